@@ -1,0 +1,1 @@
+"""Typed functions become tools, resources and prompts. The only importer of pydantic."""

@@ -1,0 +1,1 @@
+"""The runtime in the page. The only importer of `js` and `pyodide`."""

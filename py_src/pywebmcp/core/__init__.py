@@ -1,0 +1,1 @@
+"""The rules: registry, options, schemas, the call pipeline and results. No I/O."""

@@ -1,0 +1,77 @@
+"""One running request: its single outcome, its cancellation, and its way back to whoever made it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .errors import ClientError
+
+Json = dict[str, Any]
+Done = Callable[[Any], None]
+"""Takes a value, or the `Exception` that stands in its place."""
+
+
+class Caller:
+    """Whoever made a request. As it is, this is the page itself, which takes no reports and answers nothing."""
+
+    def progress(self, progress: float, total: float | None = None, message: str | None = None) -> None:
+        """Report how far the work has come."""
+
+    def log(self, level: str, data: Any, logger: str | None = None) -> None:
+        """Send a log message at one of MCP's levels."""
+
+    def capabilities(self) -> Json:
+        """Return the MCP client capabilities that the caller declared."""
+        return {}
+
+    def ask(self, method: str, params: Json, done: Done, key: str | None = None) -> None:
+        """Send `sampling/createMessage`, `elicitation/create` or `roots/list`; `done` gets the answer.
+
+        `key` names the request where the protocol has names for them.
+        """
+        done(ClientError(f"{method} needs an MCP client, and this call did not come from one."))
+
+
+class Call:
+    """Ends once: by `finish`, which tells `done`, or by `cancel`, which tells the work."""
+
+    __slots__ = ("_done", "_on_cancel", "caller")
+
+    def __init__(self, caller: Caller, done: Done) -> None:
+        self.caller = caller
+        self._done: Done | None = done
+        self._on_cancel: list[Callable[[], object]] = []
+
+    @property
+    def running(self) -> bool:
+        return self._done is not None
+
+    def finish(self, outcome: Any) -> None:
+        """End the call with a value or an `Exception`. A call that has ended ignores this."""
+        done, self._done = self._done, None
+        self._on_cancel = []
+        if done:
+            done(outcome)
+
+    def cancel(self) -> None:
+        self._done = None
+        callbacks, self._on_cancel = self._on_cancel, []
+        for callback in callbacks:
+            callback()
+
+    def on_cancel(self, callback: Callable[[], object]) -> None:
+        if self.running:
+            self._on_cancel.append(callback)
+
+    def step(self, convert: Callable[[Any], Any]) -> "Call":
+        """Return a call that is cancelled with this one, and whose outcome, converted, finishes it."""
+
+        def done(outcome: Any) -> None:
+            try:
+                outcome = convert(outcome)
+            except Exception as error:
+                outcome = error
+            self.finish(outcome)
+
+        inner = Call(self.caller, done)
+        self.on_cancel(inner.cancel)
+        return inner

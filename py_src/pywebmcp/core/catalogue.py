@@ -1,0 +1,87 @@
+"""What this interpreter's Python code has declared, kept whether or not a page is there to offer it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from .call import Call, Json
+from .errors import AuthorError
+
+Kind = Literal["tool", "resource", "prompt"]
+Handler = Callable[[Any, Call], None]
+"""Takes the arguments and finishes the call, now or later, with a JSON value or an `Exception`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """A tool, resource or prompt whose callbacks are Python.
+
+    `meta` is the descriptor that a page would register, without its callbacks:
+
+    | kind     | `meta`                                                           | `handlers`         |
+    |----------|------------------------------------------------------------------|--------------------|
+    | tool     | name, description, title, inputSchema, outputSchema, annotations | `execute`          |
+    | resource | uri (or a template), name, title, description, mimeType          | `read`, `complete` |
+    | prompt   | name, title, description, argsSchema                             | `get`, `complete`  |
+
+    `execute` and `get` take the arguments, which they check themselves, and give MCP's result. `read` takes
+    `{"uri", "params"}` and gives `{"contents"}`. `complete` takes `{"name", "value", "arguments"}` and gives
+    a list of strings.
+    """
+
+    kind: Kind
+    meta: Json
+    handlers: Mapping[str, Handler]
+
+    @property
+    def key(self) -> str:
+        return str(self.meta["uri" if self.kind == "resource" else "name"])
+
+
+class Outlet(Protocol):
+    """Where declarations are offered: the running page."""
+
+    def offer(self, declaration: Declaration) -> None:
+        """Register it, or raise `AuthorError`."""
+
+    def withdraw(self, declaration: Declaration) -> None: ...
+
+    def resource_updated(self, uri: str) -> None: ...
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self.declarations: dict[tuple[Kind, str], Declaration] = {}
+        self.outlet: Outlet | None = None
+
+    def add(self, declaration: Declaration) -> None:
+        """Declare something. Declaring a name again replaces it, as defining a function again does."""
+        self.remove(declaration.kind, declaration.key)
+        if self.outlet:
+            self.outlet.offer(declaration)
+        self.declarations[declaration.kind, declaration.key] = declaration
+
+    def remove(self, kind: Kind, key: str) -> bool:
+        """Take a declaration away, and say whether there was one."""
+        declaration = self.declarations.pop((kind, key), None)
+        if declaration and self.outlet:
+            self.outlet.withdraw(declaration)
+        return declaration is not None
+
+    def resource_updated(self, uri: str) -> None:
+        if self.outlet:
+            self.outlet.resource_updated(uri)
+
+    def connect(self, outlet: Outlet) -> list[AuthorError]:
+        """Offer everything to a page that has just been initialised, and return what it refused."""
+        self.outlet = outlet
+        refusals = []
+        for declaration in self.declarations.values():
+            try:
+                outlet.offer(declaration)
+            except AuthorError as error:
+                refusals.append(error)
+        return refusals
+
+
+catalogue = Catalogue()

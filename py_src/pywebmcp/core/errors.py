@@ -1,0 +1,47 @@
+"""The failures that the runtime tells apart, named for whose fault they are."""
+
+from typing import Any
+
+
+class AuthorError(Exception):
+    """The page's author registered, configured or returned something that cannot be used."""
+
+
+class CallerError(Exception):
+    """The caller asked for something that cannot be given."""
+
+
+class InvalidArguments(CallerError):
+    """The arguments do not fit the schema of a tool, prompt or resource."""
+
+
+class NotFound(CallerError):
+    """No tool or prompt has that name."""
+
+
+class ResourceNotFound(NotFound):
+    """No resource or template matches that URI."""
+
+    def __init__(self, uri: str) -> None:
+        super().__init__(f"Unknown resource: {uri}")
+        self.uri = uri
+
+
+class LimitExceeded(CallerError):
+    """A message or a call passes one of the stated limits."""
+
+
+class Failure(Exception):
+    """A tool, resource or prompt failed while it ran. The message goes to the caller as it is."""
+
+
+class ClientError(Exception):
+    """The client could not be asked for input, or answered with an error."""
+
+
+class MissingCapability(ClientError):
+    """The client did not declare the capability that a request for input needs."""
+
+    def __init__(self, message: str, required: dict[str, Any]) -> None:
+        super().__init__(message)
+        self.required = required

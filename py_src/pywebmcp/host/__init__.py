@@ -1,0 +1,1 @@
+"""What runs under CPython: the command line, the bundle builder, the bridge and the pytest plugin."""

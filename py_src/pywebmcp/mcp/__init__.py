@@ -1,0 +1,1 @@
+"""One MCP session: messages in, messages out. No I/O."""
