@@ -1,0 +1,18 @@
+"""The `webmcp` fixture. Any pytest beside pywebmcp loads this, so Playwright is imported late."""
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+    from pywebmcp.host.testing import WebMCP
+
+
+@pytest.fixture
+def webmcp(page: "Page") -> "WebMCP":
+    """An MCP client for pytest-playwright's `page`: `webmcp.call("add_todo", text="milk")`."""
+    from pywebmcp.host.testing import WebMCP
+
+    return WebMCP(page)

@@ -1,0 +1,6 @@
+"""What a site's tests import. It needs Playwright, and does not run in the page."""
+
+from pywebmcp.host.client import PageError, RequestFailed
+from pywebmcp.host.testing import ToolFailed, ToolResult, WebMCP
+
+__all__ = ["PageError", "RequestFailed", "ToolFailed", "ToolResult", "WebMCP"]
