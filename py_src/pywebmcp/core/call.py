@@ -11,7 +11,7 @@ Done = Callable[[Any], None]
 
 
 class Caller:
-    """Whoever made a request. As it is, this is the page itself, which takes no reports and answers nothing."""
+    """Whoever made a request. As it is, this is the page, which takes no reports and answers nothing."""
 
     def progress(self, progress: float, total: float | None = None, message: str | None = None) -> None:
         """Report how far the work has come."""
