@@ -1,6 +1,60 @@
 """One script tag makes a web page an MCP server, with Python behind it."""
 
 import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .authoring.content import (
+        AssistantMessage,
+        Audio,
+        EmbeddedResource,
+        Image,
+        Message,
+        ResourceLink,
+        UserMessage,
+    )
+    from .authoring.context import AcceptedElicitation, CancelledElicitation, Context, DeclinedElicitation
+    from .authoring.decorators import (
+        notify_resource_updated,
+        prompt,
+        remove_prompt,
+        remove_resource,
+        remove_tool,
+        resource,
+        tool,
+    )
+    from .authoring.errors import ResourceError, ResourceNotFoundError, ToolError
+    from .core.errors import ClientError
+
+__all__ = [
+    "AcceptedElicitation",
+    "AssistantMessage",
+    "Audio",
+    "CancelledElicitation",
+    "ClientError",
+    "Context",
+    "DeclinedElicitation",
+    "EmbeddedResource",
+    "Image",
+    "Message",
+    "ResourceError",
+    "ResourceLink",
+    "ResourceNotFoundError",
+    "ToolError",
+    "UserMessage",
+    "install",
+    "notify_resource_updated",
+    "prompt",
+    "remove_prompt",
+    "remove_resource",
+    "remove_tool",
+    "resource",
+    "tool",
+]
+
+# Lightest first: the last two import pydantic, which a page with no Python tools never fetches.
+_HOMES = ("core.errors", "authoring.errors", "authoring.content", "authoring.context", "authoring.decorators")
 
 
 def install() -> None:
@@ -10,6 +64,19 @@ def install() -> None:
             "pywebmcp.install() attaches to a web page, so it runs only in Pyodide. "
             "Tools can be imported and called here without it."
         )
-    from importlib import import_module
+    import_module(".browser.install", __name__).install()
 
-    import_module("pywebmcp.browser.install").install()
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        modules = (import_module(f".{home}", __name__) for home in _HOMES)
+        value = globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
+        return value

@@ -1,0 +1,177 @@
+"""A running function's way back to the client."""
+
+import asyncio
+from collections.abc import Awaitable, Generator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, Self, TypeVar, get_args, overload
+
+from ..core.call import Caller, Json
+from ..core.catalogue import catalogue
+from . import elicitation, results
+from .content import camel_case, given, plain
+
+Model = TypeVar("Model")
+Level = Literal["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"]
+
+
+@dataclass(frozen=True)
+class AcceptedElicitation(Generic[Model]):
+    """The user filled the form in."""
+
+    data: Model
+    action: Literal["accept"] = "accept"
+
+
+@dataclass(frozen=True)
+class DeclinedElicitation:
+    """The user said no."""
+
+    action: Literal["decline"] = "decline"
+
+
+@dataclass(frozen=True)
+class CancelledElicitation:
+    """The user closed the form without choosing."""
+
+    action: Literal["cancel"] = "cancel"
+
+
+class Record(dict[str, Any]):
+    """An object that the client sent. `record.stop_reason` is `record.get("stopReason")`, as in the SDK."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _as_records(self.get(camel_case(name)))
+
+    def __bool__(self) -> bool:
+        """A capability is declared by an empty object."""
+        return True
+
+
+def _as_records(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_as_records(member) for member in value]
+    return Record(value) if isinstance(value, dict) else value
+
+
+class _Sent:
+    """A report that has gone out already. Awaiting it lets the page run, and a cancellation arrive."""
+
+    def __await__(self) -> Generator[Any, None, None]:
+        return asyncio.sleep(0).__await__()
+
+
+class Context:
+    """The request that a function is serving. Annotate a parameter with it, under any name.
+
+    `Context()` belongs to no request, for tests: it drops reports, and asking it raises `ClientError`.
+    """
+
+    def __init__(self, _caller: Caller | None = None) -> None:
+        self._caller = _caller or Caller()
+
+    def __class_getitem__(cls, parameters: Any) -> type[Self]:
+        """The SDK's class is generic in things that a page does not have."""
+        return cls
+
+    @property
+    def session(self) -> Self:
+        """This context: the SDK keeps `create_message` and `list_roots` here."""
+        return self
+
+    @property
+    def client_capabilities(self) -> Record:
+        return Record(self._caller.capabilities())
+
+    def report_progress(
+        self, progress: float, total: float | None = None, message: str | None = None
+    ) -> Awaitable[None]:
+        """Say how far the work has come. Like the log methods, this sends whether or not it is awaited."""
+        self._caller.progress(progress, total, message)
+        return _Sent()
+
+    def log(self, level: Level, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
+        if level not in get_args(Level):
+            raise ValueError(f"{level!r} is not a log level. Use one of: {', '.join(get_args(Level))}.")
+        self._caller.log(level, results.loggable(data), logger_name)
+        return _Sent()
+
+    def debug(self, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
+        return self.log("debug", data, logger_name=logger_name)
+
+    def info(self, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
+        return self.log("info", data, logger_name=logger_name)
+
+    def warning(self, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
+        return self.log("warning", data, logger_name=logger_name)
+
+    def error(self, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
+        return self.log("error", data, logger_name=logger_name)
+
+    def notify_resource_updated(self, uri: str) -> Awaitable[None]:
+        """Tell the clients that subscribed to `uri` to read it again."""
+        catalogue.resource_updated(str(uri))
+        return _Sent()
+
+    @overload
+    async def elicit(
+        self, message: str, schema: type[Model], *, key: str | None = None
+    ) -> AcceptedElicitation[Model] | DeclinedElicitation | CancelledElicitation: ...
+
+    @overload
+    async def elicit(
+        self, message: str, schema: Json, *, key: str | None = None
+    ) -> AcceptedElicitation[Json] | DeclinedElicitation | CancelledElicitation: ...
+
+    async def elicit(self, message: str, schema: Any, *, key: str | None = None) -> Any:
+        """Have the client show the user a form, made from a model with flat fields or from a JSON Schema."""
+        form = elicitation.Form(schema)
+        params = {"mode": "form", "message": message, "requestedSchema": form.schema}
+        answer = await self._ask("elicitation/create", params, key)
+        if answer.action == "accept":
+            return AcceptedElicitation(form.read(answer.get("content") or {}))
+        return DeclinedElicitation() if answer.action == "decline" else CancelledElicitation()
+
+    async def create_message(
+        self,
+        messages: str | Sequence[Any],
+        *,
+        max_tokens: int,
+        system_prompt: str | None = None,
+        temperature: float | None = None,
+        stop_sequences: Sequence[str] | None = None,
+        model_preferences: Any = None,
+        include_context: Literal["none", "thisServer", "allServers"] | None = None,
+        metadata: Json | None = None,
+        key: str | None = None,
+    ) -> Record:
+        """Have the client's language model answer. The text is in `.content.text`."""
+        params = given(
+            messages=results.messages(messages),
+            maxTokens=max_tokens,
+            systemPrompt=system_prompt,
+            temperature=temperature,
+            stopSequences=None if stop_sequences is None else list(stop_sequences),
+            modelPreferences=plain(model_preferences),
+            includeContext=include_context,
+            metadata=metadata,
+        )
+        return await self._ask("sampling/createMessage", params, key)
+
+    async def list_roots(self, *, key: str | None = None) -> Record:
+        """Ask which folders the client works in. Each of `.roots` has `.uri` and `.name`."""
+        return await self._ask("roots/list", {}, key)
+
+    async def _ask(self, method: str, params: Json, key: str | None) -> Record:
+        future: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+
+        def done(outcome: Any) -> None:
+            if not future.done():
+                future.set_result(outcome)
+
+        self._caller.ask(method, params, done, key)
+        outcome = await future
+        if isinstance(outcome, Exception):
+            raise outcome
+        return Record(outcome)

@@ -1,0 +1,226 @@
+"""`@tool`, `@resource` and `@prompt`, and the ways to take back what they declare."""
+
+import re
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, overload
+
+from ..core.call import Call, Json
+from ..core.catalogue import Declaration, Kind, catalogue
+from ..core.errors import AuthorError
+from . import completion, results
+from .completion import Completer
+from .content import camel_case, given, plain
+from .function import Function
+from .running import run
+
+Target = TypeVar("Target", bound=Callable[..., Any])
+
+
+@overload
+def tool(name: Target, /) -> Target: ...
+
+
+@overload
+def tool(
+    name: str | None = None,
+    *,
+    title: str | None = None,
+    description: str | None = None,
+    annotations: Any = None,
+    structured_output: bool | None = None,
+) -> Callable[[Target], Target]: ...
+
+
+def tool(
+    name: Any = None,
+    *,
+    title: str | None = None,
+    description: str | None = None,
+    annotations: Any = None,
+    structured_output: bool | None = None,
+) -> Any:
+    """Offer a function as a tool, and leave it a plain function.
+
+    Args:
+        name: Defaults to the function's.
+        title: What people see in place of the name.
+        description: Defaults to the docstring, without its argument section.
+        annotations: MCP's hints, such as `{"readOnlyHint": True}`.
+        structured_output: `False` sends text alone, with no `outputSchema`. `True` insists on one.
+    """
+
+    def declare(function: Function) -> Declaration:
+        output = results.ToolOutput(function.label, function.return_hint, structured_output)
+        hints = annotations and {camel_case(key): value for key, value in plain(annotations).items()}
+
+        def execute(arguments: Json, call: Call) -> None:
+            run(function.label, call, lambda: function.call(arguments, call.caller), output.result)
+
+        meta = given(
+            name=function.name,
+            title=title,
+            # Chromium refuses a tool with no description.
+            description=description or function.description or title or function.name,
+            inputSchema=function.schema,
+            outputSchema=output.schema,
+            annotations=hints,
+        )
+        return Declaration("tool", meta, {"execute": execute})
+
+    return _decorator("tool", name, declare)
+
+
+def resource(
+    uri: str,
+    *,
+    name: str | None = None,
+    title: str | None = None,
+    description: str | None = None,
+    mime_type: str | None = None,
+    complete: Mapping[str, Completer] | None = None,
+) -> Callable[[Target], Target]:
+    """Offer what a function returns (text, bytes or data) as a resource.
+
+    Args:
+        uri: A URI, or a template such as `notes://{id}` whose variables are the function's parameters.
+        name: Defaults to the function's.
+        title: What people see in place of the name.
+        description: Defaults to the docstring, without its argument section.
+        mime_type: Defaults to plain text, binary or JSON, by what the function returns.
+        complete: For a variable, a function `(typed, other_arguments)` that suggests values.
+    """
+    if not isinstance(uri, str):
+        raise AuthorError('@resource needs a URI: write @resource("app://settings").')
+
+    def declare(function: Function) -> Declaration:
+        _check_variables(function, uri)
+
+        def read(request: Json, call: Call) -> None:
+            run(
+                function.label,
+                call,
+                lambda: function.call(request.get("params") or {}, call.caller),
+                lambda value: results.resource_result(value, request["uri"], mime_type),
+                uri=request["uri"],
+            )
+
+        meta = given(
+            uri=uri,
+            name=function.name,
+            title=title,
+            description=description or function.description or None,
+            mimeType=mime_type or results.resource_mime_type(function.return_hint),
+        )
+        handlers = {"read": read, "complete": completion.handler(function, complete or {})}
+        return Declaration("resource", meta, handlers)
+
+    decorator: Callable[[Target], Target] = _decorator("resource", name, declare)
+    return decorator
+
+
+@overload
+def prompt(name: Target, /) -> Target: ...
+
+
+@overload
+def prompt(
+    name: str | None = None,
+    *,
+    title: str | None = None,
+    description: str | None = None,
+    complete: Mapping[str, Completer] | None = None,
+) -> Callable[[Target], Target]: ...
+
+
+def prompt(
+    name: Any = None,
+    *,
+    title: str | None = None,
+    description: str | None = None,
+    complete: Mapping[str, Completer] | None = None,
+) -> Any:
+    """Offer what a function returns (text, content, or a list of those and messages) as a prompt.
+
+    Args:
+        name: Defaults to the function's.
+        title: What people see in place of the name.
+        description: Defaults to the docstring, without its argument section.
+        complete: For a parameter, a function `(typed, other_arguments)` that suggests values.
+    """
+
+    def declare(function: Function) -> Declaration:
+        summary = given(description=description or function.description or None)
+
+        required = function.schema.get("required", ())
+
+        def get(arguments: Json, call: Call) -> None:
+            # Clients show a prompt as a form, and send its empty fields too.
+            filled = {key: value for key, value in arguments.items() if value != "" or key in required}
+            run(
+                function.label,
+                call,
+                lambda: function.call(filled, call.caller),
+                lambda value: summary | {"messages": results.messages(value)},
+            )
+
+        meta = given(name=function.name, title=title, argsSchema=function.schema) | summary
+        return Declaration(
+            "prompt", meta, {"get": get, "complete": completion.handler(function, complete or {})}
+        )
+
+    return _decorator("prompt", name, declare)
+
+
+def remove_tool(name: str) -> None:
+    """Stop offering a tool. Calls that are running finish."""
+    _remove("tool", name)
+
+
+def remove_resource(uri: str) -> None:
+    """Stop offering the resource or template that was declared with `uri`."""
+    _remove("resource", uri)
+
+
+def remove_prompt(name: str) -> None:
+    """Stop offering a prompt."""
+    _remove("prompt", name)
+
+
+def notify_resource_updated(uri: str) -> None:
+    """Tell the clients that subscribed to `uri` to read it again."""
+    catalogue.resource_updated(str(uri))
+
+
+def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]) -> Any:
+    """Return the decorator or, where it is used bare and `name` is the function, apply it."""
+    bare = callable(name)
+    # The frame that wrote `@tool`: postponed annotations may name its local classes.
+    scope = dict(sys._getframe(2).f_locals)
+
+    def decorate(target: Target) -> Target:
+        catalogue.add(declare(Function(kind, None if bare else name, target, scope)))
+        return target
+
+    return decorate(name) if bare else decorate
+
+
+def _check_variables(function: Function, uri: str) -> None:
+    variables = {
+        name
+        for expression in re.findall(r"\{(.*?)\}", uri)
+        for name in re.findall(r"(?<![:\w])\w+", expression)
+    }
+    if unused := sorted(variables - function.properties.keys()):
+        raise AuthorError(f"{function.label}: {uri} has {{{unused[0]}}}. Give the function that parameter.")
+    if unfilled := sorted(set(function.schema.get("required", ())) - variables):
+        raise AuthorError(
+            f"{function.label}: nothing in {uri} fills the parameter '{unfilled[0]}'. "
+            f"Put {{{unfilled[0]}}} in the URI, or give it a default."
+        )
+
+
+def _remove(kind: Kind, key: str) -> None:
+    if not catalogue.remove(kind, key):
+        declared = ", ".join(known for its_kind, known in catalogue.declarations if its_kind == kind)
+        raise AuthorError(f"No Python {kind} is declared as {key!r}. There are: {declared or 'none'}.")

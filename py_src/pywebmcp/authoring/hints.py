@@ -1,0 +1,103 @@
+"""Reads a function's signature, with its annotations evaluated however they were written."""
+
+import functools
+import inspect
+import sys
+import typing
+from collections.abc import Callable, Iterator, Mapping
+from types import SimpleNamespace
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from ..core.errors import AuthorError
+
+if sys.version_info >= (3, 14):
+    from annotationlib import Format
+
+    _signature = functools.partial(inspect.signature, annotation_format=Format.FORWARDREF)
+else:
+    _signature = inspect.signature
+
+
+def underlying(function: Callable[..., Any]) -> Any:
+    """Return what holds the name, docstring and globals of a partial or a wrapped function."""
+    function = inspect.unwrap(function)
+    return underlying(function.func) if isinstance(function, functools.partial) else function
+
+
+def signature(label: str, function: Callable[..., Any], scope: Mapping[str, Any]) -> inspect.Signature:
+    """Return the signature with real types in it, and `Any` where there is no annotation.
+
+    `scope` holds the local names where the function was declared, which postponed annotations may use.
+    """
+    inner = underlying(function)
+    module_names = getattr(inner, "__globals__", None) or vars(sys.modules[inner.__module__])
+    # An author may import our names under `if TYPE_CHECKING:` alone.
+    package = sys.modules["pywebmcp"]
+    names = {"pywebmcp": package, **{name: getattr(package, name) for name in package.__all__}}
+    names |= {**module_names, **scope}
+
+    def evaluate(annotation: Any, place: str) -> Any:
+        if annotation is inspect.Parameter.empty:
+            return Any
+        holder = SimpleNamespace(__annotations__={"hint": annotation})
+        try:
+            hint = typing.get_type_hints(holder, module_names, names, include_extras=True)["hint"]
+        except (NameError, AttributeError, SyntaxError, TypeError) as error:
+            raise AuthorError(
+                f"{label}: the annotation of {place} cannot be evaluated: {error}. "
+                "Define or import its types above the function, outside `if TYPE_CHECKING:`."
+            ) from None
+        if sys.version_info < (3, 12):
+            _admit_typed_dicts(hint)
+        return hint
+
+    written = _signature(function)
+    parameters = [
+        parameter.replace(annotation=evaluate(parameter.annotation, f"'{name}'"))
+        for name, parameter in written.parameters.items()
+    ]
+    return written.replace(
+        parameters=parameters, return_annotation=evaluate(written.return_annotation, "its result")
+    )
+
+
+def classes(hint: Any, aliases: tuple[Any, ...] = ()) -> Iterator[type]:
+    """Yield every class that a hint names, through unions, generics, `Annotated` and aliases."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if type(hint).__name__ == "TypeAliasType":
+        if hint not in aliases:
+            yield from classes(hint.__value__, (*aliases, hint))
+    elif origin is Annotated:
+        yield from classes(arguments[0], aliases)
+    elif origin is None:
+        if isinstance(hint, type):
+            yield hint
+    elif origin is not Literal:
+        for part in (origin, *arguments):
+            yield from classes(part, aliases)
+
+
+def _admit_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
+    """Give pydantic a twin of each `typing.TypedDict`, which it takes in the page but not on Python 3.11."""
+    from typing_extensions import TypedDict
+
+    for cls in classes(hint):
+        if cls in seen or not (typing.is_typeddict(cls) or hasattr(cls, "__dataclass_fields__")):
+            continue
+        try:
+            fields = typing.get_type_hints(cls, include_extras=True)
+        except NameError:
+            continue  # pydantic reports the name.
+        for field in fields.values():
+            _admit_typed_dicts(field, (*seen, cls))
+        if typing.is_typeddict(cls):
+            original: Any = cls
+            marked = {
+                name: (typing.Required if name in original.__required_keys__ else typing.NotRequired)[field]
+                if get_origin(field) not in (typing.Required, typing.NotRequired)
+                else field
+                for name, field in fields.items()
+            }
+            twin = typing.cast(Any, TypedDict)(cls.__name__, marked)
+            twin.__doc__ = cls.__doc__
+            original.__get_pydantic_core_schema__ = lambda _, handler, twin=twin: handler(twin)

@@ -1,0 +1,121 @@
+"""Turns pydantic's JSON Schemas into ones that MCP clients accept."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
+
+from ..core.call import Json
+
+_ONE = (
+    "items",
+    "additionalProperties",
+    "propertyNames",
+    "contains",
+    "contentSchema",
+    "not",
+    "if",
+    "then",
+    "else",
+)
+_LISTED = ("anyOf", "oneOf", "allOf", "prefixItems")
+_NAMED = ("properties", "patternProperties", "dependentSchemas")
+_DEFINITIONS = "#/$defs/"
+
+# Clients hold results to these formats, which Python's values often miss: a datetime with no zone, a
+# duration with a fraction of a second.
+_STRICTER_THAN_PYTHON = ("date-time", "time", "duration")
+
+
+class _Generator(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        """A title that repeats the field's name only spends the agent's tokens."""
+        return False
+
+
+def generate(adapter: TypeAdapter[Any], mode: JsonSchemaMode) -> Json:
+    """Return the type's schema, with references inlined unless they are recursive."""
+    root = adapter.json_schema(mode=mode, schema_generator=_Generator)
+    definitions: Json = root.pop("$defs", {})
+    recursive: set[str] = set()
+
+    def expand(schema: Json, path: tuple[str, ...]) -> Json:
+        name = schema.get("$ref", "").removeprefix(_DEFINITIONS)
+        if name in path:
+            recursive.add(name)
+        elif name in definitions:
+            beside = {key: value for key, value in schema.items() if key != "$ref"}
+            return expand(definitions[name] | beside, (*path, name))
+        return _tidy(_map_children(schema, lambda child: expand(child, path)), mode)
+
+    root = expand(root, ())
+    kept: Json = {}
+    while missing := sorted(recursive - kept.keys()):
+        kept |= {name: expand(definitions[name], tuple(recursive)) for name in missing}
+    return root | {"$defs": kept} if kept else root
+
+
+def wrap(schema: Json) -> Json:
+    """Return the schema of `{"result": value}`."""
+    inner = dict(schema)
+    definitions = {"$defs": inner.pop("$defs")} if "$defs" in inner else {}
+    return {"type": "object", "properties": {"result": inner}, "required": ["result"], **definitions}
+
+
+def alternatives(schema: Json) -> Iterator[Json]:
+    """Yield the members of a union, or else the schema itself."""
+    members = schema.get("anyOf") or schema.get("oneOf")
+    if members:
+        for member in members:
+            yield from alternatives(member)
+    else:
+        yield schema
+
+
+def allows_text(schema: Json) -> bool:
+    def is_text(member: Json) -> bool:
+        if values := choices(member):
+            return any(isinstance(value, str) for value in values)
+        return "string" in member.get("type", "string")
+
+    return any(map(is_text, alternatives(schema)))
+
+
+def choices(schema: Json) -> list[Any]:
+    """Return the values that a `Literal` or an enum names."""
+    return [
+        value
+        for member in alternatives(schema)
+        for value in ([member["const"]] if "const" in member else member.get("enum", []))
+    ]
+
+
+def _map_children(schema: Json, change: Callable[[Json], Json]) -> Json:
+    """Go by keyword, so that a property called `$ref`, or a default that has one, is left alone."""
+
+    def visit(child: Any) -> Any:
+        return change(child) if isinstance(child, dict) else child
+
+    result = dict(schema)
+    for key, value in schema.items():
+        if key in _ONE:
+            result[key] = visit(value)
+        elif key in _LISTED:
+            result[key] = [visit(child) for child in value]
+        elif key in _NAMED:
+            result[key] = {name: visit(child) for name, child in value.items()}
+    return result
+
+
+def _tidy(schema: Json, mode: JsonSchemaMode) -> Json:
+    schema.pop("discriminator", None)  # OpenAPI's keyword, which points at the inlined definitions.
+    if mode == "serialization" and schema.get("format") in _STRICTER_THAN_PYTHON:
+        del schema["format"]
+    if "default" in schema:
+        try:
+            json.dumps(schema["default"], allow_nan=False)
+        except ValueError:
+            del schema["default"]
+    return schema
