@@ -1,8 +1,9 @@
 BIN := .venv/bin
+NODE_BIN := node_modules/.bin
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup check test
+.PHONY: setup browsers build demo format check test
 setup: $(TOOLS) $(PACKAGES)
 
 $(TOOLS): pyproject.toml requirements-dev.txt
@@ -13,11 +14,24 @@ $(TOOLS): pyproject.toml requirements-dev.txt
 $(PACKAGES): package-lock.json
 	npm ci
 
+browsers: $(TOOLS)
+	.ci/install-chromium
+
+build: $(TOOLS)
+	$(BIN)/pywebmcp build
+
+format: setup
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(NODE_BIN)/biome format --write
+
 check: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NODE_BIN)/tsc
+	$(NODE_BIN)/biome ci --error-on-warnings
 
-test: setup
+test: setup browsers
 	$(BIN)/pytest -n 2

@@ -1,0 +1,1 @@
+"""Makes the static folder behind the script tag."""

@@ -1,0 +1,5 @@
+"""The one failure that the command line reports without a traceback."""
+
+
+class BuildError(Exception):
+    """The bundle cannot be built or served. The message names the thing, the cause and the fix."""

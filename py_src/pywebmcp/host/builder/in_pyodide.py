@@ -1,0 +1,60 @@
+"""The steps of a build that only the page's own interpreter can do. This runs in Pyodide, under Node.
+
+It imports nothing that a page does not, since whatever is imported here counts as needed there.
+"""
+
+import importlib
+import importlib.util
+import json
+import marshal
+import os
+import sys
+
+LIBRARY = f"/lib/python{sys.version_info.major}.{sys.version_info.minor}"
+KEEP_DOCSTRINGS = ("_pyodide/", "pyodide/", "site-packages/pywebmcp/")
+
+# Modules that the standard library imports only when it comes to need them.
+IMPORTED_LATE = [
+    "_ast_unparse",
+    "_colorize",
+    "_pylong",
+    "annotationlib",
+    "encodings.ascii",
+    "encodings.latin_1",
+    "encodings.raw_unicode_escape",
+    "encodings.unicode_escape",
+    "encodings.utf_16",
+    "encodings.utf_16_be",
+    "encodings.utf_16_le",
+    "encodings.utf_8_sig",
+    "traceback",
+]
+
+
+def compile_tree(folder: str) -> None:
+    """Replace each source file under a folder with its bytecode."""
+    for parent, _, names in os.walk(folder):
+        for path in (f"{parent}/{name}" for name in names if name.endswith(".py")):
+            name = path.removeprefix(f"{folder}/")
+            optimize = 0 if name.startswith(KEEP_DOCSTRINGS) else 2
+            with open(path, "rb") as file:
+                code = compile(file.read(), f"{LIBRARY}/{name}", "exec", dont_inherit=True, optimize=optimize)
+            with open(f"{path}c", "wb") as output:
+                output.write(importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
+            os.remove(path)
+
+
+def trace(folder: str, modules: list[str], report: str) -> None:
+    """Import the runtime from a folder, and write down which files of the library that takes."""
+    sys.path.append(f"{folder}/site-packages")
+    importlib.import_module("pywebmcp.browser.rpds_standin").install()
+    for name in [*modules, "jsonschema", *IMPORTED_LATE]:
+        importlib.import_module(name)
+    origins = {
+        getattr(getattr(module, "__spec__", None), "origin", None) for module in [*sys.modules.values()]
+    }
+    files = [
+        origin.removeprefix(f"{LIBRARY}/") for origin in origins if origin and origin.startswith(LIBRARY)
+    ]
+    with open(report, "w") as output:
+        json.dump(sorted(files), output)

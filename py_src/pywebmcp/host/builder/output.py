@@ -1,0 +1,59 @@
+"""Names a bundle's files by their content, and writes them without harm to anyone else's."""
+
+import os
+import re
+import uuid
+from pathlib import Path
+
+from .cache import digest
+from .errors import BuildError
+
+SEAL = re.compile(rb"(?P<body>.*)// pywebmcp (?P<digest>[0-9a-f]{16})\n", re.DOTALL)
+
+
+class Bundle:
+    """The files of one build, by their paths from its root."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+
+    def add(self, name: str, content: bytes) -> str:
+        """Add a file under the hash of its content, and return its path."""
+        path = f"runtime/{digest(content)}/{name}"
+        self.files[path] = content
+        return path
+
+    def add_entry(self, name: str, content: bytes) -> None:
+        """Add a script under a fixed name. Its last line tells a later build that it may replace it."""
+        self.files[name] = content + f"// pywebmcp {digest(content)}\n".encode()
+
+    def write(self, folder: Path) -> None:
+        """Write what has changed. Files of earlier builds stay: a page that is still open may need them."""
+        changed = {name: new for name, new in self.files.items() if _must_write(folder / name, new)}
+        # The entries go last, so that a folder which is being served is whole at every moment.
+        for name in sorted(changed, key=lambda name: "/" not in name):
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = path.with_name(f".{uuid.uuid4().hex}")
+            try:
+                unfinished.write_bytes(changed[name])
+                os.replace(unfinished, path)
+            finally:
+                unfinished.unlink(missing_ok=True)
+
+
+def _must_write(path: Path, content: bytes) -> bool:
+    if not os.path.lexists(path):
+        return True
+    if path.is_file():
+        present = path.read_bytes()
+        if present == content:
+            return False
+        # Git on Windows may have changed the line endings of a bundle that is checked in.
+        sealed = SEAL.fullmatch(present.replace(b"\r\n", b"\n"))
+        if sealed and sealed["digest"].decode() == digest(sealed["body"]):
+            return True
+    raise BuildError(
+        f"{path} is in the way: pywebmcp did not write it, or it has been changed since. "
+        "Move it, or build into another folder."
+    )

@@ -1,0 +1,83 @@
+"""Gets the pinned downloads with the user's own npm and pip, and runs the programs that a build needs."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from platform import machine
+
+from .cache import cached
+from .errors import BuildError
+
+PINS = Path(__file__).parent / "pins"
+PYTHON_VERSION = "3.14.2"
+PLATFORM = "pyemscripten_2026_0_wasm32"
+
+
+def say(step: str) -> None:
+    print(step, file=sys.stderr, flush=True)
+
+
+def program(name: str) -> str:
+    """Return the path of `node` or `npm`."""
+    path = shutil.which(name)
+    if path is None:
+        raise BuildError(
+            f"The build needs {name}, which is not on PATH: install Node.js 18 or later, with npm, "
+            "from https://nodejs.org."
+        )
+    return path
+
+
+def run(command: list[str], failure: str, *, cwd: Path | None = None) -> bytes:
+    """Return a program's output, or raise `failure` with its complaint."""
+    result = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if result.returncode:
+        raise BuildError(f"{failure}\n{result.stderr.decode(errors='replace').strip()}")
+    return result.stdout
+
+
+def node_modules() -> Path:
+    """Return a folder with Pyodide and esbuild, which npm has checked against the lock file's hashes."""
+
+    def install(folder: Path) -> None:
+        npm = program("npm")
+        say("Downloading Pyodide and esbuild with npm (about 10 MB, once)")
+        for name in ("package.json", "package-lock.json"):
+            shutil.copyfile(PINS / name, folder / name)
+        run(
+            [npm, "ci", "--ignore-scripts", "--include=optional", "--no-audit", "--no-fund"],
+            "npm could not download Pyodide and esbuild. Check the network and npm's registry setting.",
+            cwd=folder,
+        )
+
+    host = f"{sys.platform} {machine()}".encode()
+    return cached("npm", [(PINS / "package-lock.json").read_bytes(), host], install) / "node_modules"
+
+
+def download_wheels(arguments: list[str], folder: Path, failure: str) -> None:
+    """Have pip put wheels that run in the browser into a folder, without their dependencies."""
+    pip = [sys.executable, "-m", "pip", "download", "--disable-pip-version-check", "--no-input", "--no-deps"]
+    target = ["--python-version", PYTHON_VERSION, "--platform", PLATFORM, "--only-binary", ":all:"]
+    run([*pip, *target, "--dest", str(folder), *arguments], failure)
+
+
+def pinned_wheels() -> list[Path]:
+    """Return the wheels that every bundle holds, which pip has checked against their hashes."""
+    pins = PINS / "wheels.txt"
+
+    def download(folder: Path) -> None:
+        say("Downloading jsonschema, pydantic and micropip with pip (about 2 MB, once)")
+        download_wheels(
+            ["--require-hashes", "--requirement", str(pins)],
+            folder,
+            "pip could not download the wheels for the page. Check the network and pip's index setting.",
+        )
+
+    return sorted(cached("wheels", [pins.read_bytes()], download).glob("*.whl"))
+
+
+def esbuild(*arguments: str, cwd: Path) -> bytes:
+    """Return one minified script."""
+    script = node_modules() / "esbuild/bin/esbuild"
+    return run([program("node"), str(script), "--minify", *arguments], "esbuild failed.", cwd=cwd)

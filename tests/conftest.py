@@ -1,0 +1,62 @@
+"""The bundle, a site that serves it, and the browsers of playwright.config.py."""
+
+import os
+import runpy
+from pathlib import Path
+
+import pytest
+
+from pywebmcp.host.builder.assemble import assemble
+from support.site import ROOT, Site
+
+SETUPS = runpy.run_path(str(ROOT / "playwright.config.py"))["SETUPS"]
+
+
+@pytest.fixture(scope="session")
+def bundle(tmp_path_factory):
+    """The folder of a build of this checkout. The builder's cache shares the work between workers."""
+    folder = tmp_path_factory.mktemp("bundle")
+    assemble().write(folder)
+    return folder
+
+
+@pytest.fixture
+def site(bundle):
+    site = Site(bundle)
+    yield site
+    site.close()
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The folder with the MCP schemas and the JSON Schema Test Suite."""
+    folder = os.environ.get("PYWEBMCP_TEST_DATA")
+    if not folder:
+        pytest.skip("PYWEBMCP_TEST_DATA is not set")
+    return Path(folder).resolve(strict=True)
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    return {**browser_type_launch_args, **SETUPS["plain"]}
+
+
+@pytest.fixture(scope="session")
+def native_browser(browser_type, browser_type_launch_args):
+    browser = browser_type.launch(**{**browser_type_launch_args, **SETUPS["native"]})
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def native_page(native_browser):
+    """A page in a Chromium that has its own `document.modelContext`."""
+    context = native_browser.new_context()
+    yield context.new_page()
+    context.close()
+
+
+@pytest.fixture(params=["asleep", "awake"])
+def state(request):
+    """Whether the test should have Python started before it acts."""
+    return request.param
