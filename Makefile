@@ -8,7 +8,7 @@ setup: $(TOOLS) $(PACKAGES)
 
 $(TOOLS): pyproject.toml requirements-dev.txt
 	python3 -m venv .venv
-	$(BIN)/pip install -e '.[bridge]' -r requirements-dev.txt
+	$(BIN)/pip install -q -e '.[bridge]' -r requirements-dev.txt
 	touch $@
 
 $(PACKAGES): package-lock.json
@@ -29,7 +29,7 @@ check: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(NODE_BIN)/tsc
 	$(NODE_BIN)/biome ci --error-on-warnings
 

@@ -1,4 +1,4 @@
-"""Brings into the interpreter what its start left out: the rest of the library, wheels, and the page's files."""
+"""Brings in what the start left out: the rest of the library, wheels, and the files of the page."""
 
 import asyncio
 import importlib

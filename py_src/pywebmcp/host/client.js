@@ -107,7 +107,9 @@
       const tool = (await nativeTools()).get(name);
       if (!tool) return { error: { code: -32602, message: `Unknown tool: ${name}` } };
       try {
-        return { result: nativeResult(await document.modelContext.executeTool(tool, input ?? {}, { signal })) };
+        return {
+          result: nativeResult(await document.modelContext.executeTool(tool, input ?? {}, { signal })),
+        };
       } catch (error) {
         return { result: { ...textResult(String(error?.message ?? error)), isError: true } };
       }
@@ -137,7 +139,9 @@
   const expectsTabServer = () =>
     window.__mcpBridge?.server?.state
       ? window.__mcpBridge.server.channel !== undefined
-      : Boolean(window.__mcpBridge || (navigator.modelContext ?? document.modelContext)?.__isBrowserMcpServer);
+      : Boolean(
+          window.__mcpBridge || (navigator.modelContext ?? document.modelContext)?.__isBrowserMcpServer,
+        );
 
   return {
     /** Finds who answers: "tab", "native", "silent" (a runtime that does not), or "absent". */
