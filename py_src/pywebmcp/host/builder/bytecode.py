@@ -11,6 +11,7 @@ from .toolchain import PYTHON_VERSION, node_modules, pinned_wheels, program, run
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
 LIBRARY = f"/lib/python{PYTHON_VERSION.rpartition('.')[0]}"
+LAYERS = ("core", "mcp", "authoring", "browser")
 OURS = "site-packages/pywebmcp/"
 FOR_PYTHON_TOOLS = (f"{OURS}authoring/", f"{OURS}browser/scripts.")
 SCHEMAS = "site-packages/jsonschema_specifications/"
@@ -31,12 +32,8 @@ class Archives:
 
 def page_sources() -> Files:
     """Return the part of this package that runs in a page, by its path in the package."""
-    tree = read_tree(PACKAGE)
-    return {
-        name: content
-        for name, content in tree.items()
-        if name.endswith((".py", ".typed")) and not name.startswith("host/")
-    }
+    paths = [PACKAGE / "__init__.py", *(path for layer in LAYERS for path in (PACKAGE / layer).rglob("*.py"))]
+    return {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
 def archives() -> Archives:
@@ -83,7 +80,7 @@ def _is_used(name: str) -> bool:
 
 def _compile_runtime(library: Path) -> Path:
     """Return our own bytecode in `tree`, and in `imported.json` the library files that starting it takes."""
-    sources = {OURS + name: content for name, content in page_sources().items() if name.endswith(".py")}
+    sources = {OURS + name: content for name, content in page_sources().items()}
     modules = [
         name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name in sources
