@@ -8,7 +8,7 @@ from typing import Any, TypeVar, overload
 from ..core.call import Call, Json
 from ..core.catalogue import Declaration, Kind, catalogue
 from ..core.errors import AuthorError
-from . import completion, results
+from . import completion, modules, results
 from .completion import Completer
 from .content import camel_case, given, plain
 from .function import Function
@@ -199,7 +199,7 @@ def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]
     scope = dict(sys._getframe(2).f_locals)
 
     def decorate(target: Target) -> Target:
-        catalogue.add(declare(Function(kind, None if bare else name, target, scope)))
+        modules.declare(declare(Function(kind, None if bare else name, target, scope)))
         return target
 
     return decorate(name) if bare else decorate

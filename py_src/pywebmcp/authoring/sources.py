@@ -1,0 +1,47 @@
+"""Reads a tools file: its text, and the packages that its PEP 723 block asks for."""
+
+import re
+from importlib.util import decode_source
+
+from ..core.errors import AuthorError
+
+_OPENING = re.compile(r"^# /// script[ \t]*$", re.MULTILINE)
+_BLOCK = re.compile(r"\n((?:#(?: .*)?\n)*)# ///[ \t]*$", re.MULTILINE)
+_OURSELVES = re.compile(r"\s*pywebmcp(?![\w.-])", re.IGNORECASE)
+
+
+def decode(content: bytes, name: str) -> str:
+    """Return the text as Python's own import reads it: a BOM, any line ends and a coding line are fine."""
+    try:
+        return decode_source(content)
+    except (SyntaxError, UnicodeError) as error:
+        line = content.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
+        raise AuthorError(f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def requirements(source: str, name: str) -> list[str]:
+    """Return the block's dependencies, but for pywebmcp, which a file lists only for its tests' sake."""
+    openings = list(_OPENING.finditer(source))
+    if not openings:
+        return []
+    # Most files have no block, and their first result should not wait for this import.
+    import tomllib
+
+    line = source.count("\n", 0, openings[-1].start()) + 1
+    place = f"{name}, line {line}: the `# /// script` block"
+    if len(openings) > 1:
+        raise AuthorError(f"{place} is not the file's first. Merge them into one.")
+    block = _BLOCK.match(source, openings[0].end())
+    if not block:
+        raise AuthorError(
+            f"{place} is not closed. Start each of its lines with `# `, and end it with `# ///`."
+        )
+    try:
+        # The padding makes the parser's line numbers the file's.
+        table = tomllib.loads("\n" * line + re.sub(r"(?m)^# ?", "", block[1]))
+    except tomllib.TOMLDecodeError as error:
+        raise AuthorError(f"{place} is not valid TOML: {error}") from None
+    listed = table.get("dependencies", [])
+    if not isinstance(listed, list) or not all(isinstance(item, str) for item in listed):
+        raise AuthorError(f'{place} needs a list of strings, such as dependencies = ["humanize"].')
+    return [item for item in listed if not _OURSELVES.match(item)]
