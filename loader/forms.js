@@ -1,0 +1,81 @@
+// What declarative forms need that only JavaScript can hold. `browser/forms/` reads, fills and submits them.
+
+/** Shadow roots by host, since a closed one can be seen only as it is made. @type {WeakMap<Element, ShadowRoot>} */
+const shadows = new WeakMap();
+/** The submit events that an agent caused, each with the page's answers. @type {WeakMap<Event, unknown[]>} */
+const claimed = new WeakMap();
+/** @type {MutationObserver | undefined} */
+let observer;
+
+/** @param {Node} tree */
+const observe = (tree) =>
+  observer?.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
+
+/**
+ * Have `hear` called after each call of a method, with its receiver and its result.
+ * @param {any} prototype
+ * @param {string} name
+ * @param {(receiver: any, result: any) => void} hear
+ */
+function spy(prototype, name, hear) {
+  const method = prototype[name];
+  prototype[name] = function (/** @type {unknown[]} */ ...given) {
+    const result = method.apply(this, given);
+    hear(this, result);
+    return result;
+  };
+}
+
+/**
+ * The forms that are tools, in a tree and the shadow trees under it.
+ * @param {Document | ShadowRoot} tree
+ * @returns {Element[]}
+ */
+export function findForms(tree = document) {
+  observe(tree);
+  const forms = [...tree.querySelectorAll("form[toolname][tooldescription]")];
+  for (const element of tree.querySelectorAll("*")) {
+    const shadow = element.shadowRoot ?? shadows.get(element);
+    if (shadow) forms.push(...findForms(shadow));
+  }
+  return forms;
+}
+
+/** Python's side of the stand-in. */
+export const forms = {
+  spy,
+  claim: claimed.set.bind(claimed),
+  /** @param {(forms: Element[]) => void} update called now, and after each change to the document */
+  watchForms(update) {
+    observer = new MutationObserver(() => update(findForms()));
+    update(findForms());
+    return () => {
+      observer = void observer?.disconnect();
+    };
+  },
+};
+
+/** @type {ThisType<Event> & object} */
+const submitAdditions = {
+  get agentInvoked() {
+    return claimed.has(this);
+  },
+  /** @param {unknown} answer */
+  respondWith(answer) {
+    if (!claimed.has(this) || !this.defaultPrevented || !this.eventPhase) {
+      throw new DOMException(
+        "Call respondWith after preventDefault, in an agent's submit.",
+        "InvalidStateError",
+      );
+    }
+    claimed.get(this)?.push(Promise.allSettled([answer]));
+  },
+};
+
+export function installForms() {
+  Object.defineProperties(SubmitEvent.prototype, Object.getOwnPropertyDescriptors(submitAdditions));
+  spy(Element.prototype, "attachShadow", (host, shadow) => {
+    shadows.set(host, shadow);
+    observe(shadow);
+  });
+}

@@ -1,0 +1,78 @@
+"""Reaching an element's real members, whatever the page has put in front of them.
+
+A control named `elements` or `submit` hides that member of its form, and React hides a control's `value`
+setter behind its own. Both are passed by going through the prototype.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import js
+from pyodide.ffi import create_proxy, to_js
+
+
+def get(element: Any, name: str) -> Any:
+    return js.Reflect.get(js.Object.getPrototypeOf(element), name, element)
+
+
+def put(element: Any, name: str, value: str | bool) -> None:
+    js.Reflect.set(js.Object.getPrototypeOf(element), name, value, element)
+
+
+def invoke(element: Any, name: str, *arguments: Any) -> Any:
+    return js.Reflect.apply(get(element, name), element, js.Array.of(*arguments))
+
+
+def attribute(element: Any, name: str) -> str | None:
+    value = invoke(element, "getAttribute", name)
+    return value if isinstance(value, str) else None
+
+
+def pluck(items: Any, interface: Any, name: str) -> Any:
+    """Return an array of one property of every item, read without a trip into Python for each."""
+    getter = js.Object.getOwnPropertyDescriptor(interface.prototype, name)["get"]
+    return js.Array.from_(items, js.Function.prototype.call.bind(getter))
+
+
+def dispatch(element: Any, event_type: str) -> None:
+    options = to_js(
+        {"bubbles": True, "composed": event_type == "input"}, dict_converter=js.Object.fromEntries
+    )
+    element.dispatchEvent(js.Event.new(event_type, options))
+
+
+@contextmanager
+def listening(target: Any, event_type: str, listener: Callable[[Any], None]) -> Iterator[None]:
+    """Hear an event as it is captured, ahead of the listeners further down."""
+    proxy = create_proxy(listener)
+    target.addEventListener(event_type, proxy, True)
+    try:
+        yield
+    finally:
+        target.removeEventListener(event_type, proxy, True)
+        proxy.destroy()
+
+
+@cache
+def _followers(name: str) -> list[tuple[Any, Callable[[], None]]]:
+    """Wrap a method of forms. That is for good, since the page may go on to wrap the wrapper."""
+    followers: list[tuple[Any, Callable[[], None]]] = []
+
+    def hear(receiver: Any, _result: Any) -> None:
+        for action in [action for form, action in followers if form == receiver]:
+            action()
+
+    getattr(js, "__pywebmcp").spy(js.HTMLFormElement.prototype, name, create_proxy(hear))
+    return followers
+
+
+@contextmanager
+def after_method(form: Any, name: str, action: Callable[[], None]) -> Iterator[None]:
+    """Act after each call of one of a form's methods."""
+    _followers(name).append((form, action))
+    try:
+        yield
+    finally:
+        _followers(name).remove((form, action))
