@@ -3,7 +3,7 @@ NODE_BIN := node_modules/.bin
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers build demo format check test
+.PHONY: setup browsers build demo format check test test-install
 setup: $(TOOLS) $(PACKAGES)
 
 $(TOOLS): pyproject.toml requirements-dev.txt
@@ -20,6 +20,9 @@ browsers: $(TOOLS)
 build: $(TOOLS)
 	$(BIN)/pywebmcp build
 
+demo: $(TOOLS)
+	$(BIN)/pywebmcp demo
+
 format: setup
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
@@ -35,3 +38,7 @@ check: setup
 
 test: setup browsers
 	$(BIN)/pytest -n 2
+
+# Installs a wheel, and the last commit, each into a new environment.
+test-install: setup browsers
+	$(BIN)/pytest -n 2 tests/install

@@ -7,6 +7,9 @@ const ROOT = new URL("../../", import.meta.url);
 const RETRY = new URL(import.meta.url).search;
 const STALL_SECONDS = 20;
 
+/** After a failure the HTTP cache is passed by, since it may hold the bad answer. */
+let hasFailed = Boolean(RETRY);
+
 /**
  * The downloads under way. Bytes on any of them show that the line works, since they share it.
  * @type {Set<(error: Error) => void>}
@@ -40,6 +43,7 @@ async function load(path, work) {
     return await Promise.race([work(url, stop.signal), stalled]);
   } catch (cause) {
     stop.abort();
+    hasFailed = true;
     // The browser tells a script no more than TypeError, whichever of these it was.
     const hint =
       cause instanceof TypeError ? " (check the file, CORS, and the CSP's script-src and connect-src)" : "";
@@ -58,7 +62,7 @@ async function load(path, work) {
  */
 function download([path, size], decode) {
   return load(path, async (url, signal) => {
-    const response = await fetch(url, { signal, cache: RETRY ? "reload" : "default" });
+    const response = await fetch(url, { signal, cache: hasFailed ? "reload" : "default" });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     const reader = /** @type {ReadableStream<Uint8Array>} */ (response.clone().body).getReader();
     const decoded = handled(decode(response));

@@ -2,7 +2,9 @@
 
 import asyncio
 import importlib
+import json
 import sys
+from pathlib import Path
 from typing import Any
 
 import js
@@ -13,6 +15,8 @@ from pywebmcp.core.errors import AuthorError
 STALL_SECONDS = 20
 
 _stages: dict[str, asyncio.Future[None]] = {}
+_installed: set[str] = set()
+_installing = asyncio.Lock()
 
 
 def _boot() -> Any:
@@ -43,11 +47,36 @@ async def _unpack(stage: str) -> None:
 
 
 async def install_requirements(requirements: list[str]) -> None:
-    """Install what a tools file asks for."""
+    """Install what a tools file asks for: from the bundle if it was built with that, or else from PyPI."""
     if not requirements:
         return
     await asyncio.gather(_load("authoring"), _load("installer"))
-    await importlib.import_module("micropip").install(requirements)
+    bundled = json.loads(Path(__file__).with_name("wheels.json").read_bytes()) if _boot() else {}
+    async with _installing:
+        paths = {path for text in requirements for path in bundled.get(text, ())} - _installed
+        if paths:
+            wheels = await asyncio.gather(*map(_fetch_wheel, sorted(paths)))
+            await _micropip(wheels, "Upload the bundle again.", deps=False)
+            _installed.update(paths)
+            for wheel in wheels:
+                Path(wheel.removeprefix("emfs:")).unlink()
+        if others := [text for text in requirements if text not in bundled]:
+            await _micropip(others, "`pywebmcp build --tools FILE` puts a file's packages in the bundle.")
+
+
+async def _fetch_wheel(path: str) -> str:
+    """Return an address at which micropip finds the wheel. Its own downloads would wait for ever."""
+    file = Path("/tmp", Path(path).name)
+    file.write_bytes(await fetch_bytes(_boot().root + path))
+    return f"emfs:{file}"
+
+
+async def _micropip(wanted: list[str], fix: str, deps: bool = True) -> None:
+    try:
+        await importlib.import_module("micropip").install(wanted, deps=deps)
+    except Exception as error:
+        names = ", ".join(each.removeprefix("emfs:/tmp/") for each in wanted)
+        raise AuthorError(f"Could not install {names}: {str(error).strip()}\n{fix}") from None
 
 
 async def fetch_bytes(url: str) -> bytes:

@@ -1,13 +1,16 @@
 """The `pywebmcp` command."""
 
 import argparse
+import contextlib
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from pywebmcp.core.version import VERSION
 
+from . import demo
 from .builder.assemble import assemble
+from .builder.distribution import WHEEL_NAME
 from .builder.errors import BuildError
 
 
@@ -19,7 +22,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     build = commands.add_parser("build", help="write the script and all that it loads into a static folder")
     build.add_argument("out", metavar="OUT", type=Path, nargs="?", default="dist", help="default: dist")
+    _add_tools_option(build)
     build.set_defaults(run=_build)
+
+    serve = commands.add_parser("demo", help="serve the demo page, or your own folder, on this machine")
+    serve.add_argument(
+        "folder",
+        metavar="DIR",
+        type=Path,
+        nargs="?",
+        default=demo.DEMO_PAGE,
+        help="a folder whose pages load /webmcp/webmcp.js",
+    )
+    serve.add_argument("--port", type=int, help=f"default: {demo.DEFAULT_PORT}, or a free one")
+    _add_tools_option(serve)
+    serve.set_defaults(run=_demo)
 
     arguments = parser.parse_args(argv)
     try:
@@ -32,7 +49,41 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def _add_tools_option(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--tools",
+        metavar="FILE",
+        type=_paths,
+        action="extend",
+        default=[],
+        help="bundle the packages that this tools file asks for; repeat it, or give a comma list",
+    )
+
+
+def _paths(text: str) -> list[Path]:
+    """Read one path, or a list as data-webmcp-python has it."""
+    if Path(text).exists():
+        return [Path(text)]
+    return [Path(part.strip()) for part in text.split(",") if part.strip()]
+
+
 def _build(arguments: argparse.Namespace) -> int:
-    assemble().write(arguments.out)
-    print(f"Wrote {arguments.out / 'webmcp.js'} and the files that it loads.")
+    out: Path = arguments.out
+    if out.is_file() or out.suffix == ".py":
+        raise BuildError(f"OUT must be a folder, not {out}. Each tools file needs its own --tools.")
+    bundle = assemble(arguments.tools)
+    bundle.write(out)
+    print(f"Wrote {out / 'webmcp.js'} and the files that it loads.")
+    print(f"For a page that has its own Pyodide, the wheel is {out / bundle.find(WHEEL_NAME)}")
+    return 0
+
+
+def _demo(arguments: argparse.Namespace) -> int:
+    folder: Path = arguments.folder
+    if not folder.is_dir():
+        raise BuildError(f"{folder} is not a folder. Name the folder that holds your page.")
+    with demo.listen(folder, assemble(arguments.tools), arguments.port) as server:
+        print(f"Serving at {server.url} (Ctrl+C stops it)", flush=True)
+        with contextlib.suppress(KeyboardInterrupt):
+            server.serve_forever()
     return 0

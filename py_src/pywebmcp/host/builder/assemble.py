@@ -2,19 +2,17 @@
 
 import gzip
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from pywebmcp.core.version import VERSION
 
 from . import bytecode
 from .cache import cached
+from .dependencies import resolve
+from .distribution import LOADER, WHEEL_NAME, licences, own_wheel
 from .output import Bundle
-from .toolchain import esbuild, node_modules
-
-# A wheel carries the loader inside the package, and a checkout has it at the top.
-LOADER = bytecode.PACKAGE / "loader"
-if not LOADER.is_dir():
-    LOADER = bytecode.PACKAGE.parent.parent / "loader"
+from .toolchain import esbuild, node_modules, pinned_wheels, program
 
 # The boot module does the downloads, so that it can check and report them. The other names are globals
 # from which Pyodide would conclude that it is not in a browser, and which a page may well define.
@@ -24,13 +22,28 @@ PYODIDE_GLOBALS = {
     **dict.fromkeys(["process", "read", "load", "Deno", "Bun"], "undefined"),
 }
 
+# browser/bundle.py reads here which wheels stand for each requirement.
+WHEEL_INDEX = f"{bytecode.OURS}browser/wheels.json"
+
 Asset = tuple[str, int]
 
 
-def assemble() -> Bundle:
+def assemble(tools: Iterable[Path] = ()) -> Bundle:
+    """Return the bundle, with the wheels that these tools files ask for."""
+    # A missing Node.js is reported before anything is downloaded.
+    program("node")
     bundle = Bundle()
+    required = resolve(list(tools))
     pyodide = node_modules() / "pyodide"
-    stages = vars(bytecode.archives())
+    archives = bytecode.archives()
+
+    wheels = {WHEEL_NAME: own_wheel()}
+    wheels |= {wheel.filename: wheel.content for needed in required.values() for wheel in needed}
+    paths = {name: bundle.add(name, content) for name, content in wheels.items()}
+    index = {text: [paths[wheel.filename] for wheel in needed] for text, needed in required.items()}
+    archives.installer.append({WHEEL_INDEX: json.dumps(index).encode()})
+    pinned = {path.name: path.read_bytes() for path in pinned_wheels()}
+    bundle.add("LICENSES.txt", licences(wheels | pinned))
 
     def asset(name: str, content: bytes) -> Asset:
         return bundle.add(name, content), len(content)
@@ -41,7 +54,8 @@ def assemble() -> Bundle:
         "emscripten": bundle.add("pyodide.asm.js", (pyodide / "pyodide.asm.mjs").read_bytes()),
         "pyodide": bundle.add("pyodide.js", _pyodide_module(pyodide)),
         "archives": {
-            stage: [asset(f"{stage}.bin", _pack(files)) for files in parts] for stage, parts in stages.items()
+            stage: [asset(f"{stage}.bin", _pack(files)) for files in parts]
+            for stage, parts in vars(archives).items()
         },
         "library": bytecode.LIBRARY,
         "lock": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},

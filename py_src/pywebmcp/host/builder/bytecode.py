@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,8 @@ LIBRARY = f"/lib/python{PYTHON_VERSION.rpartition('.')[0]}"
 LAYERS = ("core", "mcp", "authoring", "browser")
 OURS = "site-packages/pywebmcp/"
 FOR_PYTHON_TOOLS = (f"{OURS}authoring/", f"{OURS}browser/scripts.")
+# Only other packages still import the first version of pydantic.
+FOR_INSTALLER = ("site-packages/micropip", "site-packages/pydantic/v1/")
 SCHEMAS = "site-packages/jsonschema_specifications/"
 NEVER_USED = ("site-packages/jsonschema/tests/", "site-packages/jsonschema/benchmarks/")
 
@@ -42,14 +45,14 @@ def archives() -> Archives:
     library, ours = read_tree(compiled), read_tree(runtime / "tree")
     needed = set(json.loads((runtime / "imported.json").read_text()))
 
-    start = {name: library.pop(name) for name in list(library) if name in needed or name.startswith(SCHEMAS)}
-    installer = {name: library.pop(name) for name in list(library) if _is_for_installer(name)}
-    authoring = {name: ours.pop(name) for name in list(ours) if name.startswith(FOR_PYTHON_TOOLS)}
+    start = _take(library, lambda name: name in needed or name.startswith(SCHEMAS))
+    installer = _take(library, lambda name: name.startswith(FOR_INSTALLER))
+    authoring = _take(ours, lambda name: name.startswith(FOR_PYTHON_TOOLS))
     return Archives([start, ours], [library, authoring], [installer])
 
 
-def _is_for_installer(name: str) -> bool:
-    return name.startswith("site-packages/micropip")
+def _take(files: Files, is_wanted: Callable[[str], bool]) -> Files:
+    return {name: files.pop(name) for name in list(files) if is_wanted(name)}
 
 
 def _compile_library() -> Path:

@@ -4,6 +4,7 @@ It imports nothing that a page does not, since whatever is imported here counts 
 """
 
 import importlib
+import importlib.machinery
 import importlib.util
 import json
 import marshal
@@ -12,6 +13,36 @@ import sys
 
 LIBRARY = f"/lib/python{sys.version_info.major}.{sys.version_info.minor}"
 KEEP_DOCSTRINGS = ("_pyodide/", "pyodide/", "site-packages/pywebmcp/")
+
+# Source is about half the size of bytecode, and these are large and of little use in a page.
+KEEP_AS_SOURCE = (
+    "_pydatetime.",
+    "_pyio.",
+    "_pyrepl/",
+    "argparse.",
+    "bdb.",
+    "concurrent/futures/process.",
+    "doctest.",
+    "ftplib.",
+    "http/server.",
+    "imaplib.",
+    "mailbox.",
+    "modulefinder.",
+    "multiprocessing/",
+    "optparse.",
+    "pdb.",
+    "pstats.",
+    "pydoc.",
+    "site-packages/pydantic/mypy.",
+    "site-packages/pydantic/v1/",
+    "tarfile.",
+    "trace.",
+    "unittest/",
+    "wsgiref/",
+    "xml/dom/",
+    "xml/sax/",
+    "xmlrpc/",
+)
 
 # Modules that the standard library imports only when it comes to need them.
 IMPORTED_LATE = [
@@ -36,12 +67,23 @@ def compile_tree(folder: str) -> None:
     for parent, _, names in os.walk(folder):
         for path in (f"{parent}/{name}" for name in names if name.endswith(".py")):
             name = path.removeprefix(f"{folder}/")
+            if name.startswith(KEEP_AS_SOURCE):
+                continue
+            if _is_built_in(name):
+                os.remove(path)
+                continue
             optimize = 0 if name.startswith(KEEP_DOCSTRINGS) else 2
             with open(path, "rb") as file:
                 code = compile(file.read(), f"{LIBRARY}/{name}", "exec", dont_inherit=True, optimize=optimize)
             with open(f"{path}c", "wb") as output:
                 output.write(importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
             os.remove(path)
+
+
+def _is_built_in(name: str) -> bool:
+    """Whether the interpreter has this module frozen inside it, and so never reads the file."""
+    spec = importlib.machinery.FrozenImporter.find_spec(name.removesuffix(".py").replace("/", "."))
+    return spec is not None and not name.startswith("__")
 
 
 def trace(folder: str, modules: list[str], report: str) -> None:

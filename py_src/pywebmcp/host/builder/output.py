@@ -27,6 +27,10 @@ class Bundle:
         """Add a script under a fixed name. Its last line tells a later build that it may replace it."""
         self.files[name] = content + f"// pywebmcp {digest(content)}\n".encode()
 
+    def find(self, name: str) -> str:
+        """Return the path that a file was given."""
+        return next(path for path in self.files if path.endswith(f"/{name}"))
+
     def write(self, folder: Path) -> None:
         """Write what has changed. Files of earlier builds stay: a page that is still open may need them."""
         changed = {name: new for name, new in self.files.items() if _must_write(folder / name, new)}

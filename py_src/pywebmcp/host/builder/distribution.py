@@ -1,0 +1,57 @@
+"""What a bundle says of itself: our own wheel, for a page that has its own Pyodide, and the licences."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from pywebmcp.core.version import VERSION
+
+from .bytecode import PACKAGE
+from .cache import read_tree
+
+WHEEL_NAME = f"pywebmcp-{VERSION}-py3-none-any.whl"
+WHEEL_INFO = "Wheel-Version: 1.0\nGenerator: pywebmcp\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+NOTICES = Path(__file__).parent / "licences"
+
+# A wheel carries the loader inside the package, and a checkout has it at the top.
+LOADER = PACKAGE / "loader" if (PACKAGE / "loader").is_dir() else PACKAGE.parent.parent / "loader"
+
+
+def own_wheel() -> bytes:
+    """Return this installation as a wheel again, since pip keeps no copy of the one that it installed."""
+    installed = metadata.distribution("pywebmcp")
+    info = f"pywebmcp-{VERSION}.dist-info"
+    files = {f"pywebmcp/{name}": content for name, content in read_tree(PACKAGE).items()}
+    files |= {f"pywebmcp/loader/{name}": content for name, content in read_tree(LOADER).items()}
+    for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
+        files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
+    files[f"{info}/WHEEL"] = WHEEL_INFO.encode()
+    record = [f"{name},sha256={_hash(content)},{len(content)}\n" for name, content in files.items()]
+    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+
+    wheel = io.BytesIO()
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for name, content in files.items():
+            # A ZipInfo has a fixed date, so the same sources give the same hash.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return wheel.getvalue()
+
+
+def _hash(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+
+
+def licences(wheels: dict[str, bytes]) -> bytes:
+    """Return in one text the licences of the interpreter and of these wheels."""
+    texts = read_tree(NOTICES)
+    for filename, content in wheels.items():
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            for name in archive.namelist():
+                inside = name.partition(".dist-info/")[2].upper()
+                if inside.startswith(("LICEN", "COPYING", "NOTICE")) and not name.endswith("/"):
+                    texts[f"{filename}: {name.partition('/')[2]}"] = archive.read(name)
+    rule = "=" * 79
+    return b"\n\n".join(f"{rule}\n{title}\n{rule}\n\n".encode() + text for title, text in texts.items())

@@ -1,0 +1,100 @@
+"""Serves a folder on loopback, with the bundle at /webmcp/."""
+
+import contextlib
+import io
+import os
+from http import HTTPStatus
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import unquote, urlsplit
+
+from .builder.errors import BuildError
+from .builder.output import Bundle
+
+DEMO_PAGE = Path(__file__).parent / "demo_page"
+DEFAULT_PORT = 8000
+LOOPBACK = "127.0.0.1"
+
+# The system's own table may lack these or, on Windows, have them wrong.
+TYPES = {
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".py": "text/plain; charset=utf-8",
+    ".wasm": "application/wasm",
+}
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+    # On Windows this option would let two servers share a port.
+    allow_reuse_address = os.name != "nt"
+
+    def __init__(self, folder: Path, bundle: Bundle, port: int) -> None:
+        super().__init__((LOOPBACK, port), lambda *request: _Handler(*request, directory=folder))
+        self.bundle = bundle
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.server_port}/"
+
+
+def listen(folder: Path, bundle: Bundle, port: int | None) -> Server:
+    """Take the port that was asked for. With none, take the usual one, or else any."""
+    if port is None:
+        with contextlib.suppress(OSError):
+            return Server(folder, bundle, DEFAULT_PORT)
+    try:
+        return Server(folder, bundle, port or 0)
+    except (OSError, OverflowError) as error:
+        raise BuildError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    server: Server
+    extensions_map = TYPES
+    caching = "no-store"
+
+    def send_head(self) -> BinaryIO | None:
+        path = unquote(urlsplit(self.path).path)
+        host = self.headers.get("Host", "").partition(":")[0].lower()
+        # Any site can point a name of its own at loopback, and would then be able to read the folder.
+        if host not in (LOOPBACK, "localhost") and not host.endswith(".localhost"):
+            self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.url} instead")
+        elif "/." in path.replace("/.well-known/", "/") or "\0" in path:
+            self.send_error(HTTPStatus.NOT_FOUND, explain="Hidden files are not served")
+        elif path.startswith("/webmcp/"):
+            return self._send_bundled(path.removeprefix("/webmcp/"))
+        else:
+            return super().send_head()
+        return None
+
+    def _send_bundled(self, name: str) -> BinaryIO | None:
+        content = self.server.bundle.files.get(name)
+        if content is None:
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return None
+        if name.startswith("runtime/"):
+            self.caching = "max-age=31536000, immutable"
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", self.guess_type(name))
+        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Access-Control-Allow-Origin", "*")
+        self.end_headers()
+        return io.BytesIO(content)
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", self.caching)
+        super().end_headers()
+
+    def handle(self) -> None:
+        # A page that is reloaded while Python downloads hangs up.
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
+    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+        if isinstance(code, int) and code >= HTTPStatus.BAD_REQUEST:
+            self.log_message('"%s" %d', self.requestline, code)
+
+    def log_error(self, format: str, *args: object) -> None:
+        """`log_request` reports the same errors, and with their paths."""

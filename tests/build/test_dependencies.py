@@ -1,0 +1,88 @@
+"""`--tools`: the packages that a tools file asks for."""
+
+import pytest
+
+from pywebmcp.host.builder.dependencies import resolve
+from pywebmcp.host.builder.errors import BuildError
+from pywebmcp.host.cli import main
+from support.commands import demo
+from support.wheels import asking_for, make_wheel
+
+
+@pytest.fixture
+def wheels_for(tmp_path):
+    def wheels_for(*requirements):
+        tools = tmp_path / "tools.py"
+        tools.write_text(asking_for(*requirements))
+        return {text: sorted(w.filename for w in wheels) for text, wheels in resolve([tools]).items()}
+
+    return wheels_for
+
+
+def test_markers_and_extras_are_judged_for_the_browser(index, wheels_for):
+    requires = [
+        "web; sys_platform == 'emscripten' and extra == 'more'",
+        "desktop; sys_platform != 'emscripten'",
+        "backport; python_version < '3.14'",
+        "unasked; extra == 'other'",
+        "pydantic>=2",
+    ]
+    make_wheel(index, "top", requires=requires)
+    make_wheel(index, "web", requires=["top"], tag="cp314-cp314-pyemscripten_2026_0_wasm32")
+    assert wheels_for("Top[more]", "jsonschema") == {
+        "Top[more]": ["top-1.0-py3-none-any.whl", "web-1.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl"],
+        "jsonschema": [],
+    }
+
+
+def test_one_version_fits_all_who_ask(index, wheels_for):
+    make_wheel(index, "shared", "1.0")
+    make_wheel(index, "shared", "2.0")
+    older = ["shared-1.0-py3-none-any.whl"]
+    assert wheels_for("shared", "shared<2") == {"shared": older, "shared<2": older}
+
+
+def test_a_package_with_no_wheel_for_the_browser_fails_by_name(index, wheels_for):
+    make_wheel(index, "top", requires=["native"])
+    make_wheel(index, "native", tag="cp314-cp314-manylinux2014_x86_64")
+    with pytest.raises(BuildError, match=r"top, for .*tools.py, needs native, and pip found no wheel"):
+        wheels_for("top")
+
+
+@pytest.mark.parametrize(
+    ("requirement", "message"),
+    [("pydantic<2", "needs pydantic<2, but the bundle holds pydantic 2"), ("--pre a", 'asks for "--pre a"')],
+)
+def test_a_requirement_that_cannot_be_met_is_explained(index, wheels_for, requirement, message):
+    with pytest.raises(BuildError, match=message):
+        wheels_for(requirement)
+
+
+def test_a_missing_or_broken_tools_file_is_named(tmp_path, capsys):
+    tools, out = tmp_path / "tools.py", tmp_path / "out"
+    assert main(["build", str(out), "--tools", str(tools)]) == 1
+    assert f"{tools} is not a file" in capsys.readouterr().err
+    tools.write_text("# /// script\n# dependencies = [\n# ///\n")
+    assert main(["build", str(out), "--tools", str(tools)]) == 1
+    assert f"{tools}, line 1" in capsys.readouterr().err
+    assert not out.exists()
+
+
+def test_a_page_gets_its_packages_from_the_bundle_alone(index, tmp_path, page):
+    make_wheel(index, "top", requires=["below"], source="from below import VALUE")
+    make_wheel(index, "below", source="VALUE = 42")
+    tools = tmp_path / "tools.py"
+    tools.write_text(asking_for("top") + "import js, top\njs.document.title = str(top.VALUE)")
+    (tmp_path / "index.html").write_text(
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'self' 'wasm-unsafe-eval'">
+        <script src="/webmcp/webmcp.js" data-webmcp-python="tools.py"></script>"""
+    )
+    with demo(tmp_path, "--tools", tools) as url:
+        page.goto(url)
+        page.evaluate("() => WebMCP.start()")
+        assert page.title() == "42"
+
+        # The page's policy keeps this from reaching an index.
+        failure = page.evaluate("source => WebMCP.runPython(source).catch(String)", asking_for("unbundled"))
+        assert "Could not install unbundled" in failure
+        assert "--tools" in failure

@@ -1,0 +1,96 @@
+"""What `pywebmcp build` writes, and what it leaves alone."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+
+from pywebmcp.host.builder.cache import cached, digest, read_tree
+from pywebmcp.host.builder.errors import BuildError
+from pywebmcp.host.builder.output import Bundle
+from pywebmcp.host.cli import main
+
+
+def small_bundle(version):
+    bundle = Bundle()
+    bundle.add_entry("webmcp.js", bundle.add("boot.js", version).encode() + b"\n")
+    return bundle
+
+
+def test_all_that_a_page_loads_but_the_entries_is_named_by_its_content(bundle):
+    files = read_tree(bundle)
+    hashed = {name for name, content in files.items() if f"/{digest(content)}/" in name}
+    assert set(files) - hashed == {"webmcp.js", "webmcp.mjs", "webmcp.d.ts"}
+
+
+def test_the_command_writes_the_same_bundle_again_beside_other_files(bundle, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dist").mkdir()
+    (tmp_path / "dist/index.html").write_bytes(b"mine")
+    assert main(["build"]) == 0
+    assert read_tree(tmp_path / "dist") == {**read_tree(bundle), "index.html": b"mine"}
+
+
+def test_the_bundle_carries_the_licences(bundle):
+    [path] = bundle.glob("runtime/*/LICENSES.txt")
+    text = path.read_text()
+    assert "Mozilla Public License Version 2.0" in text
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in text
+    packages = set(re.findall(r"(?m)^(\w+)-.*\.whl: ", text))
+    assert packages >= {"pywebmcp", "attrs", "jsonschema", "micropip", "pydantic", "pydantic_core"}
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_new_build_replaces_the_entry_and_keeps_what_open_pages_need(tmp_path, line_end):
+    old, new = small_bundle(b"old"), small_bundle(b"new")
+    old.write(tmp_path)
+    (tmp_path / "webmcp.js").write_bytes(old.files["webmcp.js"].replace(b"\n", line_end))
+    new.write(tmp_path)
+    assert read_tree(tmp_path) == old.files | new.files
+
+
+@pytest.mark.parametrize("content", [b"", b"mine", b"edited\n" + small_bundle(b"old").files["webmcp.js"]])
+def test_a_file_that_it_did_not_write_stops_the_build_before_any_change(tmp_path, content):
+    (tmp_path / "webmcp.js").write_bytes(content)
+    with pytest.raises(BuildError, match=r"webmcp\.js is in the way"):
+        small_bundle(b"new").write(tmp_path)
+    assert read_tree(tmp_path) == {"webmcp.js": content}
+
+
+def test_a_second_tools_file_is_not_taken_for_the_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["build", "--tools", "a.py", "b.py"]) == 1
+    assert "OUT must be a folder, not b.py" in capsys.readouterr().err
+
+
+def test_a_missing_node_gets_one_sentence(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["build", str(tmp_path)]) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert "install Node.js" in line
+
+
+def test_a_step_that_fails_leaves_nothing_in_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYWEBMCP_CACHE", str(tmp_path))
+
+    def fail(folder):
+        (folder / "half").touch()
+        raise BuildError
+
+    with pytest.raises(BuildError):
+        cached("step", [b"input"], fail)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_builds_that_do_a_step_at_once_share_one_result(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYWEBMCP_CACHE", str(tmp_path))
+    both_at_work = Barrier(2)
+
+    def make(folder):
+        (folder / "result").write_bytes(b"whole")
+        both_at_work.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        [folder] = set(pool.map(lambda _: cached("step", [b"input"], make), range(2)))
+    assert read_tree(tmp_path) == {f"{folder.name}/result": b"whole"}
