@@ -1,0 +1,156 @@
+// The last step of every call, and the only one that touches the page's live objects.
+
+/** @import { Entry } from "./types.js" */
+
+import { faces } from "./events.js";
+import { link, messageOf, request, tell } from "./link.js";
+
+/** A schema's own parser refused a value. */
+class Unfit extends Error {
+  /**
+   * @param {string} side
+   * @param {any[]} issues
+   */
+  constructor(side, issues) {
+    const lines = issues.map(
+      ({ path = [], message }) =>
+        `${path.map((/** @type {any} */ p) => p?.key ?? p).join(".") || side}: ${message}`,
+    );
+    super(lines.join("; "));
+    this.side = side;
+  }
+}
+
+/** Stands for a result where Python has the callback, or nobody has. */
+export const UNANSWERED = {};
+
+/** @type {Map<number, AbortController>} */
+const running = new Map();
+
+/**
+ * What can be asked of the MCP client behind a call, or of whichever client is there if `call` is 0.
+ * @param {number} call
+ */
+export function asking(call) {
+  /** @param {string} method */
+  const ask =
+    (method) =>
+    async (/** @type {object} */ params = {}, /** @type {any} */ options = {}) => {
+      if (link.state !== "serving") throw Error(`${method} needs an MCP client, and none is connected.`);
+      return request("ask", [call, method, params, options.key], options.signal);
+    };
+  return {
+    elicitInput: ask("elicitation/create"),
+    createMessage: ask("sampling/createMessage"),
+    listRoots: ask("roots/list"),
+  };
+}
+
+/**
+ * @param {Entry | undefined} entry
+ * @param {"input" | "output"} side
+ * @param {unknown} given
+ */
+async function parse(entry, side, given) {
+  const { value, issues } = (await entry?.[side]?.(given)) ?? { value: given };
+  if (issues) throw new Unfit(side, issues);
+  return value;
+}
+
+/**
+ * Fire `toolcall`, and give a list that holds a listener's answer if there is one.
+ * @param {string} name
+ * @param {unknown} args
+ */
+function announce(name, args) {
+  /** @type {unknown[]} */
+  const answers = [];
+  const event = Object.assign(new Event("toolcall", { cancelable: true }), {
+    name,
+    arguments: args,
+    /** @param {unknown} answer */
+    respondWith(answer) {
+      if (answers.length || !event.eventPhase)
+        throw Error("Call respondWith once, before the toolcall listener awaits.");
+      answers.push(answer);
+    },
+  });
+  for (const face of faces) face.dispatchEvent(event);
+  if (!event.defaultPrevented) return [];
+  if (!answers.length) throw Error(`The page refused the call to "${name}".`);
+  return answers;
+}
+
+/**
+ * Run a callback of an entry, and give what it gives.
+ * @param {Entry | undefined} entry
+ * @param {string} callback
+ * @param {string} name
+ * @param {any} given
+ * @param {AbortSignal | undefined} signal
+ * @param {number} call Python's id for the call, or 0 if the browser made it
+ */
+export async function run(entry, callback, name, given, signal, call) {
+  const client = {
+    signal,
+    requestUserInteraction: async (/** @type {() => unknown} */ interact) => interact(),
+    reportProgress: (/** @type {unknown[]} */ ...report) =>
+      void tell("progress", call, JSON.stringify(report)),
+    log: (/** @type {unknown[]} */ ...report) => void tell("log", call, JSON.stringify(report)),
+    get clientCapabilities() {
+      return JSON.parse(tell("capabilities", call) ?? "{}");
+    },
+    ...asking(call),
+  };
+  const own = entry?.callbacks?.[callback];
+  // The await also keeps the page's code from running inside Python's stack.
+  const args = await parse(callback === "execute" || callback === "get" ? entry : undefined, "input", given);
+  if (callback === "read")
+    return own(URL.canParse(args.uri) ? new URL(args.uri) : args.uri, args.params, client);
+  if (callback !== "execute") return own(args, client);
+  const answers = announce(name, args);
+  if (!answers.length && !own) return UNANSWERED;
+  const result = await (answers.length ? answers[0] : own(args, client));
+  if (!entry?.output || result?.isError) return result;
+  if (!Array.isArray(result?.content)) return parse(entry, "output", result);
+  return { ...result, structuredContent: await parse(entry, "output", result.structuredContent) };
+}
+
+/**
+ * Run a call for Python, and tell it the outcome as a kind and a text.
+ * @param {number} call
+ * @param {Entry | undefined} entry
+ * @param {string} callback
+ * @param {string} name
+ * @param {string} text the arguments
+ */
+export async function invoke(call, entry, callback, name, text) {
+  const controller = new AbortController();
+  running.set(call, controller);
+  let outcome;
+  try {
+    const value = await run(entry, callback, name, JSON.parse(text), controller.signal, call);
+    const json =
+      typeof value === "object" ||
+      typeof value === "string" ||
+      typeof value === "boolean" ||
+      Number.isFinite(value);
+    outcome =
+      value === UNANSWERED
+        ? ["", "unanswered"]
+        : json
+          ? [JSON.stringify(value) ?? "null", "json"]
+          : [String(value), "text"];
+  } catch (error) {
+    outcome = [messageOf(error), error instanceof Unfit ? error.side : "thrown"];
+  }
+  if (running.delete(call)) tell("outcome", call, ...outcome);
+}
+
+/** @param {number} call */
+export function abort(call) {
+  const controller = running.get(call);
+  running.delete(call);
+  // Listeners run outside Python's stack.
+  queueMicrotask(() => controller?.abort());
+}

@@ -1,0 +1,71 @@
+// Hears the tab and iframe channels, and holds each message with its origin for Python to judge.
+
+import { link, refuseHeld, tell, whenServing } from "./link.js";
+
+/**
+ * @param {Window} target the one window that this server hears
+ * @param {number} server Python's number for it
+ * @param {string} channel
+ * @param {boolean} open the author named origins that may call
+ * @param {AbortSignal} signal stops the listening
+ */
+export function listen(target, server, channel, open, signal) {
+  /**
+   * @param {unknown} payload
+   * @param {string} to
+   */
+  const post = (payload, to) =>
+    target.postMessage(
+      { channel, type: "mcp", direction: "server-to-client", payload },
+      to === "null" ? "*" : to,
+    );
+  let warned = false;
+
+  /** @param {MessageEvent} event */
+  function hear({ source, origin: from, data }) {
+    if (
+      source !== target ||
+      data?.channel !== channel ||
+      data.type !== "mcp" ||
+      data.direction !== "client-to-server"
+    )
+      return;
+    if (target !== window && !open && (from !== origin || from === "null")) {
+      if (!warned)
+        console.warn(
+          `pywebmcp: refused the parent window at ${from}. To let it in, name it in data-webmcp-allowed-origins or iframeServer.allowedOrigins.`,
+        );
+      warned = true;
+      return;
+    }
+    const { payload } = data;
+    /** @param {any} error */
+    const refuse = ({ message }) => {
+      if (payload === "mcp-check-ready") post("mcp-server-ready", from);
+      else if (payload?.method && payload.id != null)
+        post({ jsonrpc: "2.0", id: payload.id, error: { code: -32603, message } }, from);
+    };
+    try {
+      const text = JSON.stringify(payload) ?? "null";
+      whenServing(
+        () => (signal.aborted ? refuse(Error("The server stopped.")) : tell("message", server, text, from)),
+        refuse,
+      );
+    } catch (error) {
+      refuse(error);
+    }
+  }
+
+  addEventListener("message", hear, { signal });
+  // Clients ask once and then wait, so one that asked before this script loaded needs to be told.
+  // Only a parent of the same origin gives a frame its frameElement.
+  if (target !== window && !open && !frameElement) return;
+  post("mcp-server-ready", "*");
+  signal.addEventListener("abort", () => post("mcp-server-stopped", "*"));
+}
+
+/** A client that outlives this page must not be left waiting. `unload` would shut the back/forward cache. */
+export function onPageHide() {
+  refuseHeld(Error("The page navigated away before it could answer."));
+  if (link.state === "serving") tell("pagehide");
+}
