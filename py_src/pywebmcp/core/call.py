@@ -23,12 +23,14 @@ class Caller:
         """Return the MCP client capabilities that the caller declared."""
         return {}
 
-    def ask(self, method: str, params: Json, done: Done, key: str | None = None) -> None:
+    def ask(self, method: str, params: Json, done: Done, key: str | None = None) -> Callable[[], None] | None:
         """Send `sampling/createMessage`, `elicitation/create` or `roots/list`; `done` gets the answer.
 
-        `key` names the request where the protocol has names for them.
+        `key` names the request where the protocol has names for them. If the request can be taken back,
+        the function that does so is returned.
         """
         done(ClientError(f"{method} needs an MCP client, and this call did not come from one."))
+        return None
 
 
 class Call:
@@ -51,6 +53,13 @@ class Call:
         self._on_cancel = []
         if done:
             done(outcome)
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        """Start the work. If it raises, that is the outcome."""
+        try:
+            work()
+        except Exception as error:
+            self.finish(error)
 
     def cancel(self) -> None:
         self._done = None

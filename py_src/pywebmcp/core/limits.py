@@ -1,0 +1,86 @@
+"""The stated limits, and JSON text that keeps to them."""
+
+import json
+import re
+from itertools import accumulate
+from typing import Any
+
+from .errors import LimitExceeded
+
+MAX_MESSAGE_BYTES = 32 * 1024 * 1024
+MAX_DEPTH = 128
+MAX_CALLS = 1000
+MAX_HISTORY = 1000
+MAX_HISTORY_CHARACTERS = 4 * 1024 * 1024
+
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
+_TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels."
+_ID = re.compile(r'"id"\s*:\s*(-?\d{1,20}(?=\s*[,}])|"(?:[^"\\]|\\["\\]){0,256}")')
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
+_readable = json.JSONEncoder(separators=(",", ":"), allow_nan=False, ensure_ascii=False).encode
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not JSON")
+
+
+_decode = json.JSONDecoder(parse_constant=_refuse_constant).decode
+
+
+def _split_at_quotes(text: str) -> list[str]:
+    """Give the parts outside and inside strings, in turn, each at its own length."""
+    return text.replace("\\\\", "__").replace('\\"', "__").split('"')
+
+
+def _check_size(text: str, subject: str) -> None:
+    if len(text) * 4 > MAX_MESSAGE_BYTES:
+        size = len(text) if text.isascii() else len(text.encode(errors="surrogatepass"))
+        if size > MAX_MESSAGE_BYTES:
+            raise LimitExceeded(f"{subject} has {size} bytes; the limit is 32 MiB ({MAX_MESSAGE_BYTES}).")
+
+
+def _check_depth(text: str, subject: str) -> None:
+    # Depth is read off the text, since parsing too deep a value can overflow the browser's stack.
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        structure = "".join(_split_at_quotes(text)[::2]).encode(errors="ignore")
+        steps = memoryview(structure.translate(_STEPS, _NOT_BRACKETS)).cast("b")
+        if max(accumulate(steps), default=0) > MAX_DEPTH:
+            raise LimitExceeded(f"{subject} {_TOO_DEEP}")
+
+
+def decode(text: str, subject: str) -> Any:
+    """Parse JSON text, or raise `LimitExceeded` with a message about `subject`."""
+    _check_size(text, subject)
+    _check_depth(text, subject)
+    return _decode(text)
+
+
+def encode(value: Any, subject: str) -> str:
+    """Give JSON text in ASCII, which carries lone surrogates across the FFI, or raise `LimitExceeded`."""
+    try:
+        text = _encode(value)
+    except RecursionError:
+        raise LimitExceeded(f"{subject} {_TOO_DEEP}") from None
+    if len(text) > MAX_MESSAGE_BYTES:
+        _check_size(readable(value), subject)
+    _check_depth(text, subject)
+    return text
+
+
+def readable(value: Any) -> str:
+    """Give JSON text for a model to read, as `JSON.stringify` writes it."""
+    return _readable(value)
+
+
+def peek_id(text: str) -> str | int | None:
+    """Find the id of a message that is not safe to parse."""
+    depth = offset = 0
+    for index, part in enumerate(_split_at_quotes(text)):
+        if index % 2 == 0:
+            depth += part.count("{") + part.count("[") - part.count("}") - part.count("]")
+        elif depth == 1 and part == "id" and (found := _ID.match(text, offset - 1)):
+            request_id: str | int = json.loads(found[1])
+            return request_id
+        offset += len(part) + 1
+    return None

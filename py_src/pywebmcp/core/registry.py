@@ -1,0 +1,131 @@
+"""The one registry: the page's, the browser's, frames', forms' and Python's tools, resources and prompts."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from . import schemas
+from .call import Call, Json
+from .catalogue import Kind
+from .errors import AuthorError
+from .templates import Template
+
+log = logging.getLogger("pywebmcp.WebModelContext")
+
+Invoke = Callable[[str, Any, Call], None]
+"""Takes a callback's name and its arguments, and finishes the call with what the callback gives."""
+
+
+@dataclass(eq=False)
+class Entry:
+    """One registration. What is worked out from its descriptor is worked out once, when first needed."""
+
+    kind: Kind
+    meta: Json
+    invoke: Invoke
+    parses_input: bool = False
+    """It has a parser of its own, Zod's or pydantic's, which knows more than its JSON Schema does."""
+    parses_output: bool = False
+    completes: bool = False
+    source: Literal["page", "python", "form", "below"] = "page"
+    listings: dict[bool, Json] = field(default_factory=dict)
+    """How MCP lists it, by era."""
+    _validators: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def key(self) -> str:
+        return str(self.meta["uri" if self.kind == "resource" else "name"])
+
+    @cached_property
+    def template(self) -> Template | None:
+        template = Template(self.key)
+        return template if template.has_variables else None
+
+    @cached_property
+    def input_schema(self) -> Json | AuthorError:
+        """The schema of the arguments, or what is wrong with it."""
+        member = "argsSchema" if self.kind == "prompt" else "inputSchema"
+        try:
+            return schemas.as_object(self.meta.get(member, {}))
+        except AuthorError as error:
+            problem = f'The {self.kind} "{self.key}" has an unusable {member}: {error}.'
+            log.warning("%s It stays off MCP.", problem)
+            return AuthorError(problem)
+
+    @cached_property
+    def output_schema(self) -> Json | None:
+        schema = self.meta.get("outputSchema")
+        try:
+            if schema is None or schemas.describes_object(schema if isinstance(schema, dict) else {}):
+                return None if schema is None else schemas.as_object(schema)
+            schemas.check(schema)
+        except AuthorError as error:
+            log.warning('The tool "%s" is listed without its outputSchema: %s.', self.key, error)
+            return None
+        return dict(schema)
+
+    @property
+    def wraps_output(self) -> bool:
+        """Whether its structured output is not an object, and so travels as `{"result": …}`."""
+        return self.output_schema is not None and self.output_schema.get("type") != "object"
+
+    def faults(self, side: str, schema: Json, value: Any) -> str:
+        """Say how a value breaks one of the entry's schemas. `side` is "arguments" or "result"."""
+        if side not in self._validators:
+            from .validator import Validator
+
+            self._validators[side] = Validator(schema)
+        try:
+            return str(self._validators[side].faults(value, side))
+        except AuthorError as error:
+            raise AuthorError(f'The schema for the {side} of "{self.key}" is unusable: {error}.') from None
+
+
+class Registry:
+    def __init__(self) -> None:
+        self._own: dict[Kind, dict[str, Entry]] = {"tool": {}, "resource": {}, "prompt": {}}
+        self._foreign: dict[str, Entry] = {}
+        self.on_change: Callable[[Kind], None] = lambda kind: None
+
+    def add(self, entry: Entry) -> None:
+        entries = self._own[entry.kind]
+        entries.pop(entry.key, None)
+        entries[entry.key] = entry
+        log.debug('Registered the %s "%s"', entry.kind, entry.key)
+        self.on_change(entry.kind)
+
+    def remove(self, entry: Entry) -> None:
+        if self._own[entry.kind].get(entry.key) is entry:
+            del self._own[entry.kind][entry.key]
+            log.debug('Removed the %s "%s"', entry.kind, entry.key)
+            self.on_change(entry.kind)
+
+    def owns(self, name: str) -> bool:
+        return name in self._own["tool"]
+
+    def set_foreign(self, entries: list[Entry]) -> bool:
+        """Replace the tools that were not registered through us, and say whether their list changed."""
+        changed = [entry.meta for entry in entries] != [entry.meta for entry in self._foreign.values()]
+        if changed:
+            self._foreign = {entry.key: entry for entry in entries}
+            self.on_change("tool")
+        return changed
+
+    def get(self, kind: Kind, key: str) -> Entry | None:
+        return self._own[kind].get(key) or (self._foreign.get(key) if kind == "tool" else None)
+
+    def entries(self, kind: Kind) -> list[Entry]:
+        own = self._own[kind]
+        foreign = [entry for key, entry in self._foreign.items() if key not in own] if kind == "tool" else []
+        return [*own.values(), *foreign]
+
+    def resolve(self, uri: str) -> tuple[Entry, dict[str, str]] | None:
+        """Find the resource at a URI: the one registered there, or else the first template that fits."""
+        if (entry := self.get("resource", uri)) and not entry.template:
+            return entry, {}
+        for entry in self._own["resource"].values():
+            if entry.template and (params := entry.template.match(uri)) is not None:
+                return entry, params
+        return None

@@ -1,0 +1,128 @@
+"""Turns whatever a callback gives into a result that MCP clients accept, or says why it cannot be one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .call import Json
+from .errors import AuthorError
+from .limits import decode, readable
+
+_BLOCKS = {
+    "text": ("text",),
+    "image": ("data", "mimeType"),
+    "audio": ("data", "mimeType"),
+    "resource_link": ("uri", "name"),
+    "resource": (),
+}
+"""The types of content, and the strings that each needs."""
+_OPTIONAL = {"annotations": dict, "_meta": dict, "mimeType": str, "title": str, "description": str}
+
+
+@dataclass(frozen=True)
+class Words:
+    """A result that has a text but no JSON value, such as `undefined`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Relayed:
+    """A result as the standard's `executeTool` gives it: text, or nothing if the page navigates."""
+
+    text: str | None
+
+    @classmethod
+    def of(cls, outcome: Any) -> Any:
+        return outcome if isinstance(outcome, Exception) else cls(outcome)
+
+    def value(self) -> Any:
+        """Give what the tool most likely returned."""
+        if self.text is None:
+            return Words("The tool ran, and the page is navigating. List the tools again on the new page.")
+        try:
+            value = decode(self.text, "The result")
+        except ValueError:
+            return Words(self.text)
+        return value if isinstance(value, dict | list) else Words(self.text)
+
+
+def standard_text(value: Any) -> str | None:
+    """Give what the standard's `executeTool` resolves to."""
+    if isinstance(value, Words | Relayed):
+        return value.text
+    return (value or "Operation succeeded") if isinstance(value, str) else readable(value)
+
+
+def text_result(text: str, is_error: bool = False) -> Json:
+    return {"content": [{"type": "text", "text": text}], "isError": is_error}
+
+
+def is_result(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("content"), list)
+
+
+def _tidy(value: Json) -> Json:
+    """Leave out optional members that are null or of the wrong type: clients would refuse the whole."""
+    return {
+        key: item
+        for key, item in value.items()
+        if item is not None and isinstance(item, _OPTIONAL.get(key, object))
+    }
+
+
+def _contents(item: Any, place: str) -> Json:
+    if not isinstance(item, dict) or not isinstance(item.get("uri"), str):
+        raise AuthorError(f"{place} needs a string as uri")
+    if not isinstance(item.get("text"), str) and not isinstance(item.get("blob"), str):
+        raise AuthorError(f"{place} needs a string as text or blob")
+    return _tidy(item)
+
+
+def _block(block: Any, place: str) -> Json:
+    kind = block.get("type") if isinstance(block, dict) else None
+    if not isinstance(kind, str) or kind not in _BLOCKS:
+        raise AuthorError(f"{place} needs a type, one of {', '.join(_BLOCKS)}")
+    for member in _BLOCKS[kind]:
+        if not isinstance(block.get(member), str):
+            raise AuthorError(f"{place} needs a string as {member}")
+    if kind == "resource":
+        block = {**block, "resource": _contents(block.get("resource"), f"{place}.resource")}
+    return _tidy(block)
+
+
+def tool_result(value: Any, wrap: bool = False) -> Json:
+    """Give a tool's result. Structured content is `{"result": …}` if it is no object, or if `wrap`."""
+    if isinstance(value, Relayed):
+        value = value.value()
+    if isinstance(value, Words):
+        return text_result(value.text)
+    if is_result(value):
+        result = _tidy(value)
+        result["content"] = [_block(block, f"content[{i}]") for i, block in enumerate(value["content"])]
+        if "isError" in result:
+            result["isError"] = bool(result["isError"])
+        if "structuredContent" not in (value if wrap else result):
+            return result
+        value = value["structuredContent"]
+    else:
+        result = text_result(value if isinstance(value, str) else readable(value))
+    result["structuredContent"] = value if isinstance(value, dict) and not wrap else {"result": value}
+    return result
+
+
+def resource_result(value: Any, uri: str) -> Json:
+    if not isinstance(value, dict) or not isinstance(value.get("contents"), list):
+        raise AuthorError("read must give {contents: [...]}")
+    items = [{"uri": uri, **item} if isinstance(item, dict) else item for item in value["contents"]]
+    return {**_tidy(value), "contents": [_contents(item, f"contents[{i}]") for i, item in enumerate(items)]}
+
+
+def prompt_result(value: Any) -> Json:
+    if not isinstance(value, dict) or not isinstance(value.get("messages"), list):
+        raise AuthorError("get must give {messages: [...]}")
+    messages = []
+    for index, message in enumerate(value["messages"]):
+        if not isinstance(message, dict) or message.get("role") not in ("user", "assistant"):
+            raise AuthorError(f'messages[{index}] needs "user" or "assistant" as role')
+        messages.append({**message, "content": _block(message.get("content"), f"messages[{index}].content")})
+    return {**_tidy(value), "messages": messages}
