@@ -8,6 +8,7 @@ import pytest
 
 from pywebmcp.host.builder.assemble import assemble
 from support.site import ROOT, Site
+from support.visit import Visit
 
 SETUPS = runpy.run_path(str(ROOT / "playwright.config.py"))["SETUPS"]
 
@@ -60,3 +61,13 @@ def native_page(native_browser):
 def state(request):
     """Whether the test should have Python started before it acts."""
     return request.param
+
+
+@pytest.fixture
+def visit(page, site):
+    return Visit(page, site)
+
+
+@pytest.fixture
+def native_visit(native_page, site):
+    return Visit(native_page, site)

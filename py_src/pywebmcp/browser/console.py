@@ -1,0 +1,40 @@
+"""Sends our logging to the browser's console: warnings always, and the rest as `WEBMCP_DEBUG` asks."""
+
+import logging
+
+import js
+from pyodide.ffi import JsException
+
+from ..core.options import split_list
+
+NAMESPACES = ("WebModelContext", "NativeAdapter", "MCPBridge", "ModelContextTesting")
+
+
+class _Console(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        text = self.format(record)
+        if record.levelno >= logging.ERROR:
+            js.console.error(f"pywebmcp: {text}")
+        elif record.levelno >= logging.WARNING:
+            js.console.warn(f"pywebmcp: {text}")
+        else:
+            js.console.log(f"[{record.name.removeprefix('pywebmcp.')}] {text}")
+
+
+def _asked() -> list[str]:
+    try:
+        return split_list(js.localStorage.getItem("WEBMCP_DEBUG") or "")
+    except (JsException, AttributeError):
+        # Storage is refused to third-party and sandboxed frames.
+        return []
+
+
+def install() -> None:
+    logger = logging.getLogger("pywebmcp")
+    logger.addHandler(_Console())
+    logger.setLevel(logging.WARNING)
+    logger.propagate = False
+    asked = _asked()
+    for name in NAMESPACES:
+        if "*" in asked or name in asked:
+            logger.getChild(name).setLevel(logging.DEBUG)

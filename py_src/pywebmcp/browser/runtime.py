@@ -1,0 +1,176 @@
+"""The implementation behind the stand-in: one registry and pipeline, and what is opened on them."""
+
+import json
+import logging
+from collections.abc import Callable
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+import js
+from pyodide.ffi import create_proxy
+
+from ..core import options
+from ..core.catalogue import Declaration, Kind, catalogue
+from ..core.errors import AuthorError, LimitExceeded
+from ..core.limits import decode, encode
+from ..core.pipeline import Pipeline
+from ..core.registry import Entry, Registry
+from ..core.version import VERSION
+from ..mcp.session import Server, Session
+from . import below, ffi, forms, transports
+from .entries import Entries
+from .python import PagePython
+from .requests import Requests
+
+log = logging.getLogger("pywebmcp.WebModelContext")
+
+NAVIGATED = "The page navigated away before it could answer. The work may or may not have been done."
+STOPPED = "cleanupWebModelContext() stopped the server before it could answer."
+
+
+class Runtime:
+    """Lives as long as the page. Initialising and cleaning up change only what is opened on it."""
+
+    def __init__(self, loader: Any) -> None:
+        self.loader = loader
+        self.registry = Registry()
+        self.pipeline = Pipeline(self.registry)
+        self.entries = Entries(loader, self.registry)
+        self.python = PagePython()
+        self._requests = Requests(self)
+        info = {"name": f"{js.location.hostname or 'localhost'}-webmcp", "version": VERSION}
+        self._server = Server(self.pipeline, info, ffi.later)
+        self._transports: dict[int, transports.Transport] = {}
+        self._options: options.Options | None = None
+        self._foreign: below.Foreign | None = None
+        self._unwatch_forms: Callable[[], None] | None = None
+        self._changed: set[Kind] = set()
+        self._serving = False
+        self.registry.on_change = self._changed.add
+        self.pipeline.unlisted = partial(self.entries.invoke, 0, "execute")
+        self.pipeline.refresh = lambda then: self._foreign.refresh(then) if self._foreign else then()
+
+    def attach(self) -> None:
+        recorder = self.pipeline.recorder
+        # What the loader can tell or ask. Each takes a number, a text and a detail, as far as it needs them.
+        operations: dict[str, Callable[..., Any]] = {
+            "attach": lambda _, attributes: self._attached(json.loads(attributes)),
+            "initialize": self._initialize,
+            "cleanup": self._cleanup,
+            "pagehide": self._hidden,
+            "sync": self._sync,
+            "below": lambda: self.pipeline.refresh(lambda: None),
+            "message": self._hear,
+            "request": self._requests.receive,
+            "cancel": self._requests.cancel,
+            "outcome": self.entries.ended,
+            "progress": partial(self._report, "progress"),
+            "log": partial(self._report, "log"),
+            "capabilities": lambda call: encode(self.entries.caller(call).capabilities(), "The capabilities"),
+            "updated": lambda _, uri: self.resource_updated(uri),
+            "mocks": lambda _, text: setattr(recorder, "mocks", dict(json.loads(text))),
+            "history": recorder.history,
+            "forget": recorder.forget,
+        }
+        # This proxy belongs to the loader, for the life of the page.
+        self.loader.attach(create_proxy(lambda operation, *given: operations[operation](*given)))
+
+    def sessions(self) -> list[Session]:
+        return [transport.session for transport in self._transports.values()]
+
+    def _attached(self, attributes: dict[str, str]) -> None:
+        async def start() -> None:
+            # In a later task, so that tools declared just after `install()` are in the first list.
+            await self.python.run_files(attributes.get("python", ""))
+            self._serving = True
+            self._open_transports()
+            self.pipeline.refresh(self.loader.serve)
+
+        self._initialize()
+        ffi.spawn(start())
+
+    def _initialize(self) -> None:
+        page = self.loader.page
+        if page.life is None:
+            return
+        self._options = options.read(*json.loads(page.options))
+        for warning in self._options.warnings:
+            log.warning("%s", warning)
+        for error in self._options.errors:
+            log.error("%s. No transport starts.", error)
+        for refusal in catalogue.connect(self):
+            log.error("%s", refusal)
+        if page.wrapper is None:
+            log.debug("Another runtime serves this page, and is given the Python tools")
+            return
+        self._foreign = below.Foreign(below.choose(self.loader), self.registry.owns, self._show_foreign)
+        if self.loader.core() is not None:
+            offer = partial(self.entries.offer, form=True)
+            host: Any = SimpleNamespace(loader=self.loader, offer=offer, withdraw=self.withdraw)
+            self._unwatch_forms = forms.watch(host)
+        log.debug("Initialised")
+        if self._serving:
+            self._open_transports()
+            self._foreign.refresh()
+
+    def _open_transports(self) -> None:
+        if self._options and self._foreign:
+            self._transports = transports.open_all(self._server, self._options, self.loader)
+
+    def _cleanup(self) -> None:
+        closing, self._transports = self._transports, {}
+        for transport in closing.values():
+            transport.close(STOPPED)
+        if self._unwatch_forms:
+            self._unwatch_forms()
+        if self._foreign:
+            self._foreign.closed = True
+        catalogue.outlet = self._options = self._foreign = self._unwatch_forms = None
+        self.entries.withdraw_all()
+        self.registry.set_foreign([])
+        self.pipeline.recorder.forget()
+        self.pipeline.recorder.mocks.clear()
+        log.debug("Cleaned up")
+
+    def _hidden(self) -> None:
+        for transport in list(self._transports.values()):
+            transport.interrupt(NAVIGATED)
+        self._requests.interrupt(NAVIGATED)
+
+    def _hear(self, number: int, text: str, origin: str) -> None:
+        if isinstance(transport := self._transports.get(number), transports.WindowTransport):
+            transport.hear(text, origin)
+
+    def _report(self, method: str, call: int, text: str) -> None:
+        try:
+            getattr(self.entries.caller(call), method)(*[*decode(text, "The report"), None, None, None][:3])
+        except (AuthorError, LimitExceeded) as error:
+            log.warning("%s", error)
+
+    def _sync(self, _: int, text: str) -> None:
+        self.entries.sync(text)
+        self._announce()
+
+    def _show_foreign(self, entries: list[Entry]) -> None:
+        if self.registry.set_foreign(entries):
+            self.loader.showForeign(json.dumps([entry.meta for entry in entries]))
+            self._announce()
+
+    def _announce(self) -> None:
+        while self._changed:
+            kind = self._changed.pop()
+            for session in self.sessions():
+                session.subscriptions.list_changed(kind)
+
+    # The catalogue's outlet.
+
+    def offer(self, declaration: Declaration) -> None:
+        self.entries.offer(declaration)
+
+    def withdraw(self, declaration: Declaration) -> None:
+        self.entries.withdraw(declaration)
+
+    def resource_updated(self, uri: str) -> None:
+        for session in self.sessions():
+            session.subscriptions.resource_updated(uri)

@@ -1,0 +1,61 @@
+// Small words for tests that run in a page.
+Object.assign(window, {
+  tool: (name, execute = () => name, more = {}) => ({ name, description: `The ${name} tool`, execute, ...more }),
+  names: (tools) => tools.map((tool) => tool.name),
+  once: (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true })),
+  gate: () => Promise.withResolvers(),
+
+  /** Gives "Name: message" of what `work` throws or rejects with. */
+  async failure(work) {
+    try {
+      await work();
+    } catch (error) {
+      return `${error.name}: ${error.message}`;
+    }
+    return "no failure";
+  },
+
+  /** Resolves once the messages that this window has posted to itself so far have arrived. */
+  drained: () =>
+    new Promise((resolve) => {
+      const mark = Math.random();
+      addEventListener("message", ({ data }) => data === mark && resolve());
+      postMessage(mark, "*");
+    }),
+
+  async frame(src, attributes = {}) {
+    const iframe = Object.assign(document.createElement("iframe"), { src }, attributes);
+    document.body.append(iframe);
+    await once(iframe, "load");
+    return iframe;
+  },
+
+  /** A bare client, for what the official ones would not send. `heard` keeps what the server posts. */
+  wire(target = window, channel = target === window ? "mcp-default" : "mcp-iframe") {
+    const heard = [];
+    const waiting = new Set();
+    let ids = 0;
+    addEventListener("message", ({ data }) => {
+      if (data?.channel !== channel || data.direction !== "server-to-client") return;
+      heard.push(data.payload);
+      for (const waiter of waiting) waiter(data.payload);
+    });
+    const send = (payload) => target.postMessage({ channel, type: "mcp", direction: "client-to-server", payload }, "*");
+    const next = (test) =>
+      new Promise((resolve) => {
+        const waiter = (payload) => test(payload) && waiting.delete(waiter) && resolve(payload);
+        waiting.add(waiter);
+      });
+    const prefix = Math.random();
+    const request = (method, params, id = `${prefix}-${++ids}`) => {
+      send({ jsonrpc: "2.0", id, method, params });
+      return next((payload) => payload.id === id);
+    };
+    const call = (name, args, id) => request("tools/call", { name, arguments: args }, id);
+    return { heard, send, next, request, call };
+  },
+});
+Object.defineProperties(window, {
+  mc: { get: () => navigator.modelContext },
+  testing: { get: () => navigator.modelContextTesting },
+});
