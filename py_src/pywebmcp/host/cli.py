@@ -9,6 +9,7 @@ from pathlib import Path
 from pywebmcp.core.version import VERSION
 
 from . import demo
+from .bridge.commands import add_commands
 from .builder.assemble import assemble
 from .builder.distribution import WHEEL_NAME
 from .builder.errors import BuildError
@@ -37,6 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     serve.add_argument("--port", type=int, help=f"default: {demo.DEFAULT_PORT}, or a free one")
     _add_tools_option(serve)
     serve.set_defaults(run=_demo)
+
+    add_commands(commands)
 
     arguments = parser.parse_args(argv)
     try:

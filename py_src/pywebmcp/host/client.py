@@ -28,6 +28,10 @@ REVISION = "2025-11-25"
 # How many documents may come and go while a client looks for the server.
 MAX_REDIRECTS = 20
 
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+
 NAVIGATED = "The page navigated"
 SHUT_DOWN = "The page stopped its MCP server"
 
@@ -75,6 +79,23 @@ def encode(message: Json) -> str:
     return json.dumps(message, allow_nan=False)
 
 
+def parse_arguments(text: str | bytes) -> Json:
+    """A tool's arguments from JSON text. Raises `ValueError`."""
+
+    def refuse(constant: str) -> Any:
+        raise ValueError(f"{constant} is not JSON")
+
+    example = 'Write a JSON object, such as {"text": "milk"}.'
+    try:
+        arguments = json.loads(text, parse_constant=refuse)
+        encode(arguments)  # A number such as 1e999 parses, and cannot be written.
+    except ValueError as error:
+        raise ValueError(f"The arguments are not JSON ({error}). {example}") from None
+    if not isinstance(arguments, dict):
+        raise ValueError(f"The arguments are not an object. {example}")
+    return arguments
+
+
 def result_of(reply: Json) -> Json:
     """The result in a reply. Raises `RequestFailed` if it holds an error."""
     match reply:
@@ -99,6 +120,17 @@ def cut_off(cause: str) -> CutOff:
     )
 
 
+def no_answer(method: str, seconds: float, setting: str) -> PageError:
+    return PageError(
+        f"The page did not answer {method} in {seconds:g} s, so the request was cancelled. "
+        f"If it needs longer, raise {setting}."
+    )
+
+
+def restless(url: str) -> PageError:
+    return PageError(f"{url} keeps navigating. Use the address at which it comes to rest.")
+
+
 def is_crash(message: str) -> bool:
     """Whether a Playwright error says that the tab crashed. Playwright has no class for that."""
     return "crashed" in message
@@ -119,6 +151,8 @@ def check_connection(state: str, url: str) -> None:
             f"{url} has a WebMCP runtime, but its tab server does not answer. If the page sets a channel "
             "id, pass the same one as the channel. If it limits the allowed origins, add its own origin."
         )
+    if state == "stopped":
+        raise PageError(f"{url} stopped its MCP server. Its tools come back when it starts one again.")
     if state == "absent":
         raise PageError(
             f"{url} has no WebMCP API. Check that the page loads webmcp.js, or use a Chromium that has "

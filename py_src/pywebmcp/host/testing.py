@@ -109,7 +109,7 @@ class WebMCP:
             except PlaywrightError as error:
                 self._check_tab(error)
                 self._handle = None  # It went with its document.
-        raise PageError(f"{self.page.url} keeps navigating. Wait for its final address before you call it.")
+        raise client.restless(self.page.url)
 
     def _check_tab(self, error: PlaywrightError) -> None:
         if self.page.is_closed() or client.is_crash(error.message):
@@ -150,10 +150,7 @@ class WebMCP:
                 return client.result_of(reply)
             texts = self._evaluate(handle, client.RECEIVE, self.timeout * 1000)
         self._evaluate(handle, client.SEND, client.encode(client.cancellation(request)))
-        raise PageError(
-            f"The page did not answer {method} in {self.timeout:g} s, so the request was cancelled. "
-            "If it needs longer, raise `timeout`."
-        )
+        raise client.no_answer(method, self.timeout, "`timeout`")
 
     def _hear(self, handle: JSHandle, message: Json) -> None:
         method = message.get("method", "")

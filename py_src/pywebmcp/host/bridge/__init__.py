@@ -1,0 +1,1 @@
+"""Reaching a page from outside the browser: `pywebmcp bridge`, `list` and `call`."""

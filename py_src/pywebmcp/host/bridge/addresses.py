@@ -1,0 +1,68 @@
+"""Addresses and origins, from the way people type them to the way the browser writes them."""
+
+import ipaddress
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
+_ORIGIN = re.compile(r"https?://([^\s,:]+|\[[^]]+])(:\d+)?")
+_FILE_NAME = re.compile(r"[./~\\].*|[A-Za-z]:[/\\].*|[^/:]*\.html?")
+
+
+def page_url(text: str) -> str:
+    """The URL that `text` means: a URL, a host with no scheme, or a file. Raises `ValueError`."""
+    text = text.strip()
+    if not _SCHEME.match(text):
+        if os.path.isfile(path := os.path.expanduser(text)):
+            return Path(path).resolve().as_uri()
+        if _FILE_NAME.fullmatch(text):
+            raise ValueError(f"There is no file {text!r}. Give an HTML file, or the page's address.")
+    return text if text.lower().startswith("file://") else _web_url(text)
+
+
+def typed_origin(text: str) -> str:
+    """The origin of an address as a person typed it. Raises `ValueError`."""
+    if "*" in text:
+        raise ValueError(f"{text!r} has a wildcard. Name each origin, as in https://shop.example.com.")
+    return origin_of(_web_url(text.strip()))
+
+
+def origin_of(url: str) -> str:
+    """The origin of an absolute URL. All files share one, and a URL with no host gives its scheme."""
+    parts = urlsplit(url)
+    if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
+        return f"{parts.scheme}:"
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname.encode("idna").decode()
+    port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    return f"{parts.scheme}://{host}{port}"
+
+
+def own_origins(url: str) -> set[str]:
+    """The origins that count as the page's own: a site that upgrades to https has not moved."""
+    origin = origin_of(url)
+    is_upgradable = origin.startswith("http://") and urlsplit(origin).port is None
+    return {origin, origin.replace("http", "https", 1)} if is_upgradable else {origin}
+
+
+def _web_url(text: str) -> str:
+    try:
+        url = text if _SCHEME.match(text) else f"{_usual_scheme(text)}://{text}"
+        if _ORIGIN.fullmatch(origin_of(url)) and not urlsplit(url).netloc.endswith(":"):
+            return url
+    except ValueError:
+        pass
+    raise ValueError(
+        f"{text!r} is not a web address. Write it as https://example.com/app or http://localhost:8000."
+    )
+
+
+def _usual_scheme(address: str) -> str:
+    host = urlsplit(f"//{address}").hostname or ""
+    try:
+        is_local = not ipaddress.ip_address(host).is_global
+    except ValueError:
+        is_local = "." not in host or host.endswith((".localhost", ".local"))
+    return "http" if is_local else "https"

@@ -1,0 +1,86 @@
+"""Finding and starting the person's own Chrome or Chromium."""
+
+import os
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.async_api import BrowserContext, Playwright
+from playwright.async_api import Error as PlaywrightError
+
+from pywebmcp.host.client import PageError
+
+_COMMANDS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"]
+_MAC_APPS = ["Google Chrome.app/Contents/MacOS/Google Chrome", "Chromium.app/Contents/MacOS/Chromium"]
+_WINDOWS_APPS = [r"Google\Chrome\Application\chrome.exe", r"Chromium\Application\chrome.exe"]
+_WINDOWS_ROOTS = ["%PROGRAMFILES%", "%PROGRAMFILES(X86)%", "%LOCALAPPDATA%"]
+# Desktop clients start their servers with a short PATH.
+_USUAL_PLACES = {
+    "darwin": [f"{root}/{app}" for root in ("/Applications", "~/Applications") for app in _MAC_APPS],
+    "win32": [rf"{root}\{app}" for root in _WINDOWS_ROOTS for app in _WINDOWS_APPS],
+    "linux": ["/opt/google/chrome/chrome", "/usr/bin/chromium", "/snap/bin/chromium"],
+}
+
+# What the browser's own output means, and what to do about it.
+_LAUNCH_ADVICE = {
+    r"ProcessSingleton|already in use|existing browser session": (
+        "Another browser is using that profile. Close it, or give --profile another directory."
+    ),
+    r"X ?server|\$DISPLAY": (
+        "There is no screen to show it on. Leave out --headed, or set DISPLAY in the server's environment."
+    ),
+    r"[Ss]andbox(ing)? failed|No usable sandbox": (
+        "This system does not let it use its sandbox. Use a Chrome or Chromium from the system's packages."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start the browser."""
+
+    browser: str | None = None
+    headed: bool = False
+    profile: Path | None = None
+
+
+def find(browser: str | None) -> str:
+    """The executable that `--browser` names, or else the first that is installed."""
+    if browser is None:
+        candidates = _COMMANDS + _USUAL_PLACES.get(sys.platform, [])
+    else:
+        candidates = [browser, f"{browser.rstrip('/')}/Contents/MacOS/{Path(browser).stem}"]
+    for candidate in candidates:
+        if path := shutil.which(os.path.expandvars(os.path.expanduser(candidate))):
+            return path
+    if browser is None:
+        raise PageError("No Chrome or Chromium was found. Install one, or give its path with --browser.")
+    raise PageError(f"--browser {browser} is not a program. Give the path of Chrome or Chromium.")
+
+
+async def start(playwright: Playwright, launch: Launch) -> BrowserContext:
+    """Starts the browser. Playwright drives it through a pipe, so it listens on no port."""
+    executable = find(launch.browser)
+    try:
+        return await playwright.chromium.launch_persistent_context(
+            launch.profile or "",  # Empty means a temporary profile, which goes when the browser does.
+            executable_path=executable,
+            headless=not launch.headed,
+            no_viewport=launch.headed,
+            args=["--enable-features=WebMCP"],
+            # Playwright turns the sandbox off unless asked. Chromium refuses to use it as root.
+            chromium_sandbox=sys.platform == "win32" or os.geteuid() != 0,
+        )
+    except PlaywrightError as error:
+        advice = next(
+            (advice for sign, advice in _LAUNCH_ADVICE.items() if re.search(sign, error.message)),
+            f"{reason(error)}. Check that it is a recent Chrome or Chromium, or name one with --browser.",
+        )
+        raise PageError(f"{executable} did not start. {advice}") from None
+
+
+def reason(error: PlaywrightError) -> str:
+    """The cause in a Playwright error, without the name of the call and its log."""
+    return re.sub(r"^\w+\.\w+: ", "", error.message.partition("\n")[0]).rstrip(".")

@@ -1,0 +1,143 @@
+"""The command line of `bridge`, `list` and `call`. It loads without the `bridge` extra."""
+
+import argparse
+import asyncio
+import math
+import os
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pywebmcp.host.bridge import addresses
+from pywebmcp.host.bridge.terminal import harmless, log_to_stderr
+from pywebmcp.host.client import PageError, RequestFailed, parse_arguments
+
+if TYPE_CHECKING:
+    from pywebmcp.host.bridge.tab import Settings
+
+T = TypeVar("T")
+Command = Callable[[argparse.Namespace, "Settings"], Coroutine[Any, Any, int]]
+
+
+def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    def add(name: str, summary: str, command: Command) -> argparse.ArgumentParser:
+        parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        parser.set_defaults(run=lambda arguments: _run(name, command, arguments))
+        _add_page_options(parser)
+        return parser
+
+    bridge = add("bridge", "serve a page's tools to an MCP client on stdio", _bridge)
+    bridge.add_argument(
+        "--fixed-tools",
+        action="store_true",
+        help="offer one tool that lists the page's and one that calls them, for clients that list only once",
+    )
+    listing = add("list", "show a page's tools, and warn of what clients would refuse", _list)
+    listing.add_argument("--json", action="store_true", help="print the result of tools/list")
+    call = add("call", "call one of a page's tools", _call)
+    call.add_argument("tool", metavar="TOOL", help="the tool's name")
+    call.add_argument(
+        "arguments",
+        metavar="JSON",
+        nargs="?",
+        default="{}",
+        type=_explained(lambda text: parse_arguments(sys.stdin.buffer.read() if text == "-" else text)),
+        help="the arguments as a JSON object, or - to read them from stdin",
+    )
+    call.add_argument("--json", action="store_true", help="print the whole result of tools/call")
+
+
+def _add_page_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL", type=_explained(addresses.page_url), help="the page")
+    parser.add_argument("--browser", metavar="PATH", help="the Chrome or Chromium to use")
+    parser.add_argument("--headed", action="store_true", help="show the browser's window")
+    parser.add_argument(
+        "--profile", metavar="DIR", type=_explained(_profile), help="keep cookies and storage in DIR"
+    )
+    parser.add_argument(
+        "--allow-origin",
+        metavar="ORIGIN",
+        action="extend",
+        default=[],
+        type=_explained(lambda text: [addresses.typed_origin(each) for each in text.split(",")]),
+        help="also offer the tools of this origin if the page moves there; may be repeated",
+    )
+    parser.add_argument("--channel", metavar="ID", help="the page's channel id, if it cannot be found out")
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=_explained(_seconds),
+        default=30,
+        help="how long the page may take to load or to answer (default: 30)",
+    )
+
+
+def _explained(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse hides the message of a `ValueError`."""
+
+    def explain(text: str) -> T:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return explain
+
+
+def _profile(text: str) -> Path:
+    # A client's settings pass through no shell, so a ~ arrives as it was typed.
+    path = Path(os.path.expanduser(text)).resolve()
+    if not text.strip() or (path.exists() and not path.is_dir()):
+        raise ValueError(f"{text!r} is not a directory. Name one for the browser to keep its data in.")
+    return path
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text.strip().removesuffix("s"))
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= 86400:
+        raise ValueError(f"{text!r} is not a time. Give seconds, above 0 and at most 86400.")
+    return seconds
+
+
+def _run(name: str, command: Command, arguments: argparse.Namespace) -> int:
+    try:
+        if not (find_spec("playwright") and find_spec("mcp_types")):
+            raise PageError(f'`{name}` needs the bridge extra. In a clone, run: pip install ".[bridge]"')
+        from pywebmcp.host.bridge.chrome import Launch
+        from pywebmcp.host.bridge.tab import Settings
+
+        launch = Launch(arguments.browser, arguments.headed, arguments.profile)
+        origins = frozenset(arguments.allow_origin)
+        settings = Settings(arguments.url, launch, origins, arguments.channel, arguments.timeout)
+        log_to_stderr(errors=command is _bridge)
+        return asyncio.run(command(arguments, settings))
+    except (PageError, RequestFailed) as error:
+        print(f"pywebmcp: {harmless(str(error))}", file=sys.stderr)
+        return 1
+
+
+async def _bridge(arguments: argparse.Namespace, settings: "Settings") -> int:
+    from pywebmcp.host.bridge.server import serve
+
+    # The read of stdin cannot be interrupted. Playwright's driver ends the browser when this process dies.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    await serve(settings, fixed_tools=arguments.fixed_tools)
+    return 0
+
+
+async def _list(arguments: argparse.Namespace, settings: "Settings") -> int:
+    from pywebmcp.host.bridge.shell import list_tools
+
+    return await list_tools(settings, as_json=arguments.json)
+
+
+async def _call(arguments: argparse.Namespace, settings: "Settings") -> int:
+    from pywebmcp.host.bridge.shell import call_tool
+
+    return await call_tool(settings, arguments.tool, arguments.arguments, as_json=arguments.json)

@@ -1,0 +1,146 @@
+"""The bridge on pages of every kind, and as they come and go."""
+
+import threading
+
+import mcp_types as types
+import pytest
+
+from support.bridge import TOOLS_CHANGED, TRAVEL, bridge_to, html, mcp_b
+
+ECHO = 'tool("echo", ({ text }) => say(text), takes("text"));'
+LONG = "x" * 70
+
+
+async def sample(context, params):
+    return types.CreateMessageResult(role="assistant", content=types.TextContent(text="a poem"), model="any")
+
+
+@pytest.fixture(scope="module")
+def bridge(site):
+    url = site.add("/home", html(TRAVEL + ECHO))
+    # The same server under another name is another origin.
+    trusted = site.origin.replace("http://127.0.0.1", "LOCALHOST")
+    with bridge_to(url, "--allow-origin", f"{trusted}/", sampling_callback=sample) as bridge:
+        yield bridge
+
+
+def visit(bridge, site, script, head=""):
+    bridge.go(site.add(f"/page{len(site.requests)}", html(TRAVEL + script, head)))
+
+
+def test_a_page_with_only_the_native_api_is_served(bridge, site):
+    visit(
+        bridge,
+        site,
+        ECHO
+        + """
+        tool("object", () => ({ count: 2 }));
+        tool("throws", () => { throw new Error("no"); });
+        tool("broken", () => ({ content: [{ type: "image" }] }));
+        tool("more", async () => (await tool("added", () => "new"), "done"));
+        """,
+    )
+    assert bridge.tools()["echo"].input_schema["properties"] == {"text": {"type": "string"}}
+    assert bridge.call("echo", text='é "</script>" 😀') == 'é "</script>" 😀'
+    assert bridge.call_tool("object").structured_content == {"count": 2}
+    assert bridge.failure("throws")
+    assert "not valid MCP" in bridge.failure("broken")
+    assert bridge.list_resources().resources == bridge.list_prompts().prompts == []
+    bridge.forget()
+    bridge.call("more")
+    bridge.wait_for(TOOLS_CHANGED)
+    assert bridge.call("added") == "new"
+
+
+@pytest.mark.parametrize("package", [None, "global-1", "global-2", "@mcp-b/global"])
+def test_a_call_cut_off_by_navigation_gets_one_answer_and_is_not_sent_again(bridge, site, package):
+    visit(bridge, site, ECHO, mcp_b(site, package) if package else "")
+    before = site.requests.count("/left")
+    bridge.forget()
+    assert "The page navigated before it answered" in bridge.failure("leave")
+    bridge.wait_for(TOOLS_CHANGED)
+    assert bridge.call("echo", text="back") == "back"
+    assert site.requests.count("/left") == before + 1
+
+
+def test_resources_and_sampling_of_mcp_b_pass_through(bridge, site):
+    script = """
+        const contents = [{ uri: "app://a", text: "A" }];
+        context.registerResource({ uri: "app://a", name: "a", read: () => ({ contents }) });
+        const ask = () => context.createMessage({ messages: [], maxTokens: 9 });
+        tool("write", async () => say((await ask()).content.text));
+    """
+    visit(bridge, site, script, mcp_b(site, "global-2"))
+    assert bridge.read_resource("app://a").contents[0].text == "A"
+    assert bridge.call("write") == "a poem"
+
+
+def test_awkward_tools_get_aliases_and_spoil_nothing(bridge, site):
+    script = f"""
+        tool("cart.add", () => "dot"); tool("cart_add", () => "plain"); tool("{LONG}", () => "long");
+        tool("array", () => "", {{ inputSchema: {{ type: "array" }} }});
+    """
+    visit(bridge, site, script)
+    by_title = {tool.title or name: name for name, tool in bridge.tools().items()}
+    assert by_title.keys() == {"go", "leave", "cart.add", "cart_add", LONG}
+    assert [bridge.call(by_title[name]) for name in ("cart.add", "cart_add", LONG)] == [
+        "dot",
+        "plain",
+        "long",
+    ]
+    assert "Tool 'array' is left out" in bridge.stderr
+
+
+def test_a_runtime_that_loads_late_takes_over(bridge, site):
+    script = """
+        tool("load", async ({ html }) => {
+          const nodes = document.createRange().createContextualFragment(html);
+          const loaded = new Promise((resolve) => (nodes.firstChild.onload = resolve));
+          document.head.append(nodes);
+          await loaded;
+          const execute = ({ url }) => (setTimeout(() => location.assign(url), 50), "going");
+          navigator.modelContext.registerTool({ name: "late", description: "Late.", execute });
+        });
+    """
+    visit(bridge, site, script)
+    bridge.call("load", html=mcp_b(site, "global-2"))
+    assert bridge.call("late", url=bridge.url) == "going"
+    while "echo" not in bridge.tools():
+        bridge.wait_for(TOOLS_CHANGED)
+
+
+def test_another_origin_offers_nothing_until_the_page_comes_back(bridge, site):
+    def hold(request):
+        release.wait()
+        request.send_error(404)
+
+    release = threading.Event()
+    site.add("/hold", hold)
+    site.add("/away", html(f'{ECHO} fetch("/hold").then(() => location.assign("{bridge.url}"));'))
+    try:
+        bridge.go(f"{site.other}/away")
+        assert bridge.tools() == {}
+        assert f"--allow-origin {site.other}" in bridge.failure("echo", text="secret")
+        bridge.forget()
+    finally:
+        release.set()
+    bridge.wait_for(TOOLS_CHANGED)
+    assert bridge.call("echo", text="home") == "home"
+
+
+def test_an_allowed_origin_offers_its_tools(bridge, site):
+    url = site.add("/trusted", html(TRAVEL + 'tool("where", () => location.hostname);'))
+    bridge.go(url.replace("127.0.0.1", "localhost"))
+    assert bridge.call("where") == "localhost"
+
+
+def test_a_crash_answers_the_running_call_and_the_page_is_opened_again(bridge, site):
+    def crash(request):
+        for process in bridge.process.children(recursive=True):
+            if "--type=renderer" in " ".join(process.cmdline()):
+                process.kill()
+
+    site.add("/crash", crash)
+    visit(bridge, site, 'tool("crash", () => new Promise(() => fetch("/crash")));')
+    assert "The tab crashed before it answered" in bridge.failure("crash")
+    assert bridge.call("echo", text="again") == "again"
