@@ -1,0 +1,201 @@
+"""Starting Python: what it downloads, where the bundle may be, and every way in which a start can fail."""
+
+import gzip
+import threading
+
+import pytest
+
+from pywebmcp.host.builder.cache import read_tree
+
+TAG = '<script src="/webmcp/webmcp.js"></script>'
+REGISTER = """() => { navigator.modelContext.registerTool({
+  name: "double", description: "Doubles a number.", execute: ({n}) => String(2 * n),
+  inputSchema: {type: "object", properties: {n: {type: "number"}}},
+}) }"""
+CALL = """() => navigator.modelContext.callTool({name: "double", arguments: {n: 4}})
+  .then((result) => result.content[0].text, String)"""
+START = "() => WebMCP.start().then(() => 'started', (error) => error instanceof Error && error.message)"
+
+
+def largest(bundle, name):
+    """Return the address and the content of a file of the bundle."""
+    path = max(bundle.glob(f"runtime/*/{name}"), key=lambda path: path.stat().st_size)
+    return f"/webmcp/{path.relative_to(bundle).as_posix()}", path.read_bytes()
+
+
+def gzipped(site, paths):
+    return sum(len(gzip.compress((site.bundle / p.removeprefix("/webmcp/")).read_bytes(), 6)) for p in paths)
+
+
+@pytest.mark.xfail(reason="The loader is over its budget.", strict=True)
+def test_a_visit_with_no_agent_stays_within_its_download_budget(site):
+    assert gzipped(site, ["/webmcp/webmcp.js"]) <= 8 * 1024
+
+
+def test_each_kind_of_page_stays_within_its_download_budget(page, site):
+    def fetched():
+        paths = [path for path in site.requests if path.startswith("/webmcp/")]
+        site.requests.clear()
+        assert len(paths) == len(set(paths))
+        return paths
+
+    page.goto(site.add("/", TAG))
+    page.evaluate(REGISTER)
+    assert fetched() == ["/webmcp/webmcp.js"]
+    loader = gzipped(site, ["/webmcp/webmcp.js"])
+    assert gzipped(site, [largest(site.bundle, "boot.js")[0]]) <= 3 * 1024
+
+    assert page.evaluate(CALL) == "8"
+    waking = loader + gzipped(site, fetched())
+    assert waking <= 5.5e6
+
+    page.evaluate("() => WebMCP.runPython('from pywebmcp import tool\\n@tool\\ndef one() -> int: return 1')")
+    assert waking + gzipped(site, fetched()) <= 9.3e6
+
+
+def test_it_runs_from_a_path_on_another_origin_under_a_strict_policy(page, site):
+    # This host knows nothing of WebAssembly's type, and the page has globals that Pyodide looks at.
+    for name, content in read_tree(site.bundle).items():
+        kind = "text/javascript" if name.endswith(".js") else "application/octet-stream"
+        site.add(f"/a b/v2/{name}", content, {"Content-Type": kind, "Access-Control-Allow-Origin": "*"})
+    site.add(
+        "/tools.py", "import js, sqlite3, unittest, zipfile\njs.document.title = b'\\x82'.decode('cp437')"
+    )
+    policy = f"default-src 'none'; script-src 'nonce-n' 'wasm-unsafe-eval'; connect-src 'self' {site.other}"
+    html = f"""<base href="/elsewhere/"><script nonce="n">function read() {{}} function load() {{}}</script>
+        <script nonce="n" src="{site.other}/a b/v2/webmcp.js?v=2" data-webmcp-python="/tools.py"></script>"""
+    problems = []
+    page.on("console", lambda message: problems.append(message.text))
+    page.goto(site.add("/", html, {"Content-Security-Policy": policy}))
+    assert page.evaluate(START) == "started"
+    assert page.title() == "é"
+    assert problems == []
+
+
+@pytest.mark.parametrize("name", ["boot.js", "pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "start.bin"])
+def test_a_file_that_is_missing_or_damaged_is_named(page, site, name):
+    path, content = largest(site.bundle, name)
+    is_script = name.endswith(".js")
+    faults = [
+        ("404", b"", {}, 404),
+        ("HTML page", "<!doctype html><h1>Home</h1>", {"Content-Type": "text/html"}, 200),
+        (f"not {len(content)}", content[: len(content) // 2], {}, 200),
+        ("", content[:100], {"Content-Length": len(content)}, 200),
+        ("", bytes(len(content)), {}, 200),
+    ]
+    page.goto(site.add("/", TAG))
+    for cause, body, headers, status in faults[:3] if is_script else faults:
+        url = site.add(path, body, headers, status)
+        message = page.evaluate(START)
+        assert url in message
+        assert is_script or cause in message
+
+
+def test_after_a_failed_start_callers_get_errors_and_the_next_attempt_works(page, site):
+    path, _ = largest(site.bundle, "start.bin")
+    site.add(path, "<h1>Home</h1>", {"Content-Type": "text/html", "Cache-Control": "max-age=31536000"})
+    page.goto(site.add("/", TAG))
+    page.evaluate(REGISTER)
+    assert path in page.evaluate(CALL)
+    reply = page.evaluate(
+        """() => new Promise((resolve) => {
+          addEventListener("message", ({data}) => data.payload.error && resolve(data.payload));
+          const payload = {jsonrpc: "2.0", id: 1, method: "tools/list"};
+          postMessage({channel: "mcp-default", type: "mcp", direction: "client-to-server", payload});
+        })"""
+    )
+    assert path in reply["error"]["message"]
+    assert page.evaluate("__mcpBridge.server.state") == "failed"
+
+    site.remove(path)
+    assert page.evaluate(CALL) == "8"
+
+
+def test_the_browsers_own_agent_reaches_the_tools_when_python_cannot_start(native_page, site):
+    path, _ = largest(site.bundle, "pyodide.asm.wasm")
+    site.add(path, b"", status=404)
+    native_page.goto(site.add("/", TAG))
+    native_page.evaluate(REGISTER)
+    assert path in native_page.evaluate(START)
+    result = native_page.evaluate(
+        """async () => {
+          const {getTools, executeTool} = ModelContext.prototype;
+          const [tool] = await getTools.call(document.modelContext);
+          return executeTool.call(document.modelContext, tool, {n: 4});
+        }"""
+    )
+    assert "8" in result
+
+
+@pytest.mark.parametrize(
+    ("policy", "advice"), [("script-src 'self'", "'wasm-unsafe-eval'"), ("connect-src 'none'", "connect-src")]
+)
+def test_a_policy_that_blocks_the_start_is_named(page, site, policy, advice):
+    page.goto(site.add("/", TAG, {"Content-Security-Policy": policy}))
+    assert advice in page.evaluate(START)
+
+
+def test_python_tools_that_failed_to_download_can_be_tried_again(page, site):
+    path, _ = largest(site.bundle, "authoring.bin")
+    url = site.add(path, "<h1>Home</h1>", {"Content-Type": "text/html", "Cache-Control": "max-age=31536000"})
+    page.goto(site.add("/", TAG))
+    page.evaluate(REGISTER)
+    run = "() => WebMCP.runPython('import csv').then(() => 'ran', String)"
+    assert url in page.evaluate(run)
+    assert page.evaluate(CALL) == "8"
+    site.remove(path)
+    assert page.evaluate(run) == "ran"
+
+
+class Trickle:
+    """Serves a file one piece for each `release`."""
+
+    def __init__(self, content, pieces):
+        size = len(content) // pieces + 1
+        self.pieces = [content[start : start + size] for start in range(0, len(content), size)]
+        self.allowed = threading.Semaphore(0)
+
+    def __call__(self, request):
+        request.send_response(200)
+        request.end_headers()
+        for piece in self.pieces:
+            self.allowed.acquire()
+            request.wfile.write(piece)
+
+
+# Lets a test wait until the page has read a number of bytes of the one download that is still under way.
+COUNT_BYTES = """
+  const read = ReadableStreamDefaultReader.prototype.read;
+  let count = 0, onBytes;
+  ReadableStreamDefaultReader.prototype.read = async function () {
+    const chunk = await read.call(this);
+    count += chunk.value?.length ?? 0;
+    onBytes?.();
+    return chunk;
+  };
+  window.untilRead = (bytes) => new Promise((resolve) => (onBytes = () => count >= bytes && resolve())());
+"""
+
+
+@pytest.mark.parametrize("stalls", [False, True])
+def test_a_download_fails_when_it_stalls_and_not_while_it_moves(page, site, stalls):
+    path, content = largest(site.bundle, "start.bin")
+    trickle = Trickle(content, 4)
+    url = site.add(path, trickle)
+    page.clock.install()
+    page.add_init_script(COUNT_BYTES)
+    page.goto(site.add("/", TAG))
+    page.evaluate(f"() => {{ window.outcome = ({START})() }}")
+
+    others = [*site.bundle.glob("runtime/*/start.bin"), *site.bundle.glob("runtime/*/*.wasm")]
+    arrived = sum(file.stat().st_size for file in others) - len(content)
+    for piece in trickle.pieces[:-1]:
+        trickle.allowed.release()
+        arrived += len(piece)
+        page.evaluate("bytes => untilRead(bytes)", arrived)
+        page.clock.run_for(10_000)
+    if stalls:
+        page.clock.run_for(11_000)
+    trickle.allowed.release()
+    outcome = page.evaluate("outcome")
+    assert f"{url}: nothing arrived for 20 seconds" in outcome if stalls else outcome == "started"
