@@ -19,7 +19,10 @@ def project(bundle, tmp_path):
     shutil.copytree(bundle, tmp_path / "public/webmcp")
     (tmp_path / "webmcp.js").write_text(MODULE)
     (tmp_path / "index.html").write_text(
-        """<script type="module">import { loadWebMCP } from "./webmcp.js"; window.loaded = loadWebMCP();</script>"""
+        """<script type="module">
+          import { loadWebMCP } from "./webmcp.js";
+          window.loaded = loadWebMCP();
+        </script>"""
     )
     (tmp_path / "tag.html").write_text(TAG)
     (tmp_path / "vite.config.mjs").write_text(

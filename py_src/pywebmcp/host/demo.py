@@ -1,6 +1,8 @@
 """Serves a folder on loopback, with the bundle at /webmcp/."""
 
 import contextlib
+import functools
+import gzip
 import io
 import os
 from http import HTTPStatus
@@ -23,6 +25,14 @@ TYPES = {
     ".py": "text/plain; charset=utf-8",
     ".wasm": "application/wasm",
 }
+
+# As on a real host, so that the sizes in the inspector and the browser's tools are what visitors download.
+COMPRESSED = (".js", ".mjs", ".wasm")
+
+
+@functools.cache
+def _gzip(content: bytes) -> bytes:
+    return gzip.compress(content, 6)
 
 
 class Server(ThreadingHTTPServer):
@@ -78,6 +88,9 @@ class _Handler(SimpleHTTPRequestHandler):
             self.caching = "max-age=31536000, immutable"
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", self.guess_type(name))
+        if name.endswith(COMPRESSED) and "gzip" in self.headers.get("Accept-Encoding", ""):
+            content = _gzip(content)
+            self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Length", str(len(content)))
         self.send_header("Access-Control-Allow-Origin", "*")
         self.end_headers()

@@ -46,13 +46,13 @@ function showState() {
   const state = /** @type {any} */ (window).__mcpBridge.server.state;
   const files = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
   const bytes = files.reduce(
-    (sum, file) => sum + (file.name.includes("/webmcp/") ? file.decodedBodySize : 0),
+    (sum, file) => sum + (file.name.includes("/webmcp/") ? file.encodedBodySize : 0),
     0,
   );
   const size = bytes < 1e6 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
   byId("state").dataset.state = state;
   // A screen reader announces every write.
-  for (const [id, text] of Object.entries({ state: STATES[state], cost: `${size} loaded, before gzip` })) {
+  for (const [id, text] of Object.entries({ state: STATES[state], cost: `${size} downloaded` })) {
     if (byId(id).textContent !== text) byId(id).textContent = text;
   }
 }
