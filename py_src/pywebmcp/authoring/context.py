@@ -170,8 +170,14 @@ class Context:
             if not future.done():
                 future.set_result(outcome)
 
-        self._caller.ask(method, params, done, key)
-        outcome = await future
+        withdraw = self._caller.ask(method, params, done, key)
+        try:
+            outcome = await future
+        except asyncio.CancelledError:
+            # After a timeout the call goes on, and the user should not be left with a form that does nothing.
+            if withdraw:
+                withdraw()
+            raise
         if isinstance(outcome, Exception):
             raise outcome
         return Record(outcome)

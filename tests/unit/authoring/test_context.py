@@ -156,6 +156,19 @@ def test_a_nested_model_cannot_be_a_form(declared, caplog):
     assert declared.questions == []
 
 
+def test_a_question_that_times_out_is_taken_back(declared, book, monkeypatch):
+    withdrawn = []
+    monkeypatch.setattr(declared, "ask", lambda *_: lambda: withdrawn.append(True))
+
+    async def impatient():
+        async with asyncio.timeout(0):
+            await book(Context(declared))
+
+    with pytest.raises(TimeoutError):
+        declared.run_async(impatient())
+    assert withdrawn == [True]
+
+
 def test_a_context_of_no_request_serves_unit_tests(declared, book):
     with pytest.raises(ClientError, match="needs an MCP client"):
         declared.run_async(book(Context()))
