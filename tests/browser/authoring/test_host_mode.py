@@ -1,0 +1,100 @@
+"""A page that runs Pyodide itself, directly or through PyScript, offers tools from that interpreter."""
+
+import hashlib
+import json
+import mimetypes
+
+import pytest
+
+from pywebmcp.host.builder.toolchain import pinned_wheels
+from pywebmcp.host.testing import ToolFailed
+from support.site import ROOT
+
+TOOLS = """
+import pywebmcp
+
+basket = ["apple"]
+
+@pywebmcp.tool
+def add(item: str) -> list[str]:
+    basket.append(item)
+    return basket
+
+pywebmcp.install()
+
+@pywebmcp.tool
+def crash() -> None:
+    basket[9]
+"""
+PAGE = """<!doctype html>
+<script src="/webmcp/webmcp.js" data-webmcp-boot="host"></script>
+<script>
+navigator.modelContext.registerTool({
+  name: "double", description: "Double.", execute: ({n}) => String(2 * n),
+  inputSchema: {type: "object", properties: {n: {type: "integer"}}},
+});
+</script>
+"""
+OWN = """<script type="module">
+import { loadPyodide } from "/pyodide/pyodide.mjs";
+const pyodide = await loadPyodide();
+await pyodide.loadPackage("micropip");
+await pyodide.pyimport("micropip").install(location.origin + "WHEEL");
+pyodide.runPython(`TOOLS`);
+window.basket = () => pyodide.globals.get("basket").toJs();
+</script>"""
+PYSCRIPT = """<script type="module" src="/pyscript/core.js"></script>
+<script type="py" config='{"interpreter": "/pyodide/pyodide.mjs", "packages": ["WHEEL"]}'>TOOLS
+import js
+from pyscript.ffi import create_proxy, to_js
+js.window.basket = create_proxy(lambda: to_js(basket))
+</script>"""
+
+
+def serve(site, folder, paths):
+    for path in paths:
+        kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
+        site.add(f"/{folder}/{path.name}", path.read_bytes(), {"Content-Type": kind})
+
+
+@pytest.fixture
+def wheel(site):
+    """Serve npm's Pyodide, which has no packages, as a distribution that has the few we need."""
+    pyodide = ROOT / "node_modules/pyodide"
+    serve(site, "pyodide", [*pyodide.glob("p*.*"), *pinned_wheels()])
+    serve(site, "pyscript", (ROOT / "node_modules/@pyscript/core/dist").glob("*.js"))
+    lock = json.loads((pyodide / "pyodide-lock.json").read_text())
+    wheels = {path.name.partition("-")[0].replace("_", "-"): path for path in pinned_wheels()}
+    lock["packages"] = {
+        name: lock["packages"][name]
+        | {
+            "file_name": path.name,
+            "version": path.name.split("-")[1],
+            "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+            "depends": [
+                other for other in lock["packages"][name]["depends"] if other.replace("_", "-") in wheels
+            ],
+        }
+        for name, path in wheels.items()
+    }
+    site.add("/pyodide/pyodide-lock.json", json.dumps(lock))
+    return f"/webmcp/{next(site.bundle.rglob('pywebmcp-*.whl')).relative_to(site.bundle).as_posix()}"
+
+
+@pytest.mark.parametrize("host", [OWN, PYSCRIPT], ids=["own", "pyscript"])
+def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
+    page.goto(site.add("/", PAGE + host.replace("WHEEL", wheel).replace("TOOLS", TOOLS)))
+    assert set(webmcp.tools()) == {"double", "add", "crash"}
+    assert webmcp.call("add", item="pear").data == {"result": ["apple", "pear"]}
+    assert page.evaluate("basket()") == ["apple", "pear"]
+    assert webmcp.call("double", n=2).text == "4"
+    with pytest.raises(ToolFailed, match="integer"):
+        webmcp.call("double", n="two")
+    traceback = page.expect_console_message(lambda message: "IndexError" in message.text)
+    with traceback as logged, pytest.raises(ToolFailed):
+        webmcp.call("crash")
+    assert "in crash" in logged.value.text
+
+    page.evaluate("WebMCP.runPython('import pywebmcp; pywebmcp.remove_tool(\"crash\")')")
+    assert set(webmcp.tools()) == {"double", "add"}
+    assert {path for path in site.requests if path.startswith("/webmcp/")} == {"/webmcp/webmcp.js", wheel}
