@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, overload
 
 from ..core.call import Call, Json
@@ -28,6 +28,8 @@ def tool(
     title: str | None = None,
     description: str | None = None,
     annotations: Any = None,
+    icons: Sequence[Any] | None = None,
+    meta: Json | None = None,
     structured_output: bool | None = None,
 ) -> Callable[[Target], Target]: ...
 
@@ -38,6 +40,8 @@ def tool(
     title: str | None = None,
     description: str | None = None,
     annotations: Any = None,
+    icons: Sequence[Any] | None = None,
+    meta: Json | None = None,
     structured_output: bool | None = None,
 ) -> Any:
     """Offer a function as a tool, and leave it a plain function.
@@ -47,6 +51,8 @@ def tool(
         title: What people see in place of the name.
         description: Defaults to the docstring, without its argument section.
         annotations: MCP's hints, such as `{"readOnlyHint": True}`.
+        icons: MCP's icons, such as `[{"src": "https://example.com/icon.png"}]`.
+        meta: Sent as `_meta`.
         structured_output: `False` sends text alone, with no `outputSchema`. `True` insists on one.
     """
 
@@ -57,7 +63,7 @@ def tool(
         def execute(arguments: Json, call: Call) -> None:
             run(function.label, call, lambda: function.call(arguments, call.caller), output.result)
 
-        meta = given(
+        descriptor = given(
             name=function.name,
             title=title,
             # Chromium refuses a tool with no description.
@@ -66,7 +72,7 @@ def tool(
             outputSchema=output.schema,
             annotations=hints,
         )
-        return Declaration("tool", meta, {"execute": execute})
+        return Declaration("tool", descriptor | _extras(icons, meta), {"execute": execute})
 
     return _decorator("tool", name, declare)
 
@@ -78,6 +84,8 @@ def resource(
     title: str | None = None,
     description: str | None = None,
     mime_type: str | None = None,
+    icons: Sequence[Any] | None = None,
+    meta: Json | None = None,
     complete: Mapping[str, Completer] | None = None,
 ) -> Callable[[Target], Target]:
     """Offer what a function returns (text, bytes or data) as a resource.
@@ -88,6 +96,8 @@ def resource(
         title: What people see in place of the name.
         description: Defaults to the docstring, without its argument section.
         mime_type: Defaults to plain text, binary or JSON, by what the function returns.
+        icons: MCP's icons, such as `[{"src": "https://example.com/icon.png"}]`.
+        meta: Sent as `_meta`.
         complete: For a variable, a function `(typed, other_arguments)` that suggests values.
     """
     if not isinstance(uri, str):
@@ -105,7 +115,7 @@ def resource(
                 uri=request["uri"],
             )
 
-        meta = given(
+        descriptor = given(
             uri=uri,
             name=function.name,
             title=title,
@@ -113,7 +123,7 @@ def resource(
             mimeType=mime_type or results.resource_mime_type(function.return_hint),
         )
         handlers = {"read": read, "complete": completion.handler(function, complete or {})}
-        return Declaration("resource", meta, handlers)
+        return Declaration("resource", descriptor | _extras(icons, meta), handlers)
 
     decorator: Callable[[Target], Target] = _decorator("resource", name, declare)
     return decorator
@@ -129,6 +139,8 @@ def prompt(
     *,
     title: str | None = None,
     description: str | None = None,
+    icons: Sequence[Any] | None = None,
+    meta: Json | None = None,
     complete: Mapping[str, Completer] | None = None,
 ) -> Callable[[Target], Target]: ...
 
@@ -138,6 +150,8 @@ def prompt(
     *,
     title: str | None = None,
     description: str | None = None,
+    icons: Sequence[Any] | None = None,
+    meta: Json | None = None,
     complete: Mapping[str, Completer] | None = None,
 ) -> Any:
     """Offer what a function returns (text, content, or a list of those and messages) as a prompt.
@@ -146,6 +160,8 @@ def prompt(
         name: Defaults to the function's.
         title: What people see in place of the name.
         description: Defaults to the docstring, without its argument section.
+        icons: MCP's icons, such as `[{"src": "https://example.com/icon.png"}]`.
+        meta: Sent as `_meta`.
         complete: For a parameter, a function `(typed, other_arguments)` that suggests values.
     """
 
@@ -164,10 +180,9 @@ def prompt(
                 lambda value: summary | {"messages": results.messages(value)},
             )
 
-        meta = given(name=function.name, title=title, argsSchema=function.schema) | summary
-        return Declaration(
-            "prompt", meta, {"get": get, "complete": completion.handler(function, complete or {})}
-        )
+        descriptor = given(name=function.name, title=title, argsSchema=function.schema) | summary
+        handlers = {"get": get, "complete": completion.handler(function, complete or {})}
+        return Declaration("prompt", descriptor | _extras(icons, meta), handlers)
 
     return _decorator("prompt", name, declare)
 
@@ -203,6 +218,10 @@ def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]
         return target
 
     return decorate(name) if bare else decorate
+
+
+def _extras(icons: Sequence[Any] | None, meta: Json | None) -> Json:
+    return given(icons=icons and [plain(icon) for icon in icons], _meta=meta)
 
 
 def _check_variables(function: Function, uri: str) -> None:

@@ -176,7 +176,9 @@ def _writing(target: str) -> Iterator[None]:
 
 
 def _from_page(value: Any) -> Any:
-    """Return `value` with JavaScript's arrays, objects and `null` turned into Python's."""
+    """Return `value` with JavaScript's arrays, objects, dates and `null` turned into Python's."""
+    if hasattr(value, "to_py") and hasattr(value, "toJSON"):
+        value = value.toJSON()
     if hasattr(value, "to_py"):
         value = value.to_py()
     if isinstance(value, dict):

@@ -111,8 +111,11 @@ def _map_children(schema: Json, change: Callable[[Json], Json]) -> Json:
 
 def _tidy(schema: Json, mode: JsonSchemaMode) -> Json:
     schema.pop("discriminator", None)  # OpenAPI's keyword, which points at the inlined definitions.
-    if mode == "serialization" and schema.get("format") in _STRICTER_THAN_PYTHON:
-        del schema["format"]
+    if mode == "serialization":
+        # pydantic has checked it. A client would check again in another dialect, where `\w` is only ASCII.
+        schema.pop("pattern", None)
+        if schema.get("format") in _STRICTER_THAN_PYTHON:
+            del schema["format"]
     if "default" in schema:
         try:
             json.dumps(schema["default"], allow_nan=False)

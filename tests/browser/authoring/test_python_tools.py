@@ -52,9 +52,9 @@ def archive() -> list[str]:
     return zipfile.ZipFile(file).namelist()
 
 
-@tool
+@tool(meta={"shop/kind": "view"})
 def look() -> Found:
-    return {"missing": js.document.body.getAttribute("id"), "data": js.JSON.parse('{"a": [1, null]}')}
+    return {"missing": js.document.body.getAttribute("id"), "data": js.eval("({a: [1, null, new Date(0)]})")}
 
 
 @tool
@@ -158,8 +158,9 @@ def test_a_file_saved_on_windows_serves_beside_the_javascript_tools(page, webmcp
     assert page.title() == "milk (low) é"
     own_call = "navigator.modelContext.callTool({name: 'add_todo', arguments: {text: 'tea'}})"
     assert page.evaluate(own_call)["structuredContent"] == {"result": 2}
+    assert webmcp.tools()["look"]["_meta"] == {"shop/kind": "view"}
     assert webmcp.call("archive").data == {"result": ["a.txt"]}
-    assert webmcp.call("look").data == {"missing": None, "data": {"a": [1, None]}}
+    assert webmcp.call("look").data == {"missing": None, "data": {"a": [1, None, "1970-01-01T00:00:00.000Z"]}}
 
     with pytest.raises(ToolFailed, match=r"^Say what to do\.$"):
         webmcp.call("add_todo", text="")

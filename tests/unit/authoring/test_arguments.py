@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 from uuid import UUID
 
 import pytest
+from mcp_types import Icon, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
 from pywebmcp import remove_tool, tool
@@ -115,10 +116,11 @@ def test_options_describe_the_tool(declared):
     }
 
 
-def test_the_sdks_annotations_are_taken(declared):
-    from mcp_types import ToolAnnotations
-
-    tool("look", annotations=ToolAnnotations(read_only_hint=True))(lambda: None)
+def test_the_sdks_annotations_and_icons_are_taken(declared):
+    icons = [Icon(src="https://example.com/a.png", mime_type="image/png")]
+    tool("look", annotations=ToolAnnotations(read_only_hint=True), icons=icons, meta={"a": 1})(lambda: None)
+    assert declared.meta("look")["icons"] == [{"src": "https://example.com/a.png", "mimeType": "image/png"}]
+    assert declared.meta("look")["_meta"] == {"a": 1}
     assert declared.meta("look")["annotations"] == {"readOnlyHint": True}
     assert declared.meta("look")["description"] == "look"
 

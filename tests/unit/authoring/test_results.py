@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 import mcp_types
 import pytest
@@ -96,6 +96,14 @@ ORDER = {"orderId": 1, "netPrice": 5, "gross": 10}
 )
 def test_a_result_fits_its_own_output_schema(declared, hint, value, structured):
     assert returning(declared, hint, value)["structuredContent"] == structured
+
+
+def test_a_pattern_is_checked_here_and_not_promised_in_the_clients_dialect(declared):
+    word = Annotated[str, Field(pattern=r"^\w+$")]
+    assert returning(declared, word, "é")["structuredContent"] == {"result": "é"}
+    assert declared.meta("give")["outputSchema"]["properties"] == {"result": {"type": "string"}}
+    with pytest.raises(Failure, match="should match pattern"):
+        returning(declared, word, "a b")
 
 
 def test_a_datetime_with_no_zone_is_not_promised_as_one_with_a_zone(declared):
