@@ -15,16 +15,16 @@ const MEMBERS = {
 let ids = 0;
 
 /** @param {string} message */
-export const invalidState = (message) => new DOMException(message, "InvalidStateError");
+const invalidState = (message) => new DOMException(message, "InvalidStateError");
 
 /**
  * @param {Kind} kind
  * @param {any} descriptor
- * @param {(key: string) => boolean} isTaken
+ * @param {{has(key: string): boolean}} taken
  * @param {boolean} [python] Python has the callbacks
  * @returns {Entry}
  */
-export function describe(kind, descriptor, isTaken, python) {
+export function describe(kind, descriptor, taken, python) {
   const [identity, callback, input] = MEMBERS[kind];
   const { [identity]: given, [callback]: action, complete, description } = descriptor ?? {};
   if (given === undefined) throw TypeError(`A ${kind} needs a ${identity}.`);
@@ -34,10 +34,10 @@ export function describe(kind, descriptor, isTaken, python) {
   if (kind === "tool") {
     if (description === undefined) throw TypeError(`${subject} needs a description.`);
     if (!/^[\w.-]{1,128}$/.test(key))
-      throw invalidState(`${subject} needs a name of 1 to 128 letters, digits, "_", "." or "-".`);
-    if (description === "" && !python) throw invalidState(`${subject} has an empty description.`);
+      throw invalidState(`${subject} needs a name of 1 to 128 letters, digits or _.-`);
+    if (description === "" && !python) throw invalidState(`${subject} needs a description.`);
   }
-  if (isTaken(key)) throw invalidState(`${subject} is already registered.`);
+  if (taken.has(key)) throw invalidState(`${subject} is already registered.`);
 
   const { name, title, annotations, mimeType, icons, _meta } = descriptor;
   /** @type {Record<string, unknown>} */
@@ -59,7 +59,7 @@ export function describe(kind, descriptor, isTaken, python) {
   const take = (member, side, schema) => {
     if (schema === undefined) return;
     try {
-      if (Object(schema) !== schema) throw Error("it is not an object");
+      if (Object(schema) !== schema) throw Error("not an object");
       const [json, parse] = convert(schema, side);
       meta[member] = JSON.parse(JSON.stringify(json));
       return parse;
@@ -67,20 +67,14 @@ export function describe(kind, descriptor, isTaken, python) {
       throw TypeError(`${subject} has an unusable ${member}: ${messageOf(error)}.`);
     }
   };
-  const parsers = {
-    input: take(input, "input", descriptor[input]),
-    output: take("outputSchema", "output", descriptor.outputSchema ?? undefined),
-  };
-  const id = ++ids;
-  const text = JSON.stringify(meta);
   return {
-    id,
+    id: ++ids,
     kind,
     key,
-    text,
-    record: [id, kind, text, !!parsers.input, !!parsers.output, !!complete],
+    input: take(input, "input", descriptor[input]),
+    output: take("outputSchema", "output", descriptor.outputSchema ?? undefined),
+    text: JSON.stringify(meta),
     callbacks: python ? undefined : { [callback]: action, complete },
-    ...parsers,
   };
 }
 

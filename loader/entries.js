@@ -5,39 +5,24 @@
 import { checkOrigins, describe } from "./descriptors.js";
 import { nextTask, toolsChanged } from "./events.js";
 import { run, UNANSWERED } from "./invoke.js";
-import { link, request } from "./link.js";
+import { request, sync, unsynced } from "./link.js";
 
 const MAX_ENTRIES = 10_000;
 
 /** @type {Page} */
-export const page = { foreign: [], unseen: 0 };
+export const page = {};
 
 /** @type {Record<Kind, Map<string, Entry>>} */
 export const held = { tool: new Map(), resource: new Map(), prompt: new Map() };
 
-/** @type {Map<number, Entry>} */
-export const byId = new Map();
-
 /** Told of each change to the tools, in a later task. @type {Set<() => void>} */
 export const watchers = new Set();
 
-/** The writes that Python has not seen: an entry's record, or 0 for its removal. @type {Map<number, unknown>} */
-const unsynced = new Map();
-
-link.sync = () => {
-  if (!link.receive || !unsynced.size) return;
-  const text = JSON.stringify([...unsynced]);
-  unsynced.clear();
-  link.receive("sync", 0, text);
-};
-
-/**
- * @param {Entry} entry
- * @param {unknown} record
- */
-function changed(entry, record) {
-  if (!unsynced.size) queueMicrotask(link.sync);
-  if (!unsynced.delete(entry.id)) unsynced.set(entry.id, record);
+/** @param {Entry} entry */
+function changed(entry) {
+  if (!unsynced.size) queueMicrotask(sync);
+  // Two changes that Python has not seen undo each other.
+  if (!unsynced.delete(entry)) unsynced.add(entry);
   if (entry.kind !== "tool") return;
   toolsChanged();
   return nextTask().then(() => {
@@ -87,16 +72,17 @@ export function add(entry) {
   entry.life = new AbortController();
   const mirrored = mirror(entry, entry.life.signal);
   held[entry.kind].set(entry.key, entry);
-  byId.set(entry.id, entry);
-  return Promise.all([mirrored, changed(entry, entry.record)]);
+  const added = Promise.all([mirrored, changed(entry)]);
+  added.catch((error) => console.warn(`pywebmcp: the tool "${entry.key}" was refused: ${error}`));
+  return added;
 }
 
-/** @param {Entry | undefined} entry */
+/** @param {Entry} entry */
 export function remove(entry) {
-  if (!entry || !byId.delete(entry.id)) return;
+  if (held[entry.kind].get(entry.key) !== entry) return;
   held[entry.kind].delete(entry.key);
   entry.life?.abort();
-  changed(entry, 0);
+  changed(entry);
 }
 
 /**
@@ -117,7 +103,7 @@ export function clear(kind) {
  */
 export function register(kind, descriptor, options) {
   const { signal, exposedTo } = options ?? {};
-  const entry = describe(kind, descriptor, (key) => held[kind].has(key));
+  const entry = describe(kind, descriptor, held[kind]);
   const unregister = () => remove(entry);
   let added;
   if (!signal?.aborted) {
@@ -127,7 +113,7 @@ export function register(kind, descriptor, options) {
   }
   const settled = Promise.resolve(added).then(() => signal?.throwIfAborted());
   // Pages that follow the guide drop this promise, and their own abort is no error to report.
-  settled.catch((error) => signal?.aborted || console.error(`pywebmcp: "${entry.key}" was refused.`, error));
+  settled.catch(() => {});
   return Object.assign(settled, { unregister });
 }
 
@@ -140,9 +126,11 @@ export function replace(lists) {
     const taken = new Set(
       [...held[kind].values()].filter((entry) => !entry.callbacks).map((entry) => entry.key),
     );
-    return descriptors.map((descriptor) =>
-      describe(kind, descriptor, (key) => taken.has(key) || !taken.add(key)),
-    );
+    return descriptors.map((descriptor) => {
+      const entry = describe(kind, descriptor, taken);
+      taken.add(entry.key);
+      return entry;
+    });
   });
   const before = lists.flatMap(([kind]) => clear(kind));
   try {

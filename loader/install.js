@@ -41,7 +41,7 @@ function watchBelow(below, signal) {
     const unseen = tools.filter(
       (/** @type {any} */ tool) => (tool.window ?? window) !== window || !held.tool.has(tool.name),
     ).length;
-    if (unseen !== page.unseen) toolsChanged();
+    if (unseen !== (page.unseen ?? 0)) toolsChanged();
     page.unseen = unseen;
   }
   // A context that refuses to list has nothing to show.
@@ -137,18 +137,11 @@ export function initializeWebModelContext(argument) {
 export function cleanupWebModelContext() {
   const { life } = page;
   if (!life) return;
-  refuseHeld(Error("cleanupWebModelContext() stopped the server."));
+  refuseHeld(Error("The server was stopped."));
   tell("cleanup");
   KINDS.forEach(clear);
   mocks.clear();
   faces.clear();
-  Object.assign(page, {
-    life: undefined,
-    wrapper: undefined,
-    below: undefined,
-    register: undefined,
-    foreign: [],
-    unseen: 0,
-  });
+  for (const key in page) Reflect.deleteProperty(page, key);
   life.abort();
 }

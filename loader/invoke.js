@@ -5,27 +5,11 @@
 import { faces } from "./events.js";
 import { link, messageOf, request, tell } from "./link.js";
 
-/** A schema's own parser refused a value. */
-class Unfit extends Error {
-  /**
-   * @param {string} side
-   * @param {any[]} issues
-   */
-  constructor(side, issues) {
-    const lines = issues.map(
-      ({ path = [], message }) =>
-        `${path.map((/** @type {any} */ p) => p?.key ?? p).join(".") || side}: ${message}`,
-    );
-    super(lines.join("; "));
-    this.side = side;
-  }
-}
+/** A schema's own parser refused a value. The cause says on which side of the call. */
+class Unfit extends Error {}
 
 /** Stands for a result where Python has the callback, or nobody has. */
 export const UNANSWERED = {};
-
-/** @type {Map<number, AbortController>} */
-const running = new Map();
 
 /**
  * What can be asked of the MCP client behind a call, or of whichever client is there if `call` is 0.
@@ -53,8 +37,12 @@ export function asking(call) {
  */
 async function parse(entry, side, given) {
   const { value, issues } = (await entry?.[side]?.(given)) ?? { value: given };
-  if (issues) throw new Unfit(side, issues);
-  return value;
+  if (!issues) return value;
+  const lines = issues.map(
+    ({ path = [], message }) =>
+      `${path.map((/** @type {any} */ p) => p?.key ?? p).join(".") || side}: ${message}`,
+  );
+  throw new Unfit(lines.join("; "), { cause: side });
 }
 
 /**
@@ -70,8 +58,7 @@ function announce(name, args) {
     arguments: args,
     /** @param {unknown} answer */
     respondWith(answer) {
-      if (answers.length || !event.eventPhase)
-        throw Error("Call respondWith once, before the toolcall listener awaits.");
+      if (answers.length || !event.eventPhase) throw Error("Call respondWith once, before any await.");
       answers.push(answer);
     },
   });
@@ -94,17 +81,16 @@ export async function run(entry, callback, name, given, signal, call) {
   const client = {
     signal,
     requestUserInteraction: async (/** @type {() => unknown} */ interact) => interact(),
-    reportProgress: (/** @type {unknown[]} */ ...report) =>
-      void tell("progress", call, JSON.stringify(report)),
-    log: (/** @type {unknown[]} */ ...report) => void tell("log", call, JSON.stringify(report)),
+    reportProgress: (/** @type {unknown[]} */ ...report) => tell("progress", call, report),
+    log: (/** @type {unknown[]} */ ...report) => tell("log", call, report),
     get clientCapabilities() {
-      return JSON.parse(tell("capabilities", call) ?? "{}");
+      return tell("capabilities", call) ?? {};
     },
     ...asking(call),
   };
   const own = entry?.callbacks?.[callback];
   // The await also keeps the page's code from running inside Python's stack.
-  const args = await parse(callback === "execute" || callback === "get" ? entry : undefined, "input", given);
+  const args = await parse(callback === "complete" ? undefined : entry, "input", given);
   if (callback === "read")
     return own(URL.canParse(args.uri) ? new URL(args.uri) : args.uri, args.params, client);
   if (callback !== "execute") return own(args, client);
@@ -124,33 +110,18 @@ export async function run(entry, callback, name, given, signal, call) {
  * @param {string} name
  * @param {string} text the arguments
  */
-export async function invoke(call, entry, callback, name, text) {
+export function invoke(call, entry, callback, name, text) {
   const controller = new AbortController();
-  running.set(call, controller);
-  let outcome;
-  try {
-    const value = await run(entry, callback, name, JSON.parse(text), controller.signal, call);
-    const json =
-      typeof value === "object" ||
-      typeof value === "string" ||
-      typeof value === "boolean" ||
-      Number.isFinite(value);
-    outcome =
+  run(entry, callback, name, JSON.parse(text), controller.signal, call)
+    .then((value) =>
       value === UNANSWERED
-        ? ["", "unanswered"]
-        : json
-          ? [JSON.stringify(value) ?? "null", "json"]
-          : [String(value), "text"];
-  } catch (error) {
-    outcome = [messageOf(error), error instanceof Unfit ? error.side : "thrown"];
-  }
-  if (running.delete(call)) tell("outcome", call, ...outcome);
-}
-
-/** @param {number} call */
-export function abort(call) {
-  const controller = running.get(call);
-  running.delete(call);
-  // Listeners run outside Python's stack.
-  queueMicrotask(() => controller?.abort());
+        ? ["unanswered"]
+        : [
+            "value",
+            typeof value === "object" || typeof value === "string" ? JSON.stringify(value) : String(value),
+          ],
+    )
+    .catch((error) => [error instanceof Unfit ? error.cause : "thrown", messageOf(error)])
+    .then((outcome) => tell("outcome", call, ...outcome));
+  return controller;
 }

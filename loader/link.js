@@ -1,37 +1,29 @@
-// The line to Python: waking it, holding work until it serves, and matching its answers to the page's requests.
+// The line to Python: waking it, holding work until it serves, and passing on the page's requests.
 
-/** @import { Entry, Receive } from "./types.js" */
+/** @import { Entry, Link, Receive } from "./types.js" */
 
 const MAX_HELD = 1000;
 const BOOT_TIMEOUT_MS = 20_000;
 
+/** @type {Link} */
 export const link = {
-  /** @type {"asleep" | "starting" | "serving" | "failed"} */
   state: "asleep",
-  /** The address of our script. */
-  url: "",
-  /** The page's own Pyodide runs us. */
-  hosted: false,
-  /** The page has tools written in Python. */
-  python: false,
-  /** @type {Receive | undefined} */
-  receive: undefined,
-  /** The entry that the request being delivered was bound to. It may have been removed since. @type {Entry | undefined} */
-  bound: undefined,
-  /** Tells Python of the writes that it has not seen. */
-  sync() {},
 };
+
+/** The entries that were added or removed, and that Python has not seen. @type {Set<Entry>} */
+export const unsynced = new Set();
+
+export function sync() {
+  if (unsynced.size) link.receive?.("sync", unsynced);
+}
 
 /** @type {[deliver: () => void, refuse: (error: Error) => void][]} */
 const held = [];
-/** @type {Map<number, (failure: string, text: string) => void>} */
-const pending = new Map();
-let requests = 0;
 let attempts = 0;
 
 /** @type {Receive} */
 export function tell(...message) {
-  link.sync();
+  sync();
   return link.receive?.(...message);
 }
 
@@ -48,14 +40,13 @@ export async function wake() {
   const url = new URL(BOOT_PATH + (attempts++ ? `?retry=${attempts}` : ""), link.url).href;
   try {
     const boot = await new Promise((resolve, reject) => {
-      const fail = () =>
-        reject(Error(`${url} did not load. Check that it is served, and that script-src allows it.`));
+      const fail = () => reject(Error(`${url} did not load: check the file, CORS and script-src.`));
       setTimeout(fail, BOOT_TIMEOUT_MS);
       import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(resolve, fail);
     });
     await boot.default({ python: link.python });
   } catch (cause) {
-    const error = Error(`pywebmcp: Python could not start. ${messageOf(cause)}`, { cause });
+    const error = Error(`pywebmcp: Python could not start. ${messageOf(cause)}`);
     link.state = "failed";
     console.error(error.message);
     refuseHeld(error);
@@ -90,44 +81,16 @@ export function whenServing(deliver, refuse) {
  * @returns {Promise<any>}
  */
 export function request(op, params, signal, entry) {
+  const abort = () => fail(signal?.reason);
+  /** @type {(reason: unknown) => void} */
+  let fail;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const id = ++requests;
-    const text = JSON.stringify([op, params, entry?.record]);
-    const end = () => {
-      pending.delete(id);
-      signal?.removeEventListener("abort", abort);
-    };
-    const abort = () => {
-      reject(signal?.reason);
-      end();
-      tell("cancel", id);
-    };
-    pending.set(id, (failure, answer) => {
-      end();
-      if (!failure) resolve(answer ? JSON.parse(answer) : undefined);
-      else reject(failure === "Error" ? Error(answer) : new DOMException(answer, failure));
-    });
+    const text = JSON.stringify([op, params]);
+    fail = reject;
     signal?.addEventListener("abort", abort);
-    whenServing(
-      () => {
-        link.bound = entry;
-        if (pending.has(id)) tell("request", id, text);
-        link.bound = undefined;
-      },
-      (error) => settle(id, "Error", error.message),
-    );
-  });
-}
-
-/**
- * Answer a request: with JSON text, or with an error's name and message.
- * @param {number} id
- * @param {string} failure
- * @param {string} text
- */
-export function settle(id, failure, text) {
-  pending.get(id)?.(failure, text);
+    whenServing(() => tell("request", text, resolve, reject, signal, entry), reject);
+  }).finally(() => signal?.removeEventListener("abort", abort));
 }
 
 /**
@@ -139,6 +102,6 @@ export function messageOf(thrown) {
   try {
     return String(thrown?.message || (thrown?.constructor === Object ? JSON.stringify(thrown) : thrown));
   } catch {
-    return "An unreadable value was thrown.";
+    return "An unreadable error";
   }
 }

@@ -1,14 +1,14 @@
 // What both entry scripts do: offer Python its stand-in, offer the page `WebMCP`, and initialise unless told not to.
 
-/** @import { Kind, Receive } from "./types.js" */
+/** @import { Kind } from "./types.js" */
 
 import { describe } from "./descriptors.js";
-import { add, byId, held, page, remove } from "./entries.js";
+import { add, held, page, remove } from "./entries.js";
 import { toolsChanged } from "./events.js";
 import { forms } from "./forms.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
-import { abort, invoke } from "./invoke.js";
-import { link, messageOf, request, serve, settle, tell } from "./link.js";
+import { invoke } from "./invoke.js";
+import { link, request, serve, sync } from "./link.js";
 import { attributes, autoInitialize, word } from "./options.js";
 import { core, fire, framed, peer } from "./standard.js";
 import { mocks } from "./wrapper.js";
@@ -28,50 +28,34 @@ const api = {
   },
 };
 
-/** What Python uses of the loader. `browser/loader.py` is its other half. */
+/** What Python uses of the loader. `browser/runtime.py` is its other half. */
 const standIn = {
   version: VERSION,
   api,
   page,
   serve,
-  settle,
-  abort,
+  link,
+  attributes,
+  mocks,
+  invoke,
+  remove,
+  sync,
+  toolsChanged,
   fire,
   ...forms,
   framed,
-  attached: () => !!link.receive,
   postUp: (/** @type {unknown} */ data, /** @type {string} */ to) => parent.postMessage(data, to),
   core: () => core,
   peer: () => core && peer,
-  /** @param {Receive} receive */
-  attach(receive) {
-    link.receive = receive;
-    link.state = "starting";
-    tell("mocks", 0, JSON.stringify([...mocks]));
-    tell("attach", 0, JSON.stringify(attributes));
-  },
-  /** @type {(call: number, id: number, callback: string, name: string, text: string) => void} */
-  invoke: (call, id, callback, name, text) =>
-    void invoke(call, byId.get(id) ?? (id ? link.bound : undefined), callback, name, text),
   /**
-   * Register for Python. Gives the new entry's id, or the reason why there is none.
+   * Register for Python.
    * @param {Kind} kind
-   * @param {string} text
+   * @param {unknown} descriptor
    */
-  offer(kind, text) {
-    try {
-      const entry = describe(kind, JSON.parse(text), (key) => held[kind].has(key), true);
-      add(entry).catch((error) => console.error(`pywebmcp: "${entry.key}" was refused.`, error));
-      return entry.id;
-    } catch (error) {
-      return messageOf(error);
-    }
-  },
-  withdraw: (/** @type {number} */ id) => remove(byId.get(id)),
-  /** @param {string} text the tools that only Python knows of */
-  showForeign(text) {
-    page.foreign = JSON.parse(text);
-    toolsChanged();
+  offer(kind, descriptor) {
+    const entry = describe(kind, descriptor, held[kind], true);
+    add(entry);
+    return entry;
   },
 };
 
@@ -93,9 +77,7 @@ export function load(url, tag) {
     python: !!word("python") || word("boot") === "host",
   });
   if (url.startsWith("file:") && !link.hosted) {
-    console.error(
-      "pywebmcp: Python cannot start from a file: address. Serve the bundle over HTTP, as `pywebmcp demo` does.",
-    );
+    console.error("pywebmcp: Python cannot start from file:. Serve the bundle over HTTP.");
   }
   // The first runtime keeps the name: @mcp-b/global, loaded later, stands down but still assigns to it.
   const names = { ...api, ...global.WebMCP };

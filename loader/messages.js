@@ -33,7 +33,7 @@ export function listen(target, server, channel, open, signal) {
     if (target !== window && !open && (from !== origin || from === "null")) {
       if (!warned)
         console.warn(
-          `pywebmcp: refused the parent window at ${from}. To let it in, name it in data-webmcp-allowed-origins or iframeServer.allowedOrigins.`,
+          `pywebmcp: refused ${from}: it is not in iframeServer.allowedOrigins or data-webmcp-allowed-origins.`,
         );
       warned = true;
       return;
@@ -47,10 +47,7 @@ export function listen(target, server, channel, open, signal) {
     };
     try {
       const text = JSON.stringify(payload) ?? "null";
-      whenServing(
-        () => (signal.aborted ? refuse(Error("The server stopped.")) : tell("message", server, text, from)),
-        refuse,
-      );
+      whenServing(() => tell("message", server, text, from), refuse);
     } catch (error) {
       refuse(error);
     }
@@ -66,6 +63,6 @@ export function listen(target, server, channel, open, signal) {
 
 /** A client that outlives this page must not be left waiting. `unload` would shut the back/forward cache. */
 export function onPageHide() {
-  refuseHeld(Error("The page navigated away before it could answer."));
+  refuseHeld(Error("The page navigated away."));
   if (link.state === "serving") tell("pagehide");
 }

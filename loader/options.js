@@ -40,8 +40,7 @@ export function readOptions(argument) {
     all.map((source) => pick(source?.transport ?? {})).findLast((value) => value != null);
   const create = last((transport) => transport.create);
   const broken = all[1] instanceof Error;
-  if (broken)
-    console.error(`pywebmcp: data-webmcp-options is not JSON, so no transport starts. ${all[1].message}`);
+  if (broken) console.error(`pywebmcp: data-webmcp-options is not JSON: ${all[1].message}`);
   /**
    * @param {string} server
    * @param {string} standard

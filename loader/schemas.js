@@ -25,7 +25,7 @@ function validate(schema, value) {
 function toJson(schema, side) {
   if (schema?._def?.typeName) return walkZod3(schema, side);
   const convert = schema?.["~standard"]?.jsonSchema?.[side];
-  if (!convert) throw Error("it offers no JSON Schema (~standard.jsonSchema)");
+  if (!convert) throw Error("it lacks ~standard.jsonSchema");
   try {
     return convert({ target: "draft-2020-12" });
   } catch {
@@ -42,9 +42,13 @@ function toJson(schema, side) {
 function fromShape(shape, side) {
   const fields = Object.entries(shape);
   const properties = fields.map(([key, schema]) => {
-    const root = `#/properties/${encodeURIComponent(key.replaceAll("~", "~0").replaceAll("/", "~1"))}`;
     const { $schema, ...json } = toJson(schema, side);
-    return [key, JSON.parse(JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"${root}`))];
+    return [
+      key,
+      JSON.parse(
+        JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"#/properties/${encodeURIComponent(key)}`),
+      ),
+    ];
   });
   const required = fields.filter(([, s]) => !(s.isOptional?.() ?? !s["~standard"].validate().issues));
   return [
@@ -72,8 +76,7 @@ function fromShape(shape, side) {
 export function convert(schema, side) {
   if (isLive(schema)) {
     const json = toJson(schema, side);
-    if (side === "input" && json.type !== "object")
-      throw Error("its root must be one object, not a union or a value");
+    if (side === "input" && json.type !== "object") throw Error("its root is not an object");
     return [json, async (value) => validate(schema, value)];
   }
   return Object.values(schema ?? {}).some(isLive) ? fromShape(schema, side) : [schema];

@@ -3,7 +3,19 @@
 export type Kind = "tool" | "resource" | "prompt";
 
 /** Python's one entry point. `browser/runtime.py` lists the operations. */
-export type Receive = (op: string, id?: number, text?: string, detail?: string) => any;
+export type Receive = (op: string, ...details: unknown[]) => any;
+
+export interface Link {
+  state: "asleep" | "starting" | "serving" | "failed";
+  /** The address of our script. */
+  url?: string;
+  /** The page's own Pyodide runs us. */
+  hosted?: boolean;
+  /** The page has tools written in Python. */
+  python?: boolean;
+  /** Python sets this when it attaches. */
+  receive?: Receive;
+}
 
 export type Parse = (value: any) => Promise<{ value?: any; issues?: any[] }>;
 
@@ -15,8 +27,6 @@ export interface Entry {
   key: string;
   /** The descriptor without its callbacks, as JSON text. */
   text: string;
-  /** What Python is told: id, kind, text, whether it parses its own input and output, whether it completes. */
-  record: [number, Kind, string, boolean, boolean, boolean];
   /** The page's callbacks. A Python declaration has none. */
   callbacks?: Record<string, any>;
   input?: Parse;
@@ -43,7 +53,7 @@ export interface Page {
   /** Aborts on cleanup. */
   life?: AbortController;
   /** The tools that only Python knows of: the browser's, and frames'. */
-  foreign: object[];
+  foreign?: object[];
   /** How many tools the context below has that are not ours. */
-  unseen: number;
+  unseen?: number;
 }

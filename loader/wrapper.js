@@ -45,7 +45,7 @@ const call = (op, kind, key, args, options) => request(op, [key, args], options?
 const isTemplate = (/** @type {{uri: string}} */ resource) => resource.uri.includes("{");
 
 const listTools = () =>
-  [...listNow("tool"), ...structuredClone(page.foreign)].map((tool) => ({
+  [...listNow("tool"), ...structuredClone(page.foreign ?? [])].map((tool) => ({
     ...tool,
     inputSchema: { type: "object", properties: {}, ...tool.inputSchema },
   }));
@@ -77,7 +77,7 @@ export const extensions = {
       .filter(isTemplate)
       .map(({ uri, ...rest }) => ({ uriTemplate: uri, ...rest })),
   readResource: (/** @type {unknown} */ uri) => call("read", "resource", `${uri}`, {}),
-  notifyResourceUpdated: (/** @type {unknown} */ uri) => void tell("updated", 0, `${uri}`),
+  notifyResourceUpdated: (/** @type {unknown} */ uri) => tell("updated", `${uri}`),
   registerPrompt: registering("prompt"),
   unregisterPrompt: unregistering("prompt"),
   listPrompts: () =>
@@ -100,14 +100,10 @@ export const guideMethods = (standard) => ({
   registerTool: registering("tool"),
   getTools: (/** @type {unknown} */ options) => standard.getTools(options),
   /** @type {(tool: any, args: any, options?: any) => Promise<unknown>} */
-  executeTool: async (tool, args, options) =>
+  executeTool: (tool, args, options) =>
     typeof tool === "string"
       ? call("call", "tool", tool, args, options)
-      : standard.executeTool(
-          tool,
-          typeof args === "string" && !standard.__isWebMCPPolyfill ? JSON.parse(args) : args,
-          options,
-        ),
+      : standard.executeTool(tool, args, options),
 });
 
 /** Mocks, by tool name, as JSON text. They are held here so that setting one does not wake Python. */
@@ -115,13 +111,6 @@ export const mocks = new Map();
 
 /** @param {EventTarget} wrapper */
 export function makeTesting(wrapper) {
-  const clearToolCalls = () => void tell("forget");
-  /** @param {() => unknown} change */
-  const editMocks = (change) => {
-    change();
-    tell("mocks", 0, JSON.stringify([...mocks]));
-  };
-  const clearAllMockToolResponses = () => editMocks(() => mocks.clear());
   return Object.assign(new EventTarget(), {
     listTools: () =>
       listTools().map(({ name, description, inputSchema }) => ({
@@ -134,16 +123,15 @@ export function makeTesting(wrapper) {
     /** @param {() => void} callback */
     registerToolsChangedCallback: (callback) => wrapper.addEventListener("toolschanged", () => callback()),
     getRegisteredTools: listTools,
-    getToolCalls: () => JSON.parse(tell("history") ?? "[]"),
-    clearToolCalls,
+    getToolCalls: () => tell("history") ?? [],
+    clearToolCalls: () => tell("forget"),
     /** @type {(name: string, response: unknown) => void} */
-    setMockToolResponse: (name, response) =>
-      editMocks(() => mocks.set(name, JSON.stringify(response) ?? "null")),
-    clearMockToolResponse: (/** @type {string} */ name) => editMocks(() => mocks.delete(name)),
-    clearAllMockToolResponses,
+    setMockToolResponse: (name, response) => void mocks.set(name, JSON.stringify(response) ?? "null"),
+    clearMockToolResponse: (/** @type {string} */ name) => void mocks.delete(name),
+    clearAllMockToolResponses: () => mocks.clear(),
     reset() {
-      clearToolCalls();
-      clearAllMockToolResponses();
+      tell("forget");
+      mocks.clear();
     },
   });
 }

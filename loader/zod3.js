@@ -8,7 +8,7 @@
  */
 export function walkZod3(schema, side, ancestors = []) {
   const def = schema._def;
-  if (ancestors.includes(def.getter)) throw Error("Zod 3 cannot describe a recursive schema; use Zod 4");
+  if (ancestors.includes(def.getter)) throw Error("recursion needs Zod 4");
   /** @param {any} inner */
   const walk = (inner) => walkZod3(inner, side, def.getter ? [...ancestors, def.getter] : ancestors);
   /** @type {Record<string, () => any>} */
@@ -50,7 +50,7 @@ export function walkZod3(schema, side, ancestors = []) {
   const json =
     kinds[def.typeName.slice(3)]?.() ??
     (def.options ? { anyOf: def.options.map(walk) } : def.innerType && walk(def.innerType));
-  if (!json) throw Error(`JSON Schema has nothing like ${def.typeName}`);
+  if (!json) throw Error(`JSON Schema lacks ${def.typeName}`);
   for (const { kind, value, inclusive, regex } of def.checks ?? []) {
     const text = json.type === "string";
     if (kind === "int") json.type = "integer";

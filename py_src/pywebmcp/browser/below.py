@@ -86,7 +86,7 @@ class PolyfillAdapter(StandardAdapter):
 
 
 def choose(loader: Any) -> Adapter:
-    below, testing = loader.page.below, loader.page.testing
+    below, testing = ffi.member(loader.page, "below"), ffi.member(loader.page, "testing")
     if below is None:
         return PolyfillAdapter(loader)
     if ffi.has(below, "getTools"):

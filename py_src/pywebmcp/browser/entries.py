@@ -1,15 +1,17 @@
 """Keeps the registry level with what the loader holds, and runs those entries' callbacks."""
 
-import json
 from itertools import count
 from typing import Any
+
+from pyodide.ffi import JsException
 
 from ..core.call import Call, Caller
 from ..core.catalogue import Declaration, Handler
 from ..core.errors import AuthorError, Failure, InvalidArguments, LimitExceeded, NotFound
 from ..core.limits import decode, encode
-from ..core.registry import Entry, Registry, log
+from ..core.registry import Entry, Registry, Source, log
 from ..core.results import Relayed, Words
+from . import ffi
 
 
 def _outcome(kind: str, text: str, name: str) -> Any:
@@ -23,9 +25,11 @@ def _outcome(kind: str, text: str, name: str) -> Any:
     if kind == "unanswered":
         return NotFound(f"Unknown tool: {name}")
     try:
-        return decode(text, f'The result of "{name}"') if kind == "json" else Words(text)
+        return decode(text, f'The result of "{name}"')
     except LimitExceeded as error:
         return Failure(str(error))
+    except ValueError:
+        return Words(text)
 
 
 class Entries:
@@ -33,102 +37,96 @@ class Entries:
         self.loader = loader
         self._invoke = loader.invoke
         self._registry = registry
-        self._by_id: dict[int, Entry] = {}
+        self._by_id: dict[int, Entry | None] = {}
         self._declared: dict[int, tuple[Declaration, bool]] = {}
-        self._ids: dict[Declaration, int] = {}
+        self._offered: dict[Declaration, Any] = {}
+        """The loader's entry for each declaration."""
         self._calls: dict[int, tuple[Call, str, Handler | None, Any]] = {}
         self._numbers = count(1)
 
     def offer(self, declaration: Declaration, form: bool = False) -> None:
         """Register through the loader, so that the page and the context below see it too."""
-        answer = self.loader.offer(declaration.kind, encode(declaration.meta, f'"{declaration.key}"'))
-        if isinstance(answer, str):
-            raise AuthorError(answer)
-        self._declared[answer] = declaration, form
-        self._ids[declaration] = answer
+        try:
+            held = self.loader.offer(declaration.kind, ffi.to_js(declaration.meta))
+        except JsException as error:
+            raise AuthorError(error.message) from None
+        self._declared[held.id] = declaration, form
+        self._offered[declaration] = held
 
     def withdraw(self, declaration: Declaration) -> None:
-        if entry_id := self._ids.pop(declaration, None):
-            del self._declared[entry_id]
-            self.loader.withdraw(entry_id)
+        if held := self._offered.pop(declaration, None):
+            del self._declared[held.id]
+            self.loader.remove(held)
 
     def withdraw_all(self) -> None:
-        for declaration in list(self._ids):
+        for declaration in list(self._offered):
             self.withdraw(declaration)
 
     def declared(self, entry_id: int) -> tuple[Declaration, bool] | None:
         """Give the declaration behind an entry, and whether it stands for a form."""
         return self._declared.get(entry_id)
 
-    def sync(self, text: str) -> None:
-        for entry_id, record in json.loads(text):
-            if not record:
-                if entry := self._by_id.pop(entry_id, None):
+    def sync(self, changed: Any) -> None:
+        """Take the loader's set of changes. An entry that is known was removed, and any other was added."""
+        for held in changed:
+            if (entry_id := held.id) in self._by_id:
+                if entry := self._by_id.pop(entry_id):
                     self._registry.remove(entry)
                 continue
             try:
-                self._by_id[entry_id] = self.entry(record)
+                entry = self.entry(held)
+                self._registry.add(entry)
             except LimitExceeded as error:
+                entry = None
                 log.warning("%s It stays off MCP.", error)
-            else:
-                self._registry.add(self._by_id[entry_id])
+            self._by_id[entry_id] = entry
+        changed.clear()
 
-    def entry(self, record: list[Any]) -> Entry:
-        """Give the entry for one of the loader's records, even if it has been removed."""
-        entry_id, kind, text, parses_input, parses_output, completes = record
-        if entry := self._by_id.get(entry_id):
+    def entry(self, held: Any) -> Entry:
+        """Give the entry for one of the loader's, even if it has been removed."""
+        if entry := self._by_id.get(entry_id := held.id):
             return entry
-        meta = decode(text, f"The {kind} that begins {text[:60]}")
+        kind, name = held.kind, held.key
+        meta = decode(held.text, f'The {kind} "{name}"')
         declaration, form = self._declared.get(entry_id, (None, False))
         handlers = declaration.handlers if declaration else {}
-        if declaration:
-            parses_input = parses_output = not form
-            completes = "complete" in handlers
 
         def invoke(callback: str, arguments: Any, call: Call) -> None:
             handler = handlers.get(callback)
             if handler and callback != "execute":
                 handler(arguments, call)
             else:
-                name = str(meta["uri" if kind == "resource" else "name"])
-                self.invoke(
-                    entry_id, callback, name, arguments, call, _relaying(handler) if form else handler
-                )
+                self.invoke(held, callback, name, arguments, call, _relaying(handler) if form else handler)
 
-        entry = Entry(kind, meta, invoke, parses_input, parses_output, completes)
         if declaration:
-            entry.source = "form" if form else "python"
-        return entry
+            source: Source = "form" if form else "python"
+            return Entry(kind, meta, invoke, not form, not form, "complete" in handlers, source)
+        completes = kind != "tool" and ffi.has(held.callbacks, "complete")
+        return Entry(kind, meta, invoke, held.input is not None, held.output is not None, completes)
 
     def invoke(
-        self,
-        entry_id: int,
-        callback: str,
-        name: str,
-        arguments: Any,
-        call: Call,
-        handler: Handler | None = None,
+        self, held: Any, callback: str, name: str, arguments: Any, call: Call, handler: Handler | None = None
     ) -> None:
         """Have the loader run a callback. `handler` takes the call if the page has no answer to it."""
-        text = encode(arguments, "The call")
         number = next(self._numbers)
+        controller = self._invoke(number, held, callback, name, encode(arguments, "The call"))
         self._calls[number] = call, name, handler, arguments
 
         def abort() -> None:
             if self._calls.pop(number, None):
-                self.loader.abort(number)
+                # The page's listeners run outside Python's stack.
+                ffi.later(0, controller.abort)
 
         call.on_cancel(abort)
-        self._invoke(number, entry_id, callback, name, text)
 
-    def ended(self, number: int, text: str, kind: str) -> None:
+    def ended(self, number: int, kind: str, text: str | None = None) -> None:
         if not (running := self._calls.pop(number, None)):
             return
         call, name, handler, arguments = running
         if handler and kind == "unanswered":
             call.attempt(lambda: handler(arguments, call))
         else:
-            call.finish(_outcome(kind, text, name))
+            call.finish(_outcome(kind, "undefined" if text is None else text, name))
 
     def caller(self, number: int) -> Caller:
         """Give whoever made one of the loader's running calls."""

@@ -24,12 +24,30 @@ log = logging.getLogger("pywebmcp")
 _tasks: set[asyncio.Future[None]] = set()
 
 
+class Rejection(Exception):
+    """Reaches the page as the error of that name."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+    def to_js(self) -> Any:
+        if self.name in ("Error", "TypeError"):
+            return getattr(js, self.name).new(str(self))
+        return js.DOMException.new(str(self), self.name)
+
+
 def to_js(value: Any) -> Any:
     return js.JSON.parse(encode(value, "The value"))
 
 
 def from_js(value: Any) -> Any:
     return decode(js.JSON.stringify(value) or "null", "The value")
+
+
+def member(target: Any, name: str) -> Any:
+    """Give a member of a JavaScript object, or `None` if it is missing."""
+    return getattr(target, name, None)
 
 
 def has(target: Any, name: str) -> bool:

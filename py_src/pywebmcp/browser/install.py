@@ -24,7 +24,7 @@ def install() -> None:
         raise RuntimeError(
             f"The loader is version {stand_in.version} and the wheel is {VERSION}. Take both from one build."
         )
-    if stand_in.attached():
+    if ffi.member(stand_in.link, "receive"):
         raise RuntimeError('Another interpreter serves this page. Give the tag data-webmcp-boot="host".')
     rpds_standin.install()
     console.install()

@@ -8,12 +8,11 @@ from types import SimpleNamespace
 from typing import Any
 
 import js
-from pyodide.ffi import create_proxy
+from pyodide.ffi import JsException, create_proxy
 
 from ..core import options
 from ..core.catalogue import Declaration, Kind, catalogue
 from ..core.errors import AuthorError, LimitExceeded
-from ..core.limits import decode, encode
 from ..core.pipeline import Pipeline
 from ..core.registry import Entry, Registry
 from ..core.version import VERSION
@@ -48,14 +47,13 @@ class Runtime:
         self._changed: set[Kind] = set()
         self._serving = False
         self.registry.on_change = self._changed.add
-        self.pipeline.unlisted = partial(self.entries.invoke, 0, "execute")
+        self.pipeline.unlisted = partial(self.entries.invoke, None, "execute")
         self.pipeline.refresh = lambda then: self._foreign.refresh(then) if self._foreign else then()
 
     def attach(self) -> None:
         recorder = self.pipeline.recorder
-        # What the loader can tell or ask. Each takes a number, a text and a detail, as far as it needs them.
+        # What the loader can tell or ask.
         operations: dict[str, Callable[..., Any]] = {
-            "attach": lambda _, attributes: self._attached(json.loads(attributes)),
             "initialize": self._initialize,
             "cleanup": self._cleanup,
             "pagehide": self._hidden,
@@ -63,36 +61,35 @@ class Runtime:
             "below": lambda: self.pipeline.refresh(lambda: None),
             "message": self._hear,
             "request": self._requests.receive,
-            "cancel": self._requests.cancel,
             "outcome": self.entries.ended,
             "progress": partial(self._report, "progress"),
             "log": partial(self._report, "log"),
-            "capabilities": lambda call: encode(self.entries.caller(call).capabilities(), "The capabilities"),
-            "updated": lambda _, uri: self.resource_updated(uri),
-            "mocks": lambda _, text: setattr(recorder, "mocks", dict(json.loads(text))),
-            "history": recorder.history,
+            "capabilities": lambda call: ffi.to_js(self.entries.caller(call).capabilities()),
+            "updated": self.resource_updated,
+            "history": lambda: js.JSON.parse(recorder.history()),
             "forget": recorder.forget,
         }
         # This proxy belongs to the loader, for the life of the page.
-        self.loader.attach(create_proxy(lambda operation, *given: operations[operation](*given)))
+        self.loader.link.receive = create_proxy(lambda operation, *given: operations[operation](*given))
+        self.loader.link.state = "starting"
+        recorder.mocks = self.loader.mocks
+        self.loader.sync()
+        self._initialize()
+        # In a later task, so that tools declared just after `install()` are in the first list.
+        ffi.spawn(self._start())
 
     def sessions(self) -> list[Session]:
         return [transport.session for transport in self._transports.values()]
 
-    def _attached(self, attributes: dict[str, str]) -> None:
-        async def start() -> None:
-            # In a later task, so that tools declared just after `install()` are in the first list.
-            await self.python.run_files(attributes.get("python", ""))
-            self._serving = True
-            self._open_transports()
-            self.pipeline.refresh(self.loader.serve)
-
-        self._initialize()
-        ffi.spawn(start())
+    async def _start(self) -> None:
+        await self.python.run_files(ffi.from_js(self.loader.attributes).get("python", ""))
+        self._serving = True
+        self._open_transports()
+        self.pipeline.refresh(self.loader.serve)
 
     def _initialize(self) -> None:
         page = self.loader.page
-        if page.life is None:
+        if not ffi.member(page, "life"):
             return
         self._options = options.read(*json.loads(page.options))
         for warning in self._options.warnings:
@@ -101,7 +98,7 @@ class Runtime:
             log.error("%s. No transport starts.", error)
         for refusal in catalogue.connect(self):
             log.error("%s", refusal)
-        if page.wrapper is None:
+        if ffi.member(page, "wrapper") is None:
             log.debug("Another runtime serves this page, and is given the Python tools")
             return
         self._foreign = below.Foreign(below.choose(self.loader), self.registry.owns, self._show_foreign)
@@ -130,7 +127,6 @@ class Runtime:
         self.entries.withdraw_all()
         self.registry.set_foreign([])
         self.pipeline.recorder.forget()
-        self.pipeline.recorder.mocks.clear()
         log.debug("Cleaned up")
 
     def _hidden(self) -> None:
@@ -142,19 +138,20 @@ class Runtime:
         if isinstance(transport := self._transports.get(number), transports.WindowTransport):
             transport.hear(text, origin)
 
-    def _report(self, method: str, call: int, text: str) -> None:
+    def _report(self, method: str, call: int, report: Any) -> None:
         try:
-            getattr(self.entries.caller(call), method)(*[*decode(text, "The report"), None, None, None][:3])
-        except (AuthorError, LimitExceeded) as error:
+            getattr(self.entries.caller(call), method)(*[*ffi.from_js(report), None, None, None][:3])
+        except (AuthorError, LimitExceeded, JsException) as error:
             log.warning("%s", error)
 
-    def _sync(self, _: int, text: str) -> None:
-        self.entries.sync(text)
+    def _sync(self, changed: Any) -> None:
+        self.entries.sync(changed)
         self._announce()
 
     def _show_foreign(self, entries: list[Entry]) -> None:
         if self.registry.set_foreign(entries):
-            self.loader.showForeign(json.dumps([entry.meta for entry in entries]))
+            self.loader.page.foreign = ffi.to_js([entry.meta for entry in entries])
+            self.loader.toolsChanged()
             self._announce()
 
     def _announce(self) -> None:

@@ -67,6 +67,13 @@ class Call:
         for callback in callbacks:
             callback()
 
+    def abort(self, error: Exception) -> None:
+        """Tell both sides: the work stops, and `done` gets the error."""
+        done = self._done
+        self.cancel()
+        if done:
+            done(error)
+
     def on_cancel(self, callback: Callable[[], object]) -> None:
         if self.running:
             self._on_cancel.append(callback)

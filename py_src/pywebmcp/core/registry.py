@@ -14,6 +14,7 @@ from .templates import Template
 
 log = logging.getLogger("pywebmcp.WebModelContext")
 
+Source = Literal["page", "python", "form", "below"]
 Invoke = Callable[[str, Any, Call], None]
 """Takes a callback's name and its arguments, and finishes the call with what the callback gives."""
 
@@ -29,7 +30,7 @@ class Entry:
     """It has a parser of its own, Zod's or pydantic's, which knows more than its JSON Schema does."""
     parses_output: bool = False
     completes: bool = False
-    source: Literal["page", "python", "form", "below"] = "page"
+    source: Source = "page"
     listings: dict[bool, Json] = field(default_factory=dict)
     """How MCP lists it, by era."""
     _validators: dict[str, Any] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections import deque
+from collections.abc import Mapping
 from typing import Any
 
 from .limits import MAX_HISTORY, MAX_HISTORY_CHARACTERS, encode
@@ -12,7 +13,7 @@ log = logging.getLogger("pywebmcp.ModelContextTesting")
 
 class Recorder:
     def __init__(self) -> None:
-        self.mocks: dict[str, str] = {}
+        self.mocks: Mapping[str, str] = {}
         """Responses as JSON text, by tool name."""
         self._calls: deque[str] = deque()
         self._size = 0
