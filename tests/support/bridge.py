@@ -21,7 +21,7 @@ _CHROMIUM = runpy.run_path(str(ROOT / "playwright.config.py"))["CHROMIUM"]
 BROWSER = ["--browser", _CHROMIUM] if _CHROMIUM else []
 TOOLS_CHANGED = "notifications/tools/list_changed"
 
-_HELPERS = """
+HELPERS = """
 const context = navigator.modelContext ?? document.modelContext;
 const say = (text) => ({ content: [{ type: "text", text }] });
 const tool = (name, execute, more) => context.registerTool({
@@ -31,14 +31,16 @@ const takes = (key) => ({ inputSchema: { type: "object", properties: { [key]: { 
 """
 # `go` answers and then leaves; `leave` leaves without answering.
 TRAVEL = """
-tool("go", ({ url }) => (setTimeout(() => location.assign(url), 50), say("going")), takes("url"));
+tool("go", ({ url }) => (setTimeout(() => location.assign(url), 50), say("going")), {
+  ...takes("url"), description: location.href,
+});
 tool("leave", () => fetch("/left").then(() => new Promise(() => location.reload())));
 """
 
 
 def html(script, head=""):
     """A page that runs `script` with `context`, `tool`, `say` and `takes`. With no `head` it is native."""
-    return f"<!doctype html><meta charset=utf-8>{head}<script>{_HELPERS}{script}</script>"
+    return f"<!doctype html><meta charset=utf-8>{head}<script>{HELPERS}{script}</script>"
 
 
 def mcp_b(site, package):
@@ -105,6 +107,8 @@ class Bridge:
         self.forget()
         self.call("go", url=url)
         self.wait_for(TOOLS_CHANGED)
+        while (go := self.tools().get("go")) and go.description != url:
+            self.wait_for(TOOLS_CHANGED)
 
     @contextmanager
     def listening(self, **wanted):

@@ -1,0 +1,48 @@
+// The list itself. The person's clicks and the agent's tools both go through these functions.
+
+/** @typedef {{id: number, text: string, done: boolean}} Todo */
+
+const KEY = "pywebmcp-todo";
+
+/** Fires "change" when the list changes, in this tab or another. */
+export const changes = new EventTarget();
+window.addEventListener("storage", () => changes.dispatchEvent(new Event("change")));
+
+/** @returns {{lastId: number, todos: Todo[]}} */
+const load = () => JSON.parse(localStorage.getItem(KEY) ?? '{"lastId": 0, "todos": []}');
+
+/** @param {Partial<ReturnType<typeof load>>} update */
+function save(update) {
+  localStorage.setItem(KEY, JSON.stringify({ ...load(), ...update }));
+  changes.dispatchEvent(new Event("change"));
+}
+
+export const all = () => load().todos;
+
+/** @param {string} text */
+export function add(text) {
+  if (!text.trim()) throw new Error("An item needs some text.");
+  // Ids are never used twice, so an agent that remembers one cannot hit another item with it.
+  const todo = { id: load().lastId + 1, text: text.trim(), done: false };
+  save({ lastId: todo.id, todos: [...all(), todo] });
+  return todo;
+}
+
+/** @param {number} id */
+export function find(id) {
+  const todo = all().find((each) => each.id === id);
+  if (!todo) throw new Error(`There is no item ${id}. list_todos gives the ids.`);
+  return todo;
+}
+
+/** @param {number} id @param {boolean} done */
+export function setDone(id, done) {
+  const todo = { ...find(id), done };
+  save({ todos: all().map((each) => (each.id === id ? todo : each)) });
+  return todo;
+}
+
+/** @param {number[]} ids */
+export function remove(ids) {
+  save({ todos: all().filter((each) => !ids.includes(each.id)) });
+}
