@@ -12,10 +12,8 @@ const MEMBERS = {
   prompt: ["name", "get", "argsSchema"],
 };
 
-let ids = 0;
-
 /** @param {string} message */
-const invalidState = (message) => new DOMException(message, "InvalidStateError");
+export const invalidState = (message) => new DOMException(message, "InvalidStateError");
 
 /**
  * @param {Kind} kind
@@ -68,7 +66,6 @@ export function describe(kind, descriptor, taken, python) {
     }
   };
   return {
-    id: ++ids,
     kind,
     key,
     input: take(input, "input", descriptor[input]),
@@ -86,7 +83,7 @@ export function checkOrigins(origins = []) {
   return [...origins].map((origin) => {
     const secure =
       /^((https|wss|file|[\w-]+-extension):|\w+:\/\/(([^/]*\.)?localhost|127(\.\d+){3}|\[::1\])[:/])/;
-    if (URL.canParse(origin) && secure.test(new URL(origin).href)) return origin;
+    if (secure.test(`${URL.parse(origin)}`)) return origin;
     throw new DOMException(`"${origin}" is not a secure origin.`, "SecurityError");
   });
 }

@@ -1,4 +1,4 @@
-// The one write path, asleep and awake: keep the callbacks, pass tools to the context below, and tell Python by id.
+// The one write path, asleep and awake: keep the callbacks, pass tools to the context below, and tell Python.
 
 /** @import { Entry, Kind, Page } from "./types.js" */
 
@@ -108,6 +108,8 @@ export function register(kind, descriptor, options) {
   let added;
   if (!signal?.aborted) {
     entry.exposedTo = exposedTo && checkOrigins(exposedTo);
+    // What is no signal throws here, before the entry is in place.
+    signal?.throwIfAborted();
     added = add(entry);
     signal?.addEventListener("abort", unregister, { signal: entry.life?.signal });
   }
@@ -147,4 +149,4 @@ export function replace(lists) {
  * @param {Kind} kind
  * @returns {any[]}
  */
-export const list = (kind) => [...held[kind].values()].map((entry) => JSON.parse(entry.text));
+export const list = (kind, from = held) => [...from[kind].values()].map((entry) => JSON.parse(entry.text));

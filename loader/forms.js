@@ -3,13 +3,7 @@
 /** Shadow roots by host, since a closed one can be seen only as it is made. @type {WeakMap<Element, ShadowRoot>} */
 const shadows = new WeakMap();
 /** The submit events that an agent caused, each with the page's answers. @type {WeakMap<Event, unknown[]>} */
-const claimed = new WeakMap();
-/** @type {MutationObserver | undefined} */
-let observer;
-
-/** @param {Node} tree */
-const observe = (tree) =>
-  observer?.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
+export const claimed = new WeakMap();
 
 /**
  * Have `hear` called after each call of a method, with its receiver and its result.
@@ -17,7 +11,7 @@ const observe = (tree) =>
  * @param {string} name
  * @param {(receiver: any, result: any) => void} hear
  */
-function spy(prototype, name, hear) {
+export function spy(prototype, name, hear) {
   const method = prototype[name];
   prototype[name] = function (/** @type {unknown[]} */ ...given) {
     const result = method.apply(this, given);
@@ -29,31 +23,19 @@ function spy(prototype, name, hear) {
 /**
  * The forms that are tools, in a tree and the shadow trees under it.
  * @param {Document | ShadowRoot} tree
+ * @param {Node[]} [shadowTrees] gets those shadow trees
  * @returns {Element[]}
  */
-export function findForms(tree = document) {
-  observe(tree);
+export function findForms(tree, shadowTrees) {
   const forms = [...tree.querySelectorAll("form[toolname][tooldescription]")];
   for (const element of tree.querySelectorAll("*")) {
     const shadow = element.shadowRoot ?? shadows.get(element);
-    if (shadow) forms.push(...findForms(shadow));
+    if (!shadow) continue;
+    shadowTrees?.push(shadow);
+    forms.push(...findForms(shadow, shadowTrees));
   }
   return forms;
 }
-
-/** Python's side of the stand-in. */
-export const forms = {
-  spy,
-  claim: claimed.set.bind(claimed),
-  /** @param {(forms: Element[]) => void} update called now, and after each change to the document */
-  watchForms(update) {
-    observer = new MutationObserver(() => update(findForms()));
-    update(findForms());
-    return () => {
-      observer = void observer?.disconnect();
-    };
-  },
-};
 
 /** @type {ThisType<Event> & object} */
 const submitAdditions = {
@@ -74,8 +56,5 @@ const submitAdditions = {
 
 export function installForms() {
   Object.defineProperties(SubmitEvent.prototype, Object.getOwnPropertyDescriptors(submitAdditions));
-  spy(Element.prototype, "attachShadow", (host, shadow) => {
-    shadows.set(host, shadow);
-    observe(shadow);
-  });
+  spy(Element.prototype, "attachShadow", (host, shadow) => shadows.set(host, shadow));
 }

@@ -120,8 +120,7 @@ export function initializeWebModelContext(argument) {
   page.below = serving ?? found[0];
   page.register = page.below?.registerTool;
   page.testing = /** @type {any} */ (navigator).modelContextTesting;
-  page.options = options.text;
-  page.create = options.create;
+  page.options = options;
 
   // Beside a runtime that already serves, a second server would run each call twice.
   if (!serving) {

@@ -91,8 +91,7 @@ export async function run(entry, callback, name, given, signal, call) {
   const own = entry?.callbacks?.[callback];
   // The await also keeps the page's code from running inside Python's stack.
   const args = await parse(callback === "complete" ? undefined : entry, "input", given);
-  if (callback === "read")
-    return own(URL.canParse(args.uri) ? new URL(args.uri) : args.uri, args.params, client);
+  if (callback === "read") return own(URL.parse(args.uri) ?? args.uri, args.params, client);
   if (callback !== "execute") return own(args, client);
   const answers = announce(name, args);
   if (!answers.length && !own) return UNANSWERED;

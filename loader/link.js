@@ -80,18 +80,15 @@ export function whenServing(deliver, refuse) {
  * @param {Entry} [entry] what the request is bound to
  * @returns {Promise<any>}
  */
-export function request(op, params, signal, entry) {
-  const abort = () => fail(signal?.reason);
-  /** @type {(reason: unknown) => void} */
-  let fail;
-  return new Promise((resolve, reject) => {
+export const request = (op, params, signal, entry) =>
+  new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const text = JSON.stringify([op, params]);
-    fail = reject;
+    // Python takes this listener off again.
+    const abort = () => reject(signal?.reason);
     signal?.addEventListener("abort", abort);
-    whenServing(() => tell("request", text, resolve, reject, signal, entry), reject);
-  }).finally(() => signal?.removeEventListener("abort", abort));
-}
+    whenServing(() => tell("request", text, resolve, reject, signal, abort, entry), reject);
+  });
 
 /**
  * The text of whatever was thrown.

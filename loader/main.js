@@ -5,13 +5,13 @@
 import { describe } from "./descriptors.js";
 import { add, held, page, remove } from "./entries.js";
 import { toolsChanged } from "./events.js";
-import { forms } from "./forms.js";
+import { claimed, findForms, spy } from "./forms.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { invoke } from "./invoke.js";
 import { link, request, serve, sync } from "./link.js";
 import { attributes, autoInitialize, word } from "./options.js";
-import { core, fire, framed, peer } from "./standard.js";
-import { mocks } from "./wrapper.js";
+import { core, framed, interfaces, peer, toolsOf } from "./standard.js";
+import { mocks, waits } from "./wrapper.js";
 
 const api = {
   initializeWebModelContext,
@@ -41,9 +41,13 @@ const standIn = {
   remove,
   sync,
   toolsChanged,
-  fire,
-  ...forms,
+  interfaces,
+  claimed,
+  findForms,
+  spy,
   framed,
+  toolsOf,
+  waits,
   postUp: (/** @type {unknown} */ data, /** @type {string} */ to) => parent.postMessage(data, to),
   core: () => core,
   peer: () => core && peer,

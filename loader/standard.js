@@ -1,12 +1,12 @@
 // The standard's ModelContext, for browsers that have none.
 
-import { checkOrigins } from "./descriptors.js";
+import { checkOrigins, invalidState } from "./descriptors.js";
 import { held, list, register, watchers } from "./entries.js";
 import { addHandlers } from "./events.js";
 import { findForms, installForms } from "./forms.js";
 import { link, request, tell } from "./link.js";
 
-const HINTS = ["readOnlyHint", "untrustedContentHint", "consequentialHint", "debugging"];
+const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
 
 /** Our polyfill, once it is made. @type {ModelContext | undefined} */
 export let core;
@@ -16,7 +16,7 @@ export let core;
  * @param {any} root
  * @returns {any[]}
  */
-export function gather(root) {
+function gather(root) {
   const below = Array.from({ length: root.length }, (_, index) => gather(root[index])).flat();
   try {
     return root.__pywebmcp?.peer() ? [root.__pywebmcp.peer(), ...below] : below;
@@ -30,70 +30,64 @@ export function gather(root) {
 export const framed = () => gather(window).filter((frame) => frame !== peer);
 
 /** Whether Python could know of tools in this document that the loader does not hold. */
-export const pythonKnowsMore = () => link.python || (!!core && findForms().length > 0);
-
-/** @param {string} message */
-const unknownError = (message) => new DOMException(message, "UnknownError");
+export const pythonKnowsMore = () => link.python || (!!core && findForms(document).length > 0);
 
 /** What the polyfills of other frames use of this one. */
 export const peer = {
   window: globalThis,
   held,
+  request,
+  pythonKnowsMore,
   /** @param {object} owner */
   changed(owner) {
     core?.dispatchEvent(new Event("toolchange"));
     if (owner !== peer) tell("below");
   },
-  async list() {
-    if (pythonKnowsMore()) await request("refresh").catch(() => {});
-    return list("tool").map(({ name, title, description, inputSchema, annotations }) => ({
-      name,
-      title: `${title ?? ""}`,
-      description,
-      ...(inputSchema && { inputSchema }),
+};
+
+/** `window.frames` leaves out a frame in a shadow root, which must still find itself. */
+const peers = () => [...new Set([...gather(top), ...gather(window)])];
+
+/**
+ * Ask a frame's Python. A removed frame runs no callbacks, so only this frame's wait on the answer.
+ * @param {typeof peer} frame
+ * @param {Parameters<typeof request>} given
+ */
+const ask = (frame, ...given) =>
+  new Promise((resolve, reject) => frame.request(...given).then(resolve, reject));
+
+/** @param {typeof peer} frame */
+export async function toolsOf(frame) {
+  if (frame.pythonKnowsMore()) await ask(frame, "refresh").catch(() => {});
+  return list("tool", frame.held).map(
+    ({ name, title, description, inputSchema, outputSchema, annotations }) => ({
       ...(annotations && {
         annotations: Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
       }),
+      description,
+      ...(inputSchema && { inputSchema }),
+      name,
       origin,
-      window,
-    }));
-  },
-  /**
-   * @param {string} name
-   * @param {unknown} input
-   * @param {AbortSignal} [signal]
-   */
-  execute: (name, input, signal) => request("execute", [name, input], signal, held.tool.get(name)),
-};
-
-/** @param {string} name */
-const toolEvent = (name) =>
-  ({
-    [name]: class extends Event {
-      /**
-       * @param {string} type
-       * @param {EventInit & {toolName?: string}} [init]
-       */
-      constructor(type, init) {
-        super(type, init);
-        this.toolName = `${init?.toolName ?? ""}`;
-      }
-    },
-  })[name];
-
-const interfaces = {
-  ToolActivatedEvent: toolEvent("ToolActivatedEvent"),
-  ToolCancelEvent: toolEvent("ToolCancelEvent"),
-};
-
-/**
- * @param {"toolactivated" | "toolcancel"} type
- * @param {string} toolName
- */
-export function fire(type, toolName) {
-  const Type = type === "toolcancel" ? interfaces.ToolCancelEvent : interfaces.ToolActivatedEvent;
-  for (const target of [core, window]) target?.dispatchEvent(new Type(type, { toolName }));
+      ...(outputSchema && { outputSchema }),
+      title: `${title ?? ""}`,
+      window: frame.window,
+    }),
+  );
 }
+
+const toolEvent = () =>
+  class extends Event {
+    /**
+     * @param {string} type
+     * @param {EventInit & {toolName?: string}} init
+     */
+    constructor(type, init = {}) {
+      super(type, init);
+      this.toolName = `${init?.toolName ?? ""}`;
+    }
+  };
+
+export const interfaces = { ToolActivatedEvent: toolEvent(), ToolCancelEvent: toolEvent() };
 
 class ModelContext extends EventTarget {
   constructor() {
@@ -101,35 +95,47 @@ class ModelContext extends EventTarget {
     super();
   }
 
+  /** Being private, this also refuses a `this` that is not the context. */
+  #peers() {
+    if (!top) throw invalidState("The frame was removed.");
+    return peers();
+  }
+
   /**
    * @param {unknown} tool
    * @param {any} options
    */
   async registerTool(tool, options = {}) {
+    this.#peers();
     await register("tool", tool, options);
   }
 
   /** @param {any} options */
   async getTools(options = {}) {
     checkOrigins(options?.fromOrigins);
-    const lists = await Promise.all(gather(top).map((frame) => frame.list()));
+    const lists = await Promise.all(this.#peers().map(toolsOf));
     return lists.flat().sort((a, b) => +(a.name > b.name) - +(a.name < b.name));
   }
 
   /**
+   * The owner's Python checks the call. With no owner, ours says what is wrong.
    * @param {any} tool
    * @param {any} input
    * @param {any} options
    */
   async executeTool(tool, input = {}, options = {}) {
-    if (!tool?.window || [tool.name, tool.description, tool.origin].includes(undefined)) {
-      throw TypeError("executeTool takes a tool from getTools().");
-    }
-    const given = typeof input === "string" && /^\s*[[{]/.test(input) ? JSON.parse(input) : input;
-    if (!given || typeof given !== "object") throw TypeError("A tool's input must be an object.");
-    const owner = gather(top).find((frame) => frame.window === tool.window);
-    if (!owner || tool.origin !== origin) throw unknownError(`The tool "${tool.name}" is not there.`);
-    return owner.execute(tool.name, given, options?.signal);
+    const { name, description, origin, window: home } = tool;
+    const owner = this.#peers().find((frame) => frame.window === home);
+    const call = {
+      name,
+      description,
+      origin,
+      window: home?.closed,
+      found: !!owner,
+      type: typeof input,
+      input,
+    };
+    return ask(owner ?? peer, "execute", call, options?.signal, owner?.held.tool.get(name));
   }
 }
 
@@ -137,8 +143,10 @@ class ModelContext extends EventTarget {
 export function installCore() {
   core = new ModelContext();
   addHandlers(ModelContext.prototype, ["toolchange", "toolactivated", "toolcancel"]);
+  for (const name of ["registerTool", "getTools", "executeTool"])
+    Object.defineProperty(ModelContext.prototype, name, { enumerable: true });
   watchers.add(() => {
-    for (const frame of gather(top)) frame.changed(peer);
+    for (const frame of peers()) frame.changed(peer);
   });
   installForms();
   if (!isSecureContext) return;

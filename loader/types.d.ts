@@ -21,7 +21,6 @@ export type Parse = (value: any) => Promise<{ value?: any; issues?: any[] }>;
 
 /** One registration. */
 export interface Entry {
-  id: number;
   kind: Kind;
   /** Its name, or a resource's URI. */
   key: string;
@@ -46,10 +45,8 @@ export interface Page {
   register?: (tool: object, options: object) => any;
   /** The `modelContextTesting` that was there before we came. */
   testing?: any;
-  /** The author's `transport.create`. */
-  create?: () => unknown;
-  /** The option sources, as JSON text. */
-  options?: string;
+  /** The author's `transport.create`, and the option sources as JSON text. */
+  options?: { create?: () => unknown; text: string };
   /** Aborts on cleanup. */
   life?: AbortController;
   /** The tools that only Python knows of: the browser's, and frames'. */

@@ -50,7 +50,10 @@ const listTools = () =>
     inputSchema: { type: "object", properties: {}, ...tool.inputSchema },
   }));
 
-/** What the guide calls the core methods. Our polyfill keeps them after cleanup. */
+/** What `waitForToolsUntil` was given, while it is pending. @type {Set<Promise<unknown>>} */
+export const waits = new Set();
+
+/** What the guide calls the core methods, and what the standard has added since Chromium 156. Our polyfill keeps them after cleanup. */
 export const coreMethods = {
   /** @param {any} [context] */
   provideContext(context) {
@@ -60,6 +63,13 @@ export const coreMethods = {
   },
   clearContext: () => KINDS.forEach(clear),
   unregisterTool: unregistering("tool"),
+  /** @param {unknown} promise */
+  waitForToolsUntil(promise) {
+    /** @type {Promise<unknown>} */
+    const wait = Promise.allSettled([promise]).then(() => waits.delete(wait));
+    waits.add(wait);
+    page.below?.constructor.prototype.waitForToolsUntil?.call(page.below, promise);
+  },
 };
 
 export const extensions = {

@@ -41,7 +41,9 @@ def urls(site):
     return example_with(site, "todo", TRAVEL), example_with(site, "csv", OPEN_SAMPLE)
 
 
-@pytest.mark.parametrize(("kind", "revision"), [("v1", None), ("v2", "2025-11-25"), ("v2-auto", "2026-07-28")])
+@pytest.mark.parametrize(
+    ("kind", "revision"), [("v1", None), ("v2", "2025-11-25"), ("v2-auto", "2026-07-28")]
+)
 def test_typescript(urls, kind, revision):
     todo, csv = urls
     line = ["node", Path(__file__).with_name("drive.mjs"), kind, csv, COMMAND, "bridge", todo, *BROWSER]

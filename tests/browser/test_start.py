@@ -27,7 +27,6 @@ def gzipped(site, paths):
     return sum(len(gzip.compress((site.bundle / p.removeprefix("/webmcp/")).read_bytes(), 6)) for p in paths)
 
 
-@pytest.mark.xfail(reason="The loader is over its budget.", strict=True)
 def test_a_visit_with_no_agent_stays_within_its_download_budget(site):
     assert gzipped(site, ["/webmcp/webmcp.js"]) <= 8 * 1024
 

@@ -82,7 +82,7 @@ class PolyfillAdapter(StandardAdapter):
         return bool(js.window.length)
 
     async def tools(self) -> list[Any]:
-        return [tool for frame in self._loader.framed() for tool in await frame.list()]
+        return [tool for frame in self._loader.framed() for tool in await self._loader.toolsOf(frame)]
 
 
 def choose(loader: Any) -> Adapter:

@@ -50,12 +50,12 @@ class Entries:
             held = self.loader.offer(declaration.kind, ffi.to_js(declaration.meta))
         except JsException as error:
             raise AuthorError(error.message) from None
-        self._declared[held.id] = declaration, form
+        self._declared[held.js_id] = declaration, form
         self._offered[declaration] = held
 
     def withdraw(self, declaration: Declaration) -> None:
         if held := self._offered.pop(declaration, None):
-            del self._declared[held.id]
+            del self._declared[held.js_id]
             self.loader.remove(held)
 
     def withdraw_all(self) -> None:
@@ -69,7 +69,7 @@ class Entries:
     def sync(self, changed: Any) -> None:
         """Take the loader's set of changes. An entry that is known was removed, and any other was added."""
         for held in changed:
-            if (entry_id := held.id) in self._by_id:
+            if (entry_id := held.js_id) in self._by_id:
                 if entry := self._by_id.pop(entry_id):
                     self._registry.remove(entry)
                 continue
@@ -84,7 +84,7 @@ class Entries:
 
     def entry(self, held: Any) -> Entry:
         """Give the entry for one of the loader's, even if it has been removed."""
-        if entry := self._by_id.get(entry_id := held.id):
+        if entry := self._by_id.get(entry_id := held.js_id):
             return entry
         kind, name = held.kind, held.key
         meta = decode(held.text, f'The {kind} "{name}"')

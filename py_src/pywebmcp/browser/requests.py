@@ -45,11 +45,16 @@ class Requests:
             "ask": self._ask,
         }
 
-    def receive(self, text: str, resolve: Any, reject: Any, signal: Any, held: Any) -> None:
-        """Take a request, with its promise's two ends and the loader's entry that it is bound to."""
+    def receive(self, text: str, resolve: Any, reject: Any, signal: Any, abort: Any, held: Any) -> None:
+        """Take a request, with its promise's two ends and the loader's entry that it is bound to.
+
+        `abort` is the loader's listener on `signal`.
+        """
         operation = ""
 
         def answer(outcome: Any) -> None:
+            if signal:
+                signal.removeEventListener("abort", abort)
             if not isinstance(outcome, Exception):
                 try:
                     resolve(None if outcome is None and operation != "execute" else ffi.to_js(outcome))
@@ -118,7 +123,7 @@ class Requests:
         self._call([name, arguments], held, call.step(standard.as_text))
 
     def _execute(self, params: Any, held: Any, call: Call) -> None:
-        name, arguments = params
+        name, arguments = standard.read_call(params)
         runtime = self._runtime
         entry = runtime.entries.entry(held) if held else self._pipeline.registry.get("tool", name)
         if not entry:
@@ -127,7 +132,7 @@ class Requests:
 
     def _run(self, arguments: Any, held: Any, call: Call) -> None:
         """The browser calls a tool whose callback is Python."""
-        if not (declared := self._runtime.entries.declared(held.id)):
+        if not (declared := self._runtime.entries.declared(held.js_id)):
             raise Failure("The tool was removed.")
         inner = call.step(as_result)
         inner.attempt(lambda: declared[0].handlers["execute"](arguments or {}, inner))

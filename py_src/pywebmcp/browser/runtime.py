@@ -20,6 +20,7 @@ from ..mcp.session import Server, Session
 from . import below, ffi, forms, transports
 from .entries import Entries
 from .python import PagePython
+from .readiness import when_ready
 from .requests import Requests
 
 log = logging.getLogger("pywebmcp.WebModelContext")
@@ -48,7 +49,8 @@ class Runtime:
         self._serving = False
         self.registry.on_change = self._changed.add
         self.pipeline.unlisted = partial(self.entries.invoke, None, "execute")
-        self.pipeline.refresh = lambda then: self._foreign.refresh(then) if self._foreign else then()
+        waits = loader.waits
+        self.pipeline.refresh = lambda then: when_ready(waits, partial(self._refresh, then))
 
     def attach(self) -> None:
         recorder = self.pipeline.recorder
@@ -58,7 +60,7 @@ class Runtime:
             "cleanup": self._cleanup,
             "pagehide": self._hidden,
             "sync": self._sync,
-            "below": lambda: self.pipeline.refresh(lambda: None),
+            "below": lambda: self._refresh(lambda: None),
             "message": self._hear,
             "request": self._requests.receive,
             "outcome": self.entries.ended,
@@ -85,13 +87,19 @@ class Runtime:
         await self.python.run_files(ffi.from_js(self.loader.attributes).get("python", ""))
         self._serving = True
         self._open_transports()
-        self.pipeline.refresh(self.loader.serve)
+        self._refresh(self.loader.serve)
+
+    def _refresh(self, then: Callable[[], None]) -> None:
+        if self._foreign:
+            self._foreign.refresh(then)
+        else:
+            then()
 
     def _initialize(self) -> None:
         page = self.loader.page
         if not ffi.member(page, "life"):
             return
-        self._options = options.read(*json.loads(page.options))
+        self._options = options.read(*json.loads(page.options.text))
         for warning in self._options.warnings:
             log.warning("%s", warning)
         for error in self._options.errors:

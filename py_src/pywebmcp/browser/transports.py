@@ -127,7 +127,7 @@ Transport = WindowTransport | CustomTransport
 
 def open_all(server: Server, options: Options, loader: Any) -> dict[int, Transport]:
     """Open the transports that the options ask for, by the loader's numbers."""
-    if (create := loader.page.create) is not None:
+    if (create := loader.page.options.create) is not None:
         try:
             return {} if options.errors else {-1: CustomTransport(server, create())}
         except (JsException, AttributeError) as error:

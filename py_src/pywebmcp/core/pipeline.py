@@ -59,7 +59,7 @@ class Pipeline:
         self.unlisted: Callable[[str, Any, Call], None] = _unknown_tool
         """Takes a call to a name that is not registered, which the page may still answer."""
         self.refresh: Callable[[Callable[[], None]], None] = lambda then: then()
-        """Brings the tools that others own up to date, since not every change to them is announced."""
+        """Waits for tools that are still coming, and reads again those whose changes may go unannounced."""
         self.calls: set[Call] = set()
 
     def begin(self, caller: Caller, done: Done) -> Call:

@@ -32,7 +32,7 @@ def attribute(element: Any, name: str) -> str | None:
 
 def pluck(items: Any, interface: Any, name: str) -> Any:
     """Return an array of one property of every item, read without a trip into Python for each."""
-    getter = js.Object.getOwnPropertyDescriptor(interface.prototype, name)["get"]
+    getter = js.Reflect.get(js.Object.getOwnPropertyDescriptor(interface.prototype, name), "get")
     return js.Array.from_(items, js.Function.prototype.call.bind(getter))
 
 
@@ -55,24 +55,28 @@ def listening(target: Any, event_type: str, listener: Callable[[Any], None]) -> 
         proxy.destroy()
 
 
+Follower = Callable[[Any, Any], None]
+"""Takes the receiver and the result of a method's call."""
+
+
 @cache
-def _followers(name: str) -> list[tuple[Any, Callable[[], None]]]:
-    """Wrap a method of forms. That is for good, since the page may go on to wrap the wrapper."""
-    followers: list[tuple[Any, Callable[[], None]]] = []
+def _followers(interface: str, name: str) -> list[Follower]:
+    """Wrap a method. That is for good, since the page may go on to wrap the wrapper."""
+    followers: list[Follower] = []
 
-    def hear(receiver: Any, _result: Any) -> None:
-        for action in [action for form, action in followers if form == receiver]:
-            action()
+    def hear(receiver: Any, result: Any) -> None:
+        for follower in followers.copy():
+            follower(receiver, result)
 
-    getattr(js, "__pywebmcp").spy(js.HTMLFormElement.prototype, name, create_proxy(hear))
+    getattr(js, "__pywebmcp").spy(getattr(js, interface).prototype, name, create_proxy(hear))
     return followers
 
 
 @contextmanager
-def after_method(form: Any, name: str, action: Callable[[], None]) -> Iterator[None]:
-    """Act after each call of one of a form's methods."""
-    _followers(name).append((form, action))
+def after_method(interface: str, name: str, follower: Follower) -> Iterator[None]:
+    """Act after each call of one of an interface's methods."""
+    _followers(interface, name).append(follower)
     try:
         yield
     finally:
-        _followers(name).remove((form, action))
+        _followers(interface, name).remove(follower)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import js
@@ -10,6 +11,7 @@ from pyodide.ffi import JsException, JsProxy
 
 from ...core.call import Call
 from ...core.errors import Failure
+from ..events import fire
 from . import dom, filling
 from .fields import read_fields, submit_button, submits, violations
 from .styles import FORM_ACTIVE, SUBMIT_ACTIVE
@@ -62,7 +64,7 @@ class Submission:
 
     def _cancelled(self) -> None:
         self._release()
-        asyncio.get_event_loop().call_soon(self._loader.fire, "toolcancel", self._name)
+        asyncio.get_event_loop().call_soon(fire, self._loader, "toolcancel", self._name)
 
     def _release(self) -> None:
         self._waiting = False
@@ -97,7 +99,7 @@ class Submission:
             self.interrupt("The browser did not let the form be submitted.")
         elif button:
             button.focus()
-        self._loader.fire("toolactivated", self._name)
+        fire(self._loader, "toolactivated", self._name)
 
     async def _outcome(self) -> str | None:
         event, answers = await self._submitted
@@ -124,12 +126,18 @@ class Submission:
             self._undo.enter_context(dom.listening(outermost, event_type, listener))
         # `submit()` fires no event, and `requestSubmit()` on an invalid form only those of `checkValidity()`.
         for name, action in (("submit", lambda: self._end(None)), ("requestSubmit", self._report_invalid)):
-            self._undo.enter_context(dom.after_method(self._form, name, action))
+            self._undo.enter_context(
+                dom.after_method("HTMLFormElement", name, partial(self._on_method, action))
+            )
+
+    def _on_method(self, action: Callable[[], None], form: Any, _result: Any) -> None:
+        if form == self._form:
+            action()
 
     def _on_submit(self, event: Any) -> None:
         if event.target == self._form and event.isTrusted and not self._submitted.done():
             answers = js.Array.new()
-            self._loader.claim(event, answers)
+            self._loader.claimed.set(event, answers)
             self._submitted.set_result((event, answers))
 
     def _on_click(self, event: Any) -> None:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 import js
-from pyodide.ffi import create_proxy
 
 from ...core.call import Call, Json
 from ...core.catalogue import Declaration
 from ...core.errors import AuthorError, Failure
-from . import dom
+from . import changes, dom
 from .fields import read_fields
 from .schema import input_schema
 from .styles import Styles
@@ -20,7 +19,7 @@ _SOURCES = "form[toolname], fieldset, label, input, select, textarea, [form]"
 
 class Host(Protocol):
     loader: Any
-    """The stand-in, with `fire` and the members of `forms` in loader/forms.js."""
+    """The stand-in, with what loader/forms.js exports."""
 
     def offer(self, declaration: Declaration) -> None:
         """Register it, or raise `AuthorError`."""
@@ -123,12 +122,10 @@ def watch(host: Host) -> Callable[[], None]:
         for tool in changed:
             tool.offer()
 
-    proxy = create_proxy(update)
-    unwatch = host.loader.watchForms(proxy)
+    unwatch = changes.follow(host.loader, update)
 
     def stop() -> None:
         unwatch()
-        proxy.destroy()
         update(())
 
     return stop

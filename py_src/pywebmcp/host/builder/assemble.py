@@ -12,7 +12,7 @@ from .cache import cached
 from .dependencies import resolve
 from .distribution import LOADER, WHEEL_NAME, licences, own_wheel
 from .output import Bundle
-from .toolchain import esbuild, node_modules, pinned_wheels, program
+from .toolchain import esbuild, node_modules, pinned_wheels, program, terser
 
 # The boot module does the downloads, so that it can check and report them. The other names are globals
 # from which Pyodide would conclude that it is not in a browser, and which a page may well define.
@@ -61,7 +61,8 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
         "lock": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
     }
     boot = bundle.add("boot.js", _script("boot.js", "esm", BUILD=build))
-    bundle.add_entry("webmcp.js", _script("classic.js", "iife", BOOT_PATH=boot, VERSION=VERSION))
+    # Every visitor pays for this one. The module is left for the site's own bundler to read.
+    bundle.add_entry("webmcp.js", terser(_script("classic.js", "iife", BOOT_PATH=boot, VERSION=VERSION)))
     bundle.add_entry("webmcp.mjs", _script("module.js", "esm", BOOT_PATH=boot, VERSION=VERSION))
     bundle.add_entry("webmcp.d.ts", (LOADER / "webmcp.d.ts").read_text("utf-8").encode())
     return bundle

@@ -38,16 +38,16 @@ def run(command: list[str], failure: str, *, cwd: Path | None = None) -> bytes:
 
 
 def node_modules() -> Path:
-    """Return a folder with Pyodide and esbuild, which npm has checked against the lock file's hashes."""
+    """Return a folder with Pyodide and the minifiers, which npm has checked against their hashes."""
 
     def install(folder: Path) -> None:
         npm = program("npm")
-        say("Downloading Pyodide and esbuild with npm (about 10 MB, once)")
+        say("Downloading Pyodide, esbuild and terser with npm (about 10 MB, once)")
         for name in ("package.json", "package-lock.json"):
             shutil.copyfile(PINS / name, folder / name)
         run(
             [npm, "ci", "--ignore-scripts", "--include=optional", "--no-audit", "--no-fund"],
-            "npm could not download Pyodide and esbuild. Check the network and npm's registry setting.",
+            "npm could not download the build's tools. Check the network and npm's registry setting.",
             cwd=folder,
         )
 
@@ -81,3 +81,15 @@ def esbuild(*arguments: str, cwd: Path) -> bytes:
     """Return one minified script."""
     script = node_modules() / "esbuild/bin/esbuild"
     return run([program("node"), str(script), "--minify", *arguments], "esbuild failed.", cwd=cwd)
+
+
+def terser(script: bytes) -> bytes:
+    """Return a script a few per cent smaller than esbuild leaves it."""
+    program_file = node_modules() / "terser/bin/terser"
+
+    def squeeze(folder: Path) -> None:
+        (folder / "in.js").write_bytes(script)
+        options = ["--ecma=2022", "--compress=passes=3,hoist_funs", "--mangle", "--output=out.js"]
+        run([program("node"), str(program_file), "in.js", *options], "terser failed.", cwd=folder)
+
+    return (cached("terser", [bytes(program_file), script], squeeze) / "out.js").read_bytes()

@@ -1,0 +1,143 @@
+"""Forms as MCP tools, on pages as people write them."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from pywebmcp.host.testing import ToolFailed
+
+TAG = '<!doctype html><script src="/webmcp/webmcp.js"></script>'
+ECHO = """<script>
+  addEventListener("submit", (event) => {
+    event.preventDefault();
+    event.respondWith(Object.fromEntries(new FormData(event.target)));
+  });
+</script>"""
+START_CALL = """async ([name, input]) => {
+  const tool = (await document.modelContext.getTools()).find((tool) => tool.name === name);
+  const activated = new Promise((resolve) => addEventListener("toolactivated", resolve));
+  window.result = document.modelContext.executeTool(tool, input).catch((error) => error.message);
+  return (await activated).toolName;
+}"""
+
+
+def test_react_and_vue_notice_every_kind_of_control(site, page, webmcp):
+    apps = "".join(
+        f"<div id={app}></div><script src=/lib/{app}-form.js></script>" for app in ("react", "vue")
+    )
+    page.goto(site.add("/", TAG + apps))
+    first = {
+        "name": "Zoë <b>",
+        "note": "two\nlines",
+        "count": 3,
+        "gift": True,
+        "size": "l",
+        "tops": ["egg", "kale"],
+        "city": "Lima",
+        "days": ["mon", "wed"],
+    }
+    second = {"name": "", "gift": False, "size": "s", "tops": ["ham"], "days": []}
+    for app, count in (("react", "3"), ("vue", 3)):
+        webmcp.wait_for_tool(app)
+        assert json.loads(webmcp.call(app, **first).text) == first | {"count": count}
+        assert json.loads(webmcp.call(app, **second).text) == first | {"count": count} | second
+
+
+def test_forms_do_not_wake_python_and_are_mcp_tools_once_it_serves(site, page, webmcp):
+    forms = """
+      <form toolname=pay tooldescription="Pay a bill" tooltitle=Pay toolautosubmit>
+        <label>Amount <input name=amount type=number step=.01 required></label>
+        <input name=email type=email><input name=day type=date>
+      </form>
+      <form toolname=bare tooldescription="" toolautosubmit></form>
+      <form toolname="bad name" tooldescription=d></form>
+      <form id=late><input name=q></form>"""
+    warnings = []
+    page.on("console", lambda message: warnings.append(message.text))
+    page.goto(site.add("/", TAG + forms + ECHO), wait_until="networkidle")
+    assert page.evaluate("__mcpBridge.server.state") == "asleep"
+
+    tools = webmcp.tools()
+    assert set(tools) == {"pay", "bare"}
+    assert tools["pay"]["title"] == "Pay"
+    assert tools["pay"]["inputSchema"]["properties"]["amount"]["description"] == "Amount"
+    assert len([text for text in warnings if '<form toolname="bad name">' in text]) == 1
+    assert webmcp.call("bare").text == "{}"
+    assert json.loads(webmcp.call("pay", amount=1234567.89).text)["amount"] == "1234567.89"
+
+    for arguments, message in [
+        ({}, "amount"),
+        ({"amount": 1, "mail": "x"}, 'no field "mail".*"amount", "email", "day"'),
+        ({"amount": 1, "day": "03/04/2030"}, '"day" takes a date such as 2030-01-31, not "03/04/2030"'),
+    ]:
+        with pytest.raises(ToolFailed, match=message):
+            webmcp.call("pay", **arguments)
+        assert page.input_value("[name=amount]") == "1234567.89"
+    with pytest.raises(ToolFailed, match=r'not submitted.*"email" is invalid'):
+        webmcp.call("pay", amount=1, email="nobody")
+
+    page.evaluate(
+        "['toolname', 'tooldescription', 'toolautosubmit'].map((key) => late.setAttribute(key, 'late'))"
+    )
+    assert webmcp.call("late", q="x").text == '{"q":"x"}'
+
+    page.evaluate("navigator.modelContext.provideContext({tools: []})")
+    assert set(webmcp.tools()) == {"pay", "bare", "late"}
+    page.evaluate("WebMCP.cleanupWebModelContext(); late.remove(); WebMCP.initializeWebModelContext()")
+    assert set(webmcp.tools()) == {"pay", "bare"}
+
+
+@pytest.mark.parametrize("person", [False, True], ids=["by itself", "by the person"])
+def test_a_form_that_navigates_answers_first(site, page, webmcp, person):
+    site.add("/results", "<h1>Results</h1>")
+    form = f"""<form toolname=search tooldescription=d action=/results {"" if person else "toolautosubmit"}>
+      <input name=q><button></button></form>"""
+    press = "<script>addEventListener('toolactivated', () => setTimeout(() => document.activeElement.click()))</script>"
+    page.goto(site.add("/", TAG + form + (press if person else "")))
+    assert "navigat" in webmcp.call("search", q="a&b").text
+    page.wait_for_url("**/results?q=a%26b")
+
+
+def test_the_person_reviews_corrects_and_submits_under_a_strict_policy(site, page):
+    site.add(
+        "/review.css", '@import "deep.css"; p { display: none } form:tool-form-active p { display: block }'
+    )
+    site.add("/deep.css", "@layer base { :tool-submit-active { order: 2 } }")
+    foreign = site.add("/foreign.css", "form { color: green }").replace(site.origin, site.other)
+    site.add("/echo.js", ECHO.removeprefix("<script>").removesuffix("</script>"))
+    body = f"""<link rel=stylesheet href="{foreign}"><link rel=stylesheet href=review.css><script src=echo.js></script>
+      <form toolname=book tooldescription=d><input name=who required><p>Please review</p><button>Book</button></form>"""
+    policy = f"default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' {site.other}"
+    page.goto(site.add("/", TAG + body, {"Content-Security-Policy": policy}))
+
+    assert page.evaluate(START_CALL, ["book", {"who": "agent"}]) == "book"
+    expect(page.get_by_text("Please review")).to_be_visible()
+    expect(page.get_by_role("button")).to_have_css("order", "2")
+    page.fill("input", "person")
+    page.press("input", "Enter")
+    assert page.evaluate("result") == '{"who":"person"}'
+    expect(page.get_by_text("Please review")).to_be_hidden()
+
+    page.evaluate(START_CALL, ["book", {"who": ""}])
+    page.click("button")
+    assert '"who" is invalid' in page.evaluate("result")
+
+
+def test_shadow_roots_made_while_python_sleeps_are_searched(site, page):
+    body = """<div><template shadowrootmode=open>
+        <style>:tool-form-active { order: 1 }</style>
+        <form toolname=parsed tooldescription=d toolautosubmit
+          onsubmit="event.preventDefault(); event.respondWith(getComputedStyle(this).order)"></form>
+      </template></div>
+      <p></p><script>
+        document.querySelector("p").attachShadow({mode: "closed"}).innerHTML =
+          "<form toolname=closed tooldescription=d></form>";
+      </script>"""
+    page.goto(site.add("/", TAG + body))
+    assert page.evaluate(
+        """async () => {
+          const tools = await document.modelContext.getTools();
+          return [...tools.map((tool) => tool.name), await document.modelContext.executeTool(tools[1])];
+        }"""
+    ) == ["closed", "parsed", "1"]
