@@ -3,7 +3,7 @@ NODE_BIN := node_modules/.bin
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers build demo format check test test-install
+.PHONY: setup browsers build demo format check test test-install conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 $(TOOLS): pyproject.toml requirements-dev.txt
@@ -42,3 +42,9 @@ test: setup browsers
 # Installs a wheel, and the last commit, each into a new environment.
 test-install: setup browsers
 	$(BIN)/pytest -n 2 tests/install
+
+conformance: setup browsers
+	$(BIN)/pytest -n 2 -rP tests/conformance
+
+bench: setup browsers
+	PYTHONPATH=tests $(BIN)/python benchmarks/compare.py

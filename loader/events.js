@@ -15,8 +15,10 @@ let announced = false;
  */
 export function nextTask() {
   channel ??= new MessageChannel();
-  channel.port1.onmessage ??= () => tasks.shift()?.();
-  channel.port2.postMessage(0);
+  channel.port1.onmessage ??= () => {
+    for (const resolve of tasks.splice(0)) resolve();
+  };
+  if (!tasks.length) channel.port2.postMessage(0);
   return new Promise((resolve) => tasks.push(resolve));
 }
 

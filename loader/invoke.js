@@ -102,7 +102,7 @@ export async function run(entry, callback, name, given, signal, call) {
 }
 
 /**
- * Run a call for Python, and tell it the outcome as a kind and a text.
+ * Run a call for Python, and tell it the outcome as a kind and a text. The kind of a result is its type.
  * @param {number} call
  * @param {Entry | undefined} entry
  * @param {string} callback
@@ -112,14 +112,10 @@ export async function run(entry, callback, name, given, signal, call) {
 export function invoke(call, entry, callback, name, text) {
   const controller = new AbortController();
   run(entry, callback, name, JSON.parse(text), controller.signal, call)
-    .then((value) =>
-      value === UNANSWERED
-        ? ["unanswered"]
-        : [
-            "value",
-            typeof value === "object" || typeof value === "string" ? JSON.stringify(value) : String(value),
-          ],
-    )
+    .then((value) => {
+      const type = value === UNANSWERED ? "unanswered" : typeof value;
+      return [type, type === "object" || type === "string" ? JSON.stringify(value) : String(value)];
+    })
     .catch((error) => [error instanceof Unfit ? error.cause : "thrown", messageOf(error)])
     .then((outcome) => tell("outcome", call, ...outcome));
   return controller;

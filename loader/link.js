@@ -22,9 +22,12 @@ const held = [];
 let attempts = 0;
 
 /** @type {Receive} */
-export function tell(...message) {
+export function tell(op, ...details) {
   sync();
-  return link.receive?.(...message);
+  // The FFI copies a string letter by letter, and bytes all at once.
+  const pack = (/** @type {any} */ detail) =>
+    typeof detail === "string" && detail.length > 4096 ? new TextEncoder().encode(detail) : detail;
+  return link.receive?.(op, ...details.map(pack));
 }
 
 /** @param {Error} error */

@@ -9,6 +9,7 @@ import { claimed, findForms, spy } from "./forms.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { invoke } from "./invoke.js";
 import { link, request, serve, sync } from "./link.js";
+import { post } from "./messages.js";
 import { attributes, autoInitialize, word } from "./options.js";
 import { core, framed, interfaces, peer, toolsOf } from "./standard.js";
 import { mocks, waits } from "./wrapper.js";
@@ -48,7 +49,7 @@ const standIn = {
   framed,
   toolsOf,
   waits,
-  postUp: (/** @type {unknown} */ data, /** @type {string} */ to) => parent.postMessage(data, to),
+  post,
   core: () => core,
   peer: () => core && peer,
   /**

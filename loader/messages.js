@@ -3,6 +3,18 @@
 import { link, refuseHeld, tell, whenServing } from "./link.js";
 
 /**
+ * Post for Python. The browser notes the caller's stack, which costs less once Python's has unwound.
+ * @param {number} server
+ * @param {string} text
+ * @param {string} to
+ * @param {boolean} [now]
+ */
+export function post(server, text, to, now) {
+  if (now) (server ? parent : window).postMessage(JSON.parse(text), to);
+  else queueMicrotask(() => post(server, text, to, true));
+}
+
+/**
  * @param {Window} target the one window that this server hears
  * @param {number} server Python's number for it
  * @param {string} channel
@@ -14,7 +26,7 @@ export function listen(target, server, channel, open, signal) {
    * @param {unknown} payload
    * @param {string} to
    */
-  const post = (payload, to) =>
+  const say = (payload, to) =>
     target.postMessage(
       { channel, type: "mcp", direction: "server-to-client", payload },
       to === "null" ? "*" : to,
@@ -41,9 +53,9 @@ export function listen(target, server, channel, open, signal) {
     const { payload } = data;
     /** @param {any} error */
     const refuse = ({ message }) => {
-      if (payload === "mcp-check-ready") post("mcp-server-ready", from);
+      if (payload === "mcp-check-ready") say("mcp-server-ready", from);
       else if (payload?.method && payload.id != null)
-        post({ jsonrpc: "2.0", id: payload.id, error: { code: -32603, message } }, from);
+        say({ jsonrpc: "2.0", id: payload.id, error: { code: -32603, message } }, from);
     };
     try {
       const text = JSON.stringify(payload) ?? "null";
@@ -57,8 +69,8 @@ export function listen(target, server, channel, open, signal) {
   // Clients ask once and then wait, so one that asked before this script loaded needs to be told.
   // Only a parent of the same origin gives a frame its frameElement.
   if (target !== window && !open && !frameElement) return;
-  post("mcp-server-ready", "*");
-  signal.addEventListener("abort", () => post("mcp-server-stopped", "*"));
+  say("mcp-server-ready", "*");
+  signal.addEventListener("abort", () => say("mcp-server-stopped", "*"));
 }
 
 /** A client that outlives this page must not be left waiting. `unload` would shut the back/forward cache. */

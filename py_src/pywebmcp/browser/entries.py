@@ -12,9 +12,10 @@ from ..core.limits import decode, encode
 from ..core.registry import Entry, Registry, Source, log
 from ..core.results import Relayed, Words
 from . import ffi
+from .standard import TextCaller
 
 
-def _outcome(kind: str, text: str, name: str) -> Any:
+def _outcome(kind: str, text: str, name: str, caller: Caller) -> Any:
     """Read what the loader's `invoke` reports."""
     if kind == "input":
         return InvalidArguments(f'Invalid arguments for "{name}": {text}')
@@ -24,6 +25,8 @@ def _outcome(kind: str, text: str, name: str) -> Any:
         return Failure(text)
     if kind == "unanswered":
         return NotFound(f"Unknown tool: {name}")
+    if isinstance(caller, TextCaller) and kind != "string":
+        return Words(text)
     try:
         return decode(text, f'The result of "{name}"')
     except LimitExceeded as error:
@@ -126,7 +129,7 @@ class Entries:
         if handler and kind == "unanswered":
             call.attempt(lambda: handler(arguments, call))
         else:
-            call.finish(_outcome(kind, "undefined" if text is None else text, name))
+            call.finish(_outcome(kind, "undefined" if text is None else text, name, call.caller))
 
     def caller(self, number: int) -> Caller:
         """Give whoever made one of the loader's running calls."""

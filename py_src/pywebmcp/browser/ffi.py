@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 import js
-from pyodide.ffi import JsException
+from pyodide.ffi import JsBuffer, JsException
 from pyodide.ffi.wrappers import clear_timeout, set_timeout
 
 from ..core.call import Call
@@ -43,6 +43,11 @@ def to_js(value: Any) -> Any:
 
 def from_js(value: Any) -> Any:
     return decode(js.JSON.stringify(value) or "null", "The value")
+
+
+def unpack(detail: Any) -> Any:
+    """Give long text, which the loader passes as bytes, as text again."""
+    return detail.to_bytes().decode() if isinstance(detail, JsBuffer) else detail
 
 
 def member(target: Any, name: str) -> Any:

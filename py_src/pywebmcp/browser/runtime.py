@@ -72,7 +72,9 @@ class Runtime:
             "forget": recorder.forget,
         }
         # This proxy belongs to the loader, for the life of the page.
-        self.loader.link.receive = create_proxy(lambda operation, *given: operations[operation](*given))
+        self.loader.link.receive = create_proxy(
+            lambda operation, *given: operations[operation](*map(ffi.unpack, given))
+        )
         self.loader.link.state = "starting"
         recorder.mocks = self.loader.mocks
         self.loader.sync()

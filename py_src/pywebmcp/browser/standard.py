@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import js
 
-from ..core.call import Call, Json
+from ..core.call import Call, Caller, Json
 from ..core.errors import Failure, NotFound
 from ..core.limits import decode
 from ..core.registry import Entry
@@ -14,6 +14,10 @@ from . import events, ffi
 
 if TYPE_CHECKING:
     from .runtime import Runtime
+
+
+class TextCaller(Caller):
+    """The page, when it wants a result as JavaScript writes it."""
 
 
 def as_text(outcome: Any) -> Any:
@@ -59,7 +63,7 @@ def execute(runtime: "Runtime", entry: Entry, arguments: Any, call: Call) -> Non
             outcome = Failure(f'The tool "{name}" failed: {outcome}')
         ffi.later(0, lambda: call.finish(as_text(outcome)))
 
-    inner = Call(call.caller, done)
+    inner = Call(TextCaller(), done)
 
     def cancel() -> None:
         inner.cancel()

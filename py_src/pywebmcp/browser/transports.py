@@ -2,6 +2,7 @@
 
 import json
 import logging
+from functools import partial
 from typing import Any
 
 import js
@@ -28,7 +29,8 @@ class WindowTransport:
         self._options = options
         self._allowed = options.allowed or default
         self._post = post
-        self._parse = js.JSON.parse
+        self._urgent = False
+        """Whether a message must be posted before the loader's own code goes on."""
         envelope = {"channel": options.channel, "type": "mcp", "direction": "server-to-client"}
         self._opening = json.dumps(envelope)[:-1] + ',"payload":'
         self._origin = ""
@@ -52,12 +54,15 @@ class WindowTransport:
             self.session.receive(text)
 
     def _send(self, text: str) -> None:
-        self._post(self._parse(f"{self._opening}{text}}}"), self._origin)
+        self._post(f"{self._opening}{text}}}", self._origin, self._urgent)
 
     def interrupt(self, reason: str) -> None:
+        self._urgent = True
         self.session.interrupt(reason)
+        self._urgent = False
 
     def close(self, reason: str) -> None:
+        self._urgent = True
         self.session.close(reason)
 
 
@@ -65,8 +70,8 @@ class TabTransport(WindowTransport):
     def interrupt(self, reason: str) -> None:
         """A page that is going away gets no more tasks, so its own listeners are told at once."""
 
-        def dispatch(data: Any, origin: str) -> None:
-            details = to_js({"data": data, "origin": js.origin, "source": js.window})
+        def dispatch(text: str, origin: str, urgent: bool) -> None:
+            details = to_js({"data": js.JSON.parse(text), "origin": js.origin, "source": js.window})
             js.dispatchEvent(js.MessageEvent.new("message", details))
 
         post, self._post = self._post, dispatch
@@ -137,9 +142,9 @@ def open_all(server: Server, options: Options, loader: Any) -> dict[int, Transpo
     # Opaque origins all read "null", and none is the same as another.
     own = Allowed(frozenset({js.origin} - {"null"}))
     transports = {
-        TAB: TabTransport(server, js.window.postMessage, tab, Allowed(frozenset("*"))),
-        # The FFI probes each object that it is given, and a window of another origin throws at that.
-        IFRAME: WindowTransport(server, loader.postUp, iframe, own),
+        TAB: TabTransport(server, partial(loader.post, TAB), tab, Allowed(frozenset("*"))),
+        # The loader posts, since the FFI probes what it is given, and a window of another origin throws.
+        IFRAME: WindowTransport(server, partial(loader.post, IFRAME), iframe, own),
     }
     for transport in transports.values():
         transport.broken = bool(options.errors)

@@ -12,6 +12,8 @@ export async function settle() {
   for (let round = 0; round < 3; round++) {
     await task();
     await context.getTools();
+    // Each of these takes a turn of Python's event loop.
+    for (let turn = 0; turn < 4 && globalThis.__mcpBridge?.server.state === "serving"; turn++) await WebMCP.start();
   }
 }
 
