@@ -3,7 +3,7 @@ NODE_BIN := node_modules/.bin
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers build demo format check test test-install conformance bench
+.PHONY: setup browsers build demo format check test test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 $(TOOLS): pyproject.toml requirements-dev.txt
@@ -42,6 +42,10 @@ test: setup browsers
 # Installs a wheel, and the last commit, each into a new environment.
 test-install: setup browsers
 	$(BIN)/pytest -n 2 tests/install
+
+test-engines: setup
+	.ci/install-engines
+	$(BIN)/pytest tests/engines
 
 conformance: setup browsers
 	$(BIN)/pytest -n 2 -rP tests/conformance

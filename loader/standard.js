@@ -130,7 +130,7 @@ class ModelContext extends EventTarget {
       name,
       description,
       origin,
-      window: home?.closed,
+      closed: home?.closed,
       found: !!owner,
       type: typeof input,
       input,

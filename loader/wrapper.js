@@ -122,6 +122,8 @@ export const mocks = new Map();
 /** @param {EventTarget} wrapper */
 export function makeTesting(wrapper) {
   return Object.assign(new EventTarget(), {
+    // Without this, @mcp-b/global 1.x takes us for the browser and starts a second server.
+    __isWebMCPPolyfill: true,
     listTools: () =>
       listTools().map(({ name, description, inputSchema }) => ({
         name,

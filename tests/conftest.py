@@ -5,12 +5,29 @@ import runpy
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 from pywebmcp.host.builder.assemble import assemble
 from support.site import ROOT, Site
 from support.visit import Visit
 
 SETUPS = runpy.run_path(str(ROOT / "playwright.config.py"))["SETUPS"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+# Each page of a test lives for seconds: optimising its wasm, or preparing its toolbar, only takes a core.
+SPARING = [
+    "--js-flags=--liftoff-only",
+    "--disable-gpu",
+    "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
+    "WebUIReloadButton,PreloadTopChromeWebUI,HttpsUpgrades,Translate,OptimizationHints,MediaRouter",
+]
+
+
+def launch_options(name):
+    return {**SETUPS[name], "args": [*SETUPS[name].get("args", ()), *SPARING]}
 
 
 @pytest.fixture(scope="session")
@@ -39,12 +56,12 @@ def test_data():
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    return {**browser_type_launch_args, **SETUPS["plain"]}
+    return {**browser_type_launch_args, **launch_options("plain")}
 
 
 @pytest.fixture(scope="session")
 def native_browser(browser_type, browser_type_launch_args):
-    browser = browser_type.launch(**{**browser_type_launch_args, **SETUPS["native"]})
+    browser = browser_type.launch(**{**browser_type_launch_args, **launch_options("native")})
     yield browser
     browser.close()
 

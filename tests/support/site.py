@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import json
 import mimetypes
+import queue
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -18,6 +20,7 @@ OPEN = {"Access-Control-Allow-Origin": "*"}
 def library(name):
     """Return tests/browser/lib/NAME with the packages that it imports, as one classic script."""
     command = [ROOT / "node_modules/.bin/esbuild", LIB / name, "--bundle", "--format=iife"]
+    command += ["--minify", "--define:process.env.NODE_ENV='development'"]
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
 
 
@@ -37,6 +40,18 @@ class Site:
         path = "/" + path.removeprefix("/")
         self._routes[path] = (body, headers or {}, status)
         return self.origin + path
+
+    def inbox(self, path):
+        """Return a queue of the JSON that pages post to a path."""
+        posted = queue.Queue()
+
+        def receive(request):
+            posted.put(json.loads(request.rfile.read(int(request.headers["Content-Length"]))))
+            request.send_response(204)
+            request.end_headers()
+
+        self.add(path, receive)
+        return posted
 
     def remove(self, path):
         del self._routes[path]

@@ -47,3 +47,15 @@ class Visit:
     @property
     def downloads(self):
         return [path for path in self.site.requests if path.startswith("/webmcp/")]
+
+    def restart(self, options="undefined"):
+        """Put an awake page back to how it began, with the options that this expression gives."""
+        self.run(f"""
+            WebMCP.cleanupWebModelContext();
+            document.body.replaceChildren();
+            await drained();
+            WebMCP.initializeWebModelContext({options});
+            await drained();
+        """)
+        self.console.clear()
+        return self

@@ -30,7 +30,7 @@ def _origin_of(address: str) -> str:
 
 def read_call(given: Json) -> tuple[str, Any]:
     """Give the name and the input of what the loader's `executeTool` was called with, or refuse it."""
-    if not given.keys() >= {"name", "description", "origin", "window"}:
+    if not given.keys() >= {"name", "description", "origin", "closed"}:
         raise ffi.Rejection("TypeError", "executeTool takes a tool from getTools().")
     name, arguments = str(given["name"]), given.get("input")
     if given["type"] == "string":
@@ -47,6 +47,8 @@ def read_call(given: Json) -> tuple[str, Any]:
     origin = _origin_of(str(given["origin"]))
     if origin == "null" and js.location.protocol != "file:":
         raise ffi.Rejection("NotSupportedError", f'The tool "{name}" has an opaque origin.')
+    if given["closed"]:
+        raise ffi.Rejection("InvalidStateError", f'The frame of the tool "{name}" was removed.')
     if not given["found"] or origin not in (js.origin, js.location.origin):
         raise NotFound(f'The tool "{name}" is not in a frame of this origin that has the script.')
     return name, arguments

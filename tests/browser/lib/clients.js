@@ -1,7 +1,9 @@
 // The official MCP clients on MCP-B's real transports.
+import "./no-polyfill.js";
 import { IframeParentTransport, TabClientTransport } from "@mcp-b/transports";
 import { Client as ClientV2 } from "@modelcontextprotocol/client";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import * as types from "@modelcontextprotocol/sdk/types.js";
 import * as older from "transports-2";
 
@@ -10,6 +12,9 @@ const SCHEMAS = {
   "sampling/createMessage": types.CreateMessageRequestSchema,
   "roots/list": types.ListRootsRequestSchema,
 };
+
+delete window.__webMCPPolyfillOptions;
+window.linkedTransports = InMemoryTransport.createLinkedPair;
 
 /** `kind` is "v1", "v2", or "modern" for v2 when it opens with server/discover. */
 window.connect = async ({ kind = "v1", iframe, transports, handlers = {}, transport, ...options } = {}) => {

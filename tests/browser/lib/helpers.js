@@ -5,6 +5,15 @@ Object.assign(window, {
   once: (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true })),
   gate: () => Promise.withResolvers(),
 
+  /** The `_meta` of a request of the 2026 revision. */
+  modern: (more) =>
+    Object.fromEntries(
+      Object.entries({ protocolVersion: "2026-07-28", clientCapabilities: {}, ...more }).map(([key, value]) => [
+        `io.modelcontextprotocol/${key}`,
+        value,
+      ]),
+    ),
+
   /** Gives "Name: message" of what `work` throws or rejects with. */
   async failure(work) {
     try {

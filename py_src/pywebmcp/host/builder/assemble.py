@@ -51,7 +51,7 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     # Modules are named .js, which every host serves with a type that browsers accept.
     build = {
         "wasm": asset("pyodide.asm.wasm", (pyodide / "pyodide.asm.wasm").read_bytes()),
-        "emscripten": bundle.add("pyodide.asm.js", (pyodide / "pyodide.asm.mjs").read_bytes()),
+        "emscripten": bundle.add("pyodide.asm.js", _emscripten_module(pyodide)),
         "pyodide": bundle.add("pyodide.js", _pyodide_module(pyodide)),
         "archives": {
             stage: [asset(f"{stage}.bin", _pack(files)) for files in parts]
@@ -76,6 +76,11 @@ def _script(entry: str, format: str, **constants: object) -> bytes:
 def _pyodide_module(pyodide: Path) -> bytes:
     defines = [f"--define:{name}={value}" for name, value in PYODIDE_GLOBALS.items()]
     return esbuild("pyodide.mjs", "--banner:js=export const host={};", *defines, cwd=pyodide)
+
+
+def _emscripten_module(pyodide: Path) -> bytes:
+    """Return the interpreter's own script, which no longer takes a page's `process` global for Node."""
+    return (pyodide / "pyodide.asm.mjs").read_bytes().replace(b"globalThis.process?.versions?.node", b"false")
 
 
 def _pack(files: bytecode.Files) -> bytes:
