@@ -8,7 +8,7 @@ import { toolsChanged } from "./events.js";
 import { claimed, findForms, spy } from "./forms.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { invoke } from "./invoke.js";
-import { link, request, serve, sync } from "./link.js";
+import { link, messageOf, request, serve, sync } from "./link.js";
 import { post } from "./messages.js";
 import { attributes, autoInitialize, word } from "./options.js";
 import { core, framed, interfaces, peer, toolsOf } from "./standard.js";
@@ -53,14 +53,18 @@ const standIn = {
   core: () => core,
   peer: () => core && peer,
   /**
-   * Register for Python.
+   * Register for Python. A refusal is returned as text, since the FFI garbles a thrown DOMException.
    * @param {Kind} kind
    * @param {unknown} descriptor
    */
   offer(kind, descriptor) {
-    const entry = describe(kind, descriptor, held[kind], true);
-    add(entry);
-    return entry;
+    try {
+      const entry = describe(kind, descriptor, held[kind], true);
+      add(entry);
+      return entry;
+    } catch (error) {
+      return messageOf(error);
+    }
   },
 };
 

@@ -3,14 +3,12 @@
 /**
  * @param {any} schema
  * @param {"input" | "output"} side
- * @param {unknown[]} [ancestors]
  * @returns {any}
  */
-export function walkZod3(schema, side, ancestors = []) {
+export function walkZod3(schema, side) {
   const def = schema._def;
-  if (ancestors.includes(def.getter)) throw Error("recursion needs Zod 4");
   /** @param {any} inner */
-  const walk = (inner) => walkZod3(inner, side, def.getter ? [...ancestors, def.getter] : ancestors);
+  const walk = (inner) => walkZod3(inner, side);
   /** @type {Record<string, () => any>} */
   const kinds = {
     String: () => ({ type: "string" }),
@@ -45,12 +43,11 @@ export function walkZod3(schema, side, ancestors = []) {
     Effects: () => (side === "output" && def.effect.type === "transform" ? {} : walk(def.schema)),
     Pipeline: () => walk(side === "output" ? def.out : def.in),
     Branded: () => walk(def.type),
-    Lazy: () => walk(def.getter()),
   };
   const json =
     kinds[def.typeName.slice(3)]?.() ??
     (def.options ? { anyOf: def.options.map(walk) } : def.innerType && walk(def.innerType));
-  if (!json) throw Error(`JSON Schema lacks ${def.typeName}`);
+  if (!json) throw Error(`${def.typeName} cannot be converted`);
   for (const { kind, value, inclusive, regex } of def.checks ?? []) {
     const text = json.type === "string";
     if (kind === "int") json.type = "integer";

@@ -36,7 +36,9 @@ def test_it_follows_navigation_and_never_repeats_a_call(site, page, webmcp):
 
 def test_a_silent_tool_is_cancelled(site, native_page):
     script = """
-        tool("hang", (_, { signal }) => new Promise(() => (signal.onabort = () => tool("after", () => ({})))));
+        tool("hang", (_, { signal }) => new Promise(() => {
+          signal.onabort = () => tool("after", () => ({}));
+        }));
     """
     native_page.goto(site.add("/hang", html(script)))
     webmcp = WebMCP(native_page)

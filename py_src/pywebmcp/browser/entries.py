@@ -3,8 +3,6 @@
 from itertools import count
 from typing import Any
 
-from pyodide.ffi import JsException
-
 from ..core.call import Call, Caller
 from ..core.catalogue import Declaration, Handler
 from ..core.errors import AuthorError, Failure, InvalidArguments, LimitExceeded, NotFound
@@ -49,10 +47,9 @@ class Entries:
 
     def offer(self, declaration: Declaration, form: bool = False) -> None:
         """Register through the loader, so that the page and the context below see it too."""
-        try:
-            held = self.loader.offer(declaration.kind, ffi.to_js(declaration.meta))
-        except JsException as error:
-            raise AuthorError(error.message) from None
+        held = self.loader.offer(declaration.kind, ffi.to_js(declaration.meta))
+        if isinstance(held, str):
+            raise AuthorError(held)
         self._declared[held.js_id] = declaration, form
         self._offered[declaration] = held
 

@@ -82,7 +82,8 @@ def test_any_standard_schema_that_offers_json_schema_works(app):
     [
         ("z3.union([z3.object({}), z3.object({})])", "its root is not an object"),
         ("z4.union([z4.object({}), z4.object({})])", "its root is not an object"),
-        ("{ when: z3.date() }", "JSON Schema lacks ZodDate"),
+        ("{ when: z3.date() }", "ZodDate cannot be converted"),
+        ("{ tree: z3.lazy(z3.string) }", "ZodLazy cannot be converted"),
         ("{ when: z4.date() }", "Date cannot be represented"),
         ("v.object({})", "it lacks ~standard.jsonSchema"),
     ],

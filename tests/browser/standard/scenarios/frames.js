@@ -18,6 +18,8 @@ export async function sameOrigin(stage) {
     await left.run(() => settle());
     return (await stage.drain()).sort();
   };
+  // Chromium tells a frame of changes only once that frame has reached the browser process.
+  await heard();
   await stage.register({ name: "b" });
   const changeInTop = await heard();
   await left.run(register, "c");
