@@ -1,5 +1,6 @@
 """An MCP session in memory, held to the official schema of each revision."""
 
+import gc
 import json
 
 import jsonschema
@@ -167,6 +168,13 @@ def test_a_state_works_once_unchanged_and_for_its_own_request():
     assert resume(state)["result"]["structuredContent"] == {"action": "decline"}
     assert resume(state)["error"]["code"] == -32602
     assert (endpoint.runs, endpoint.timers, endpoint.pipeline.calls) == (1, [], set())
+
+
+def test_an_answered_call_leaves_no_cycle_to_hold_its_arguments(endpoint):
+    endpoint.request("tools/call", name="rich")
+    gc.collect()
+    endpoint.request("tools/call", name="rich")
+    assert gc.collect() == 0
 
 
 def test_a_client_that_never_comes_back_leaves_nothing():

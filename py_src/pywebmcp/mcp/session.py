@@ -140,6 +140,8 @@ class Session:
                 exchange.rounds.end(*outcome)
             if outcome:
                 self.conclude(exchange, outcome[0])
+            # Without these cycles, a request's arguments are freed at once and not at the next collection.
+            exchange.request.call = exchange.rounds = None
 
         request.call = self.server.pipeline.begin(exchange, end)
         request.call.on_cancel(end)
