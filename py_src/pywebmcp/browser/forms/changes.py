@@ -10,12 +10,17 @@ from pyodide.ffi import create_proxy
 from .. import ffi
 from . import dom
 
-_EVERYTHING = {"subtree": True, "childList": True, "attributes": True, "characterData": True}
+# Only what a form's tool is read from, so that a page that animates `style` or `class` costs nothing.
+_ATTRIBUTES = (
+    "toolname tooltitle tooldescription toolautosubmit toolparamdescription aria-description "
+    "name type value label required disabled readonly multiple min max step pattern form for id"
+)
+_WATCHED = {"subtree": True, "childList": True, "characterData": True, "attributeFilter": _ATTRIBUTES.split()}
 
 
 def follow(loader: Any, update: Callable[[Any], None]) -> Callable[[], None]:
     """Give `update` the forms now and after each change, and return what ends that."""
-    options = ffi.to_js(_EVERYTHING)
+    options = ffi.to_js(_WATCHED)
     observed = js.Set.new()
 
     def look(*_records: Any) -> None:
