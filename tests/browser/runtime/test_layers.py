@@ -124,6 +124,29 @@ def test_the_browsers_own_tools_are_served_over_mcp(native_visit, state):
     ]
 
 
+def test_the_browsers_forms_are_served_over_mcp(native_visit):
+    form = """<form toolname=greet tooldescription=d toolautosubmit
+      onsubmit="event.preventDefault(); event.respondWith(`Hi ${this.who.value}`)"><input name=who></form>"""
+    script = "const client = await connect(); return [await client.names(), await client.text('greet', given)]"
+    assert native_visit.open(form, libs=["clients"]).run(script, {"who": "Ann"}) == [["greet"], "Hi Ann"]
+
+
+def test_a_tool_that_the_browser_refuses_for_lack_of_permission_stays_on_mcp(native_visit, site):
+    register = "<script>document.modelContext.registerTool(tool('t'))</script>"
+    child = native_visit.add(register, attributes=f'data-webmcp-allowed-origins="{site.origin}"')
+    script = "const client = await connect({ iframe: await frame(given) }); return [await client.names(), await client.text('t')]"
+    assert native_visit.open(tag="", libs=["clients"]).run(script, site.other + child) == [["t"], "t"]
+    assert [line for line in native_visit.console if "pywebmcp" in line or "uncaught" in line] == []
+
+
+def test_a_synchronous_list_that_python_could_add_to_is_followed_by_a_change(visit):
+    assert visit.open("<form toolname=form tooldescription=d></form>").run("""
+        const before = names(mc.listTools());
+        await once(mc, "toolschanged");
+        return [before, names(mc.listTools())];
+    """) == [[], ["form"]]
+
+
 def test_same_origin_frames_are_served_over_mcp_without_native_support(awake):
     child = awake.add("<script>mc.registerTool(tool('framed'))</script>")
     assert awake.run(
