@@ -36,7 +36,8 @@ check: setup
 	$(NODE_BIN)/tsc
 	$(NODE_BIN)/biome ci --error-on-warnings
 
-test: setup browsers
+# Building first keeps the first downloads out of a test's time limit.
+test: setup browsers build
 	$(BIN)/pytest -n 2
 
 # Installs a wheel, and the last commit, each into a new environment.
