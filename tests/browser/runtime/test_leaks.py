@@ -48,7 +48,9 @@ ALLOWED = {
     "JavaScript bytes": 300_000,
 }
 COUNT = """
-import gc, tracemalloc, js, pyodide_js
+import gc, sys, tracemalloc, js, pyodide_js
+# CPython's attribute cache is bounded, but keeps up to 4,096 of the names that the FFI makes.
+sys._clear_internal_caches()
 gc.collect()
 module = pyodide_js._module
 module.enable_pyproxy_allocation_tracing()
