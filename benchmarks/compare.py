@@ -4,6 +4,7 @@ import argparse
 import gzip
 import runpy
 import statistics
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -102,6 +103,7 @@ class Bench:
         page.close()
 
     def note(self, name: str, **values: float) -> None:
+        print(name, {key: _number(value) for key, value in values.items()}, file=sys.stderr)
         for key, value in values.items():
             self.samples[("ours", f"python {key}") if name == "python" else (name, key)].append(value)
 
@@ -125,8 +127,8 @@ class Bench:
                     if keep:
                         self.note(name, **outcome)
 
-    def awake(self, *steps: tuple[str, int]) -> None:
-        for name in ("ours", "theirs"):
+    def awake(self, *steps: tuple[str, int], names: tuple[str, ...] = ("ours", "theirs")) -> None:
+        for name in names:
             with self.visit("first", name) as page:
                 page.evaluate("outcome")
                 for measure, size in steps:
@@ -173,7 +175,8 @@ def main() -> None:
             bench.awake(("call", 1), ("call", 10), ("result", 10**6), ("result", 10**7))
             bench.awake(("list", 1000))
         for _ in range(0 if options.quick else 3):
-            bench.awake(("list", 10_000))
+            # Theirs lists every tool again after each registration, and takes a minute for 2,000.
+            bench.awake(("list", 10_000), names=("ours",))
         for _ in range(0 if options.quick else 3):
             bench.first_visits()
         print(bench.table())
