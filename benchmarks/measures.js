@@ -64,7 +64,7 @@ window.measures = {
 
   async result(bytes) {
     const name = `result${bytes}`;
-    const value = "A line of a long answer, with \"quotes\".\n".repeat(bytes / 40);
+    const value = 'A line of a long answer, with "quotes".\n'.repeat(bytes / 40);
     await register([{ ...echo(name), execute: () => text(value) }]);
     const work = async () => expect((await client.text(name, { f0: "" })).length, bytes);
     await work();

@@ -55,7 +55,14 @@ window.view = {
 
   /** @param {{file: string, rows: number, columns: Record<string, unknown>[], notes: string[]}} found */
   showSummary(found) {
-    const rows = found.columns.map((c) => [c.name, c.kind, c.empty, c.distinct, `${c.least ?? ""}`, `${c.greatest ?? ""}`]);
+    const rows = found.columns.map((c) => [
+      c.name,
+      c.kind,
+      c.empty,
+      c.distinct,
+      `${c.least ?? ""}`,
+      `${c.greatest ?? ""}`,
+    ]);
     const notes = [...found.notes, ...found.columns.filter((c) => c.note).map((c) => `${c.name}: ${c.note}`)];
     summary.replaceChildren(
       element("h2", `${found.file}: ${count(found.rows, "row")}`),

@@ -3,11 +3,15 @@
 const [kind, csvUrl, command, ...args] = process.argv.slice(2);
 
 const isV1 = kind === "v1";
-const { Client } = await import(isV1 ? "@modelcontextprotocol/sdk/client/index.js" : "@modelcontextprotocol/client");
+const { Client } = await import(
+  isV1 ? "@modelcontextprotocol/sdk/client/index.js" : "@modelcontextprotocol/client"
+);
 const { StdioClientTransport } = await import(
   isV1 ? "@modelcontextprotocol/sdk/client/stdio.js" : "@modelcontextprotocol/client/stdio"
 );
-const elicitation = isV1 ? (await import("@modelcontextprotocol/sdk/types.js")).ElicitRequestSchema : "elicitation/create";
+const elicitation = isV1
+  ? (await import("@modelcontextprotocol/sdk/types.js")).ElicitRequestSchema
+  : "elicitation/create";
 
 let sawQuery;
 const hasQuery = new Promise((resolve) => (sawQuery = resolve));

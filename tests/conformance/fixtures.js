@@ -1,7 +1,8 @@
 // What the conformance suite expects a server to offer, written on the page's public API.
 
 const context = navigator.modelContext;
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
+const PIXEL =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
 const SILENCE = "UklGRiYAAABXQVZFZm10IBAAAAABAAEAQB8AAIA+AAACABAAZGF0YQIAAAAAAA==";
 
 const text = (value) => ({ type: "text", text: value });
@@ -26,8 +27,12 @@ const tools = {
   error_handling() {
     throw Error("This tool always fails");
   },
-  tool_with_progress: (_, client) => [0, 50, 100].forEach((done) => client.reportProgress(done, 100)),
-  tool_with_logging: (_, client) => ["Started", "Working", "Done"].forEach((line) => client.log("info", line)),
+  tool_with_progress(_, client) {
+    for (const done of [0, 50, 100]) client.reportProgress(done, 100);
+  },
+  tool_with_logging(_, client) {
+    for (const line of ["Started", "Working", "Done"]) client.log("info", line);
+  },
   logging_tool: (_, client) => client.log("info", "Working"),
   sampling: ({ prompt }, client) => sample(client, undefined, prompt),
   elicitation: ({ message }, client) => elicit(client, undefined, strings("username", "email"), message),
@@ -63,28 +68,43 @@ const tools = {
     ),
   missing_capability: (_, client) => sample(client),
   streaming_elicitation: (_, client) => elicit(client),
-  trigger_tool_change: () => context.registerTool({ name: `t${Date.now()}`, description: "New", execute() {} }),
-  trigger_prompt_change: () => context.registerPrompt({ name: `p${Date.now()}`, description: "New", get() {} }),
-  input_required_result_elicitation: async (_, client) => `Hello, ${(await elicit(client, "user_name")).content?.name}!`,
-  input_required_result_sampling: async (_, client) => (await sample(client, "capital_question")).content.text,
+  trigger_tool_change: () =>
+    context.registerTool({ name: `t${Date.now()}`, description: "New", execute() {} }),
+  trigger_prompt_change: () =>
+    context.registerPrompt({ name: `p${Date.now()}`, description: "New", get() {} }),
+  input_required_result_elicitation: async (_, client) =>
+    `Hello, ${(await elicit(client, "user_name")).content?.name}!`,
+  input_required_result_sampling: async (_, client) =>
+    (await sample(client, "capital_question")).content.text,
   input_required_result_list_roots: (_, client) => client.listRoots({}, { key: "client_roots" }),
   // The call goes on only if its state came back whole.
   input_required_result_request_state: (_, client) => confirm(client).then(() => "state-ok"),
   input_required_result_tampered_state: (_, client) => confirm(client),
   input_required_result_multiple_inputs: (_, client) =>
-    Promise.all([elicit(client, "user_name"), sample(client, "greeting"), client.listRoots({}, { key: "client_roots" })]),
+    Promise.all([
+      elicit(client, "user_name"),
+      sample(client, "greeting"),
+      client.listRoots({}, { key: "client_roots" }),
+    ]),
   input_required_result_multi_round: async (_, client) => [
     await elicit(client, "step1"),
     await elicit(client, "step2", strings("color")),
   ],
   input_required_result_capabilities: (_, client) =>
-    Promise.all([client.clientCapabilities.elicitation && elicit(client), client.clientCapabilities.sampling && sample(client)]),
+    Promise.all([
+      client.clientCapabilities.elicitation && elicit(client),
+      client.clientCapabilities.sampling && sample(client),
+    ]),
 };
 for (const [name, run] of Object.entries(tools)) {
   // A client's answer has `content` too, and must not pass for the tool's own result.
   const execute = async (args, client) => {
     const value = await run(args, client);
-    return Array.isArray(value?.content) ? value : typeof value === "string" ? value : JSON.stringify(value ?? "Done");
+    return Array.isArray(value?.content)
+      ? value
+      : typeof value === "string"
+        ? value
+        : JSON.stringify(value ?? "Done");
   };
   context.registerTool({ name: `test_${name}`, description: name, execute });
 }
@@ -104,7 +124,9 @@ for (const [name, [names, make]] of Object.entries(prompts)) {
     name: `test_${name}`,
     description: name,
     argsSchema: strings(...names),
-    get: async (...given) => ({ messages: (await make(...given)).map((content) => ({ role: "user", content })) }),
+    get: async (...given) => ({
+      messages: (await make(...given)).map((content) => ({ role: "user", content })),
+    }),
   });
 }
 

@@ -1,6 +1,11 @@
 // Small words for tests that run in a page.
 Object.assign(window, {
-  tool: (name, execute = () => name, more = {}) => ({ name, description: `The ${name} tool`, execute, ...more }),
+  tool: (name, execute = () => name, more = {}) => ({
+    name,
+    description: `The ${name} tool`,
+    execute,
+    ...more,
+  }),
   names: (tools) => tools.map((tool) => tool.name),
   once: (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true })),
   gate: () => Promise.withResolvers(),
@@ -8,10 +13,9 @@ Object.assign(window, {
   /** The `_meta` of a request of the 2026 revision. */
   modern: (more) =>
     Object.fromEntries(
-      Object.entries({ protocolVersion: "2026-07-28", clientCapabilities: {}, ...more }).map(([key, value]) => [
-        `io.modelcontextprotocol/${key}`,
-        value,
-      ]),
+      Object.entries({ protocolVersion: "2026-07-28", clientCapabilities: {}, ...more }).map(
+        ([key, value]) => [`io.modelcontextprotocol/${key}`, value],
+      ),
     ),
 
   /** Gives "Name: message" of what `work` throws or rejects with. */
@@ -49,7 +53,8 @@ Object.assign(window, {
       heard.push(data.payload);
       for (const waiter of waiting) waiter(data.payload);
     });
-    const send = (payload) => target.postMessage({ channel, type: "mcp", direction: "client-to-server", payload }, "*");
+    const send = (payload) =>
+      target.postMessage({ channel, type: "mcp", direction: "client-to-server", payload }, "*");
     const next = (test) =>
       new Promise((resolve) => {
         const waiter = (payload) => test(payload) && waiting.delete(waiter) && resolve(payload);

@@ -14,7 +14,12 @@ window.mount = (name) => {
   const get = () => ({ messages: [{ role: "user", content: { type: "text", text: "Ask" } }] });
   const read = (url) => ({ contents: [{ uri: url.href, text: "Notes" }] });
   function App() {
-    hooks.useWebMCP({ name: "greet", description: "Greet", inputSchema, [name === "older" ? "handler" : "execute"]: execute });
+    hooks.useWebMCP({
+      name: "greet",
+      description: "Greet",
+      inputSchema,
+      [name === "older" ? "handler" : "execute"]: execute,
+    });
     hooks.useWebMCPPrompt?.({ name: "ask", get });
     hooks.useWebMCPResource?.({ uri: "app://notes", name: "notes", read });
     return null;

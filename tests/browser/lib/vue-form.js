@@ -3,7 +3,9 @@
 import { createApp } from "vue/dist/vue.esm-bundler.js";
 
 createApp({
-  data: () => ({ state: { name: "", note: "", count: 1, gift: false, size: "s", tops: ["ham"], city: "Oslo", days: [] } }),
+  data: () => ({
+    state: { name: "", note: "", count: 1, gift: false, size: "s", tops: ["ham"], city: "Oslo", days: [] },
+  }),
   template: `
     <form toolname="vue" tooldescription="Order" toolautosubmit @submit.prevent="$event.respondWith(state)">
       <input name="name" v-model="state.name">

@@ -127,7 +127,9 @@ def test_the_browsers_own_tools_are_served_over_mcp(native_visit, state):
 def test_the_browsers_forms_are_served_over_mcp(native_visit):
     form = """<form toolname=greet tooldescription=d toolautosubmit
       onsubmit="event.preventDefault(); event.respondWith(`Hi ${this.who.value}`)"><input name=who></form>"""
-    script = "const client = await connect(); return [await client.names(), await client.text('greet', given)]"
+    script = (
+        "const client = await connect(); return [await client.names(), await client.text('greet', given)]"
+    )
     assert native_visit.open(form, libs=["clients"]).run(script, {"who": "Ann"}) == [["greet"], "Hi Ann"]
 
 

@@ -12,7 +12,14 @@ function property(owner, key) {
 const table = (list) => Object.fromEntries(list.map((name) => [name, name]));
 
 export async function surface() {
-  const members = ["registerTool", "getTools", "executeTool", "ontoolchange", "ontoolactivated", "ontoolcancel"];
+  const members = [
+    "registerTool",
+    "getTools",
+    "executeTool",
+    "ontoolchange",
+    "ontoolactivated",
+    "ontoolcancel",
+  ];
   const sameObject = context === document.modelContext;
   Object.defineProperty(document, "modelContext", { value: 1, configurable: true });
   const shadowed = document.modelContext;
@@ -23,7 +30,9 @@ export async function surface() {
     shadowed,
     ...(await each(table(members), (key) => property(ModelContext.prototype, key))),
     ...(await each(table(["agentInvoked", "respondWith"]), (key) => property(SubmitEvent.prototype, key))),
-    ...(await each(table(["ModelContext", "ToolActivatedEvent", "ToolCancelEvent"]), (key) => property(window, key))),
+    ...(await each(table(["ModelContext", "ToolActivatedEvent", "ToolCancelEvent"]), (key) =>
+      property(window, key),
+    )),
     tag: String(context),
     kinds: [context instanceof ModelContext, context instanceof EventTarget, Object.isExtensible(context)],
     construct: await outcome(() => new ModelContext()),
@@ -84,7 +93,10 @@ export async function registering(stage) {
     annotationsNull: [{ annotations: null }],
     aborted: [{}, { signal: aborted }],
     notASignal: [{}, { signal: {} }],
-    exposedToSecure: [{}, { exposedTo: ["https://example.com/path", "http://localhost:1", "http://127.0.0.1:1"] }],
+    exposedToSecure: [
+      {},
+      { exposedTo: ["https://example.com/path", "http://localhost:1", "http://127.0.0.1:1"] },
+    ],
     exposedToInsecure: [{}, { exposedTo: insecure }],
     exposedToStar: [{}, { exposedTo: ["*"] }],
     exposedToText: [{}, { exposedTo: "https://example.com" }],
@@ -116,7 +128,11 @@ export async function unregistering(stage) {
 export async function listing(stage) {
   const inputSchema = { z: 1, type: "object", properties: { b: {}, a: {} } };
   const annotations = { readOnlyHint: 1, consequentialHint: "", debugging: "x", destructiveHint: true };
-  const shown = ({ window: owner, origin, ...rest }) => [JSON.stringify(rest), owner === window, origin === location.origin];
+  const shown = ({ window: owner, origin, ...rest }) => [
+    JSON.stringify(rest),
+    owner === window,
+    origin === location.origin,
+  ];
   const full = await stage.tool({ name: "o_a", title: "T", inputSchema, annotations, extra: 1 });
   const seen = { full: shown(full), keys: Object.keys(full) };
   inputSchema.z = 2;
@@ -127,7 +143,12 @@ export async function listing(stage) {
     ...seen,
     bare: shown(await stage.tool({ name: "o-z" })),
     order: await names(),
-    copy: [again.inputSchema.z, again === full, Object.isFrozen(again), Object.getPrototypeOf(again) === Object.prototype],
+    copy: [
+      again.inputSchema.z,
+      again === full,
+      Object.isFrozen(again),
+      Object.getPrototypeOf(again) === Object.prototype,
+    ],
     emptyAnnotations: (await stage.tool({ annotations: {} })).annotations,
     converted: shown(await stage.tool({ name: "converted", title: 5, description: 6 })),
     outputSchema: (await stage.tool({ outputSchema: { type: "object" } })).outputSchema,
@@ -168,7 +189,11 @@ export async function callback(stage) {
   const seen = {};
   const tool = await stage.tool({
     execute(...given) {
-      Object.assign(seen, { self: typeof this, count: given.length, client: Object.keys(given[1]).length === 1 });
+      Object.assign(seen, {
+        self: typeof this,
+        count: given.length,
+        client: Object.keys(given[1]).length === 1,
+      });
       seen.signal = given[1].signal instanceof AbortSignal;
     },
   });
@@ -178,7 +203,9 @@ export async function callback(stage) {
   await result;
 
   const releases = [];
-  const slow = await stage.tool({ execute: ({ n }) => new Promise((resolve) => releases.push(() => resolve(n))) });
+  const slow = await stage.tool({
+    execute: ({ n }) => new Promise((resolve) => releases.push(() => resolve(n))),
+  });
   const calls = [1, 2].map((n) => context.executeTool(slow, { n }));
   while (releases.length < 2) await settle();
   for (const release of releases.reverse()) release();
@@ -239,7 +266,9 @@ export async function results(stage) {
     const tool = await stage.tool({ execute });
     return outcome(() => context.executeTool(tool));
   });
-  const failure = await context.executeTool(await stage.tool({ execute: cases.throws })).catch((error) => error);
+  const failure = await context
+    .executeTool(await stage.tool({ execute: cases.throws }))
+    .catch((error) => error);
   return {
     ...seen,
     isDOMException: failure instanceof DOMException,

@@ -3,13 +3,21 @@
 import { context, descriptor, each, event, find, names, outcome, remote, settle } from "./harness.js";
 
 const other = () => document.documentElement.dataset.other;
-const register = (name, options) => context.registerTool(descriptor({ name, execute: () => location.href }), options);
+const register = (name, options) =>
+  context.registerTool(descriptor({ name, execute: () => location.href }), options);
 const list = (options) => names(context, options);
 const tryBoth = async () => [await outcome(() => context.registerTool(descriptor({}))), await outcome(names)];
 
 export async function sameOrigin(stage) {
-  const [left, right] = [await stage.frame(), await stage.frame({ srcdoc: await (await fetch("frame.html")).text() })];
-  const contexts = { top: context, left: left.window.document.modelContext, right: right.window.document.modelContext };
+  const [left, right] = [
+    await stage.frame(),
+    await stage.frame({ srcdoc: await (await fetch("frame.html")).text() }),
+  ];
+  const contexts = {
+    top: context,
+    left: left.window.document.modelContext,
+    right: right.window.document.modelContext,
+  };
   for (const [name, target] of Object.entries(contexts)) {
     stage.record(target, ["toolchange", "toolactivated"], (event) => `${event.type} ${name}`);
   }
@@ -77,7 +85,10 @@ export async function frameGoesAway(stage) {
     const seen = { call: await result, events: await stage.drain(), names: await names() };
     seen.callAgain = await outcome(() => context.executeTool(tool));
     if (!frame.element.isConnected) {
-      seen.old = [await outcome(() => old.getTools()), await outcome(() => old.registerTool(descriptor({ name: "u" })))];
+      seen.old = [
+        await outcome(() => old.getTools()),
+        await outcome(() => old.registerTool(descriptor({ name: "u" }))),
+      ];
     }
     return seen;
   });
@@ -109,7 +120,11 @@ export const permissions = (stage) =>
       crossOriginAllowed: { origin: other(), allow: "tools" },
       none: { allow: "tools 'none'" },
       header: { page: "forbidden.html" },
-      originKeyedOff: { origin: other().replace(/\/\/[^:]+/, "//unkeyed.localhost"), page: "unkeyed.html", allow: "tools" },
+      originKeyedOff: {
+        origin: other().replace(/\/\/[^:]+/, "//unkeyed.localhost"),
+        page: "unkeyed.html",
+        allow: "tools",
+      },
     },
     async (attributes) => {
       const frame = await stage.frame(attributes);

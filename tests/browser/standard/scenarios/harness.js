@@ -13,7 +13,8 @@ export async function settle() {
     await task();
     await context.getTools();
     // Each of these takes a turn of Python's event loop.
-    for (let turn = 0; turn < 4 && globalThis.__mcpBridge?.server.state === "serving"; turn++) await WebMCP.start();
+    for (let turn = 0; turn < 4 && globalThis.__mcpBridge?.server.state === "serving"; turn++)
+      await WebMCP.start();
   }
 }
 
@@ -108,7 +109,9 @@ export class Stage {
   /** Adds a form that is a tool. */
   async form(controls, attributes = "toolautosubmit") {
     const name = `f${this.#count++}`;
-    const form = this.add(`<form id=${name} toolname=${name} tooldescription=d ${attributes}>${controls}</form>`);
+    const form = this.add(
+      `<form id=${name} toolname=${name} tooldescription=d ${attributes}>${controls}</form>`,
+    );
     await settle();
     const tool = await find(name);
     return { form, tool, call: (input, options) => outcome(() => context.executeTool(tool, input, options)) };

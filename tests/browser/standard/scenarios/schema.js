@@ -24,8 +24,9 @@ export const textControls = (stage) =>
     extras: "<input name=a minlength=1 maxlength=5 value=v list=l><datalist id=l><option>x</datalist>",
     patterns: '<input name=a pattern=""><input name=b pattern="("><input name=c pattern="[\\w-]+">',
     described: "<input name=a pattern=x required toolparamdescription=d>",
-    hidden: '<input type=hidden name=a><input type=hidden name=b toolparamdescription=d required pattern=x>',
-    hiddenBlank: '<input type=hidden name=a toolparamdescription=""><input type=hidden name=b readonly toolparamdescription=d>',
+    hidden: "<input type=hidden name=a><input type=hidden name=b toolparamdescription=d required pattern=x>",
+    hiddenBlank:
+      '<input type=hidden name=a toolparamdescription=""><input type=hidden name=b readonly toolparamdescription=d>',
   });
 
 export const numberControls = (stage) =>
@@ -35,7 +36,8 @@ export const numberControls = (stage) =>
     any: "<input type=number name=a step=any><input type=number name=b step=ANY>",
     offStep: "<input type=number name=a min=1 step=2><input type=number name=b value=0.5>",
     decimal: "<input type=number name=a min=0.3 step=0.1><input type=number name=b min=-1e3 step=.01>",
-    malformed: '<input type=number name=a min=x max="" step=0><input type=number name=b min=+1 max=" 2" step=-1>',
+    malformed:
+      '<input type=number name=a min=x max="" step=0><input type=number name=b min=+1 max=" 2" step=-1>',
     huge: "<input type=number name=a min=1e30 max=1e999 step=1e-7><input type=number name=b max=12345678901>",
     range: "<input type=range name=a required pattern=x>",
     rangeBounded: "<input type=range name=a min=1 max=9 step=2><input type=range name=b min=200>",
@@ -95,7 +97,8 @@ export const omittedControls = (stage) =>
 export const propertyNames = (stage) =>
   schemas(stage, {
     order: '<input name=z><input name=" a "><input name=m style="display:none"><input name="é[]">',
-    trimmed: '<input type=radio name=a value=1><input type=radio name="a " value=2><input name="&nbsp;b&emsp;">',
+    trimmed:
+      '<input type=radio name=a value=1><input type=radio name="a " value=2><input name="&nbsp;b&emsp;">',
     attached: "<input name=own><input name=away form=s3>",
     attachedTo: "<input name=later>",
     shadowing: ["elements", "getAttribute", "hasAttribute", "isConnected", "querySelectorAll", "__proto__"]
@@ -108,19 +111,22 @@ export const descriptions = (stage) =>
     precedence: `<label>L<input name=a toolparamdescription=" P " aria-description=A></label>
       <label>L<input name=b aria-description=A></label><input name=c aria-description=" A ">
       <label>L<input name=d toolparamdescription=""></label><label> <input name=e aria-description=A></label>`,
-    labels: "<label for=two> One </label><label for=two></label><label for=two>Two\n  <b>lines</b></label><input id=two name=a>",
+    labels:
+      "<label for=two> One </label><label for=two></label><label for=two>Two\n  <b>lines</b></label><input id=two name=a>",
     nested: `<label>Note <textarea name=a>text</textarea> <button>b</button><output>o</output><meter>m</meter>
       <span hidden>h</span><script type=x>s</script><!-- c --> end</label>`,
     unused: "<input name=a aria-label=x title=x placeholder=x toolparamtitle=x>",
     radios: `<fieldset toolparamdescription=F><legend>L</legend><input type=radio name=a toolparamdescription=R>
       <input type=radio name=a value=y aria-description=A></fieldset>`,
     radiosBare: "<input type=radio name=a toolparamdescription=R><input type=radio name=a value=y>",
-    checkboxes: "<fieldset toolparamdescription=F><p><input type=checkbox name=a><p><input type=checkbox name=a></fieldset>",
+    checkboxes:
+      "<fieldset toolparamdescription=F><p><input type=checkbox name=a><p><input type=checkbox name=a></fieldset>",
     inner: `<fieldset toolparamdescription=Outer><fieldset><input type=radio name=a><input type=radio name=a></fieldset>
       <fieldset toolparamdescription=Inner><input type=radio name=b></fieldset><input type=radio name=b></fieldset>`,
     alone: `<fieldset toolparamdescription=F aria-description=A><input name=a><input type=checkbox name=b>
       <input type=radio name=c></fieldset>`,
-    fieldsetAria: "<fieldset aria-description=A><input type=radio name=a><input type=radio name=a></fieldset>",
+    fieldsetAria:
+      "<fieldset aria-description=A><input type=radio name=a><input type=radio name=a></fieldset>",
   });
 
 export async function whichForms(stage) {

@@ -2,7 +2,8 @@
 
 import { context, cyclic, each, event, outcome, settle, soFar, task } from "./harness.js";
 
-const FIELDS = "<input name=a><button type=button></button><button name=first></button><button name=second></button>";
+const FIELDS =
+  "<input name=a><button type=button></button><button name=first></button><button name=second></button>";
 
 function trace(stage, form) {
   stage.record(form, ["input", "change", "reset", "click"]);
@@ -29,7 +30,8 @@ export const autosubmit = (stage) =>
       disabledButton: "<input name=a><button name=first disabled></button><input type=submit name=second>",
       onlyDisabledButton: "<input name=a><button name=first disabled></button>",
       imageButton: "<input name=a><input type=image name=first>",
-      shadowedMethods: "<input name=a><input name=requestSubmit><input name=checkValidity><button name=submit></button>",
+      shadowedMethods:
+        "<input name=a><input name=requestSubmit><input name=checkValidity><button name=submit></button>",
     },
     async (controls) => {
       const { form, call } = await stage.form(controls);
@@ -97,7 +99,9 @@ export const constraints = (stage) =>
       own.answer(form);
       own.record(form.needed, ["invalid"]);
       own.record(context, ["toolactivated"]);
-      const result = context.executeTool(tool, { a: "x" }).catch((e) => [e.name, e.message.includes("needed")]);
+      const result = context
+        .executeTool(tool, { a: "x" })
+        .catch((e) => [e.name, e.message.includes("needed")]);
       const seen = [await soFar(result), form.a.value, await own.drain()];
       if (!attributes) {
         form.requestSubmit();
@@ -283,7 +287,8 @@ export async function activeStyles(stage) {
     :tool-form-active i { order: 6 } form.late i { order: 7 }
     u::after { content: ":tool-form-active" }
   </style>`);
-  const controls = "<input name=a><button></button><button></button><output></output><p></p><b></b><i></i><u></u>";
+  const controls =
+    "<input name=a><button></button><button></button><output></output><p></p><b></b><i></i><u></u>";
   const look = (form) => [form, ...form.children].map((node) => getComputedStyle(node).order).join();
   const controller = new AbortController();
   const aborted = await waiting(stage, { signal: controller.signal }, controls, "class=late");
