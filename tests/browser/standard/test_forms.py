@@ -99,6 +99,35 @@ def test_a_form_that_navigates_answers_first(site, page, webmcp, person):
     page.wait_for_url("**/results?q=a%26b")
 
 
+@pytest.mark.parametrize(
+    ("handler", "answer"),
+    [
+        ("", "navigating"),
+        ("form.onsubmit = (event) => event.stopPropagation()", "navigating"),
+        ("onsubmit = (event) => { event.preventDefault(); event.respondWith('stayed') }", "stayed"),
+    ],
+    ids=["plain", "propagation stopped", "prevented at the window"],
+)
+def test_the_answer_leaves_in_the_task_that_starts_the_navigation(visit, site, handler, answer):
+    site.add("/nothing", "", status=204)
+    form = "<form toolname=go tooldescription=d action=/nothing><input name=addEventListener><button></button></form>"
+    early, reply = visit.open(form).run(f"""
+        const [form] = document.forms, client = wire(), activated = once(window, "toolactivated");
+        const reply = client.call("go", {{}}, "one");
+        await activated;
+        await drained();
+        {handler};
+        document.querySelector("button").click();
+        await Promise.resolve();
+        const early = gate();
+        addEventListener("message", ({{ data }}) => data === "mark" && early.resolve(client.heard.some(({{ id }}) => id === "one")));
+        postMessage("mark");
+        return [await early.promise, JSON.stringify(await reply)];
+    """)
+    assert answer in reply
+    assert early or answer == "stayed"
+
+
 def test_the_person_reviews_corrects_and_submits_under_a_strict_policy(site, page):
     site.add(
         "/review.css", '@import "deep.css"; p { display: none } form:tool-form-active p { display: block }'

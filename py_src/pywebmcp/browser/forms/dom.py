@@ -44,14 +44,16 @@ def dispatch(element: Any, event_type: str) -> None:
 
 
 @contextmanager
-def listening(target: Any, event_type: str, listener: Callable[[Any], None]) -> Iterator[None]:
-    """Hear an event as it is captured, ahead of the listeners further down."""
+def listening(
+    target: Any, event_type: str, listener: Callable[[Any], None], capture: bool = True
+) -> Iterator[None]:
+    """Hear an event as it is captured, ahead of the listeners further down, or else as it bubbles."""
     proxy = create_proxy(listener)
-    target.addEventListener(event_type, proxy, True)
+    invoke(target, "addEventListener", event_type, proxy, capture)
     try:
         yield
     finally:
-        target.removeEventListener(event_type, proxy, True)
+        invoke(target, "removeEventListener", event_type, proxy, capture)
         proxy.destroy()
 
 

@@ -139,6 +139,20 @@ class Submission:
             answers = js.Array.new()
             self._loader.claimed.set(event, answers)
             self._submitted.set_result((event, answers))
+            # Added now, these run after the page's own listeners, wherever the event stops.
+            path = event.composedPath()
+            for node in path:
+                listener = partial(self._after_listeners, node == path[-1])
+                self._undo.enter_context(dom.listening(node, "submit", listener, capture=False))
+
+    def _after_listeners(self, outermost: bool, event: Any) -> None:
+        """Answer in the event's own task. In the next one, a quick navigation would overtake the answer."""
+        if (
+            event == self._submitted.result()[0]
+            and (outermost or event.cancelBubble)
+            and not event.defaultPrevented
+        ):
+            self._call.finish(None)
 
     def _on_click(self, event: Any) -> None:
         # Enter in a field clicks the button too.
