@@ -38,7 +38,7 @@ check: setup
 
 # Building first keeps the first downloads out of a test's time limit.
 test: setup browsers build
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # Installs a wheel, and the last commit, each into a new environment.
 test-install: setup browsers
