@@ -10,7 +10,9 @@ from functools import cache
 from typing import Any
 
 import js
-from pyodide.ffi import create_proxy, to_js
+from pyodide.ffi import create_proxy
+
+from .. import ffi
 
 
 def get(element: Any, name: str) -> Any:
@@ -37,9 +39,7 @@ def pluck(items: Any, interface: Any, name: str) -> Any:
 
 
 def dispatch(element: Any, event_type: str) -> None:
-    options = to_js(
-        {"bubbles": True, "composed": event_type == "input"}, dict_converter=js.Object.fromEntries
-    )
+    options = ffi.to_js({"bubbles": True, "composed": event_type == "input"})
     element.dispatchEvent(js.Event.new(event_type, options))
 
 

@@ -10,8 +10,9 @@ from contextlib import suppress
 from typing import Any
 
 import js
-from pyodide.ffi import JsException, to_js
+from pyodide.ffi import JsException
 
+from .. import ffi
 from . import dom
 
 FORM_ACTIVE = "data-tool-form-active"
@@ -65,9 +66,7 @@ class Styles:
 async def _restore_linked(sheet: Any) -> None:
     # The page's `connect-src` may forbid the request. The form works all the same.
     with suppress(JsException):
-        response = await js.fetch(
-            sheet.href, to_js({"cache": "force-cache"}, dict_converter=js.Object.fromEntries)
-        )
+        response = await js.fetch(sheet.href, ffi.to_js({"cache": "force-cache"}))
         _restore(sheet, await response.text())
 
 

@@ -11,6 +11,7 @@ from pyodide.ffi import JsException, JsProxy
 
 from ...core.call import Call
 from ...core.errors import Failure
+from .. import ffi
 from ..events import fire
 from . import dom, filling
 from .fields import read_fields, submit_button, submits, violations
@@ -64,7 +65,7 @@ class Submission:
 
     def _cancelled(self) -> None:
         self._release()
-        asyncio.get_event_loop().call_soon(fire, self._loader, "toolcancel", self._name)
+        ffi.later(0, partial(fire, self._loader, "toolcancel", self._name))
 
     def _release(self) -> None:
         self._waiting = False
@@ -171,7 +172,7 @@ class Submission:
 
 def _unless_prevented(event: Any, action: Callable[[], None]) -> None:
     """Act once the event has been dispatched and has had its default effect."""
-    asyncio.get_event_loop().call_soon(lambda: None if event.defaultPrevented else action())
+    ffi.later(0, lambda: None if event.defaultPrevented else action())
 
 
 def _as_text(value: Any) -> str:
