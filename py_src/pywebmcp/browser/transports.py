@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -29,8 +30,8 @@ class WindowTransport:
         self._options = options
         self._allowed = options.allowed or default
         self._post = post
-        self._urgent = False
-        """Whether a message must be posted before the loader's own code goes on."""
+        self._deliver: Callable[[str, str], None] = post
+        """The loader posts in a microtask, which is too late for a page or a server that is ending."""
         envelope = {"channel": options.channel, "type": "mcp", "direction": "server-to-client"}
         self._opening = json.dumps(envelope)[:-1] + ',"payload":'
         self._origin = ""
@@ -54,29 +55,29 @@ class WindowTransport:
             self.session.receive(text)
 
     def _send(self, text: str) -> None:
-        self._post(f"{self._opening}{text}}}", self._origin, self._urgent)
+        self._deliver(f"{self._opening}{text}}}", self._origin)
+
+    def _post_now(self, text: str, origin: str) -> None:
+        self._post(text, origin, True)
+
+    def _post_while_leaving(self, text: str, origin: str) -> None:
+        self._post_now(text, origin)
 
     def interrupt(self, reason: str) -> None:
-        self._urgent = True
+        self._deliver = self._post_while_leaving
         self.session.interrupt(reason)
-        self._urgent = False
+        self._deliver = self._post
 
     def close(self, reason: str) -> None:
-        self._urgent = True
+        self._deliver = self._post_now
         self.session.close(reason)
 
 
 class TabTransport(WindowTransport):
-    def interrupt(self, reason: str) -> None:
+    def _post_while_leaving(self, text: str, origin: str) -> None:
         """A page that is going away gets no more tasks, so its own listeners are told at once."""
-
-        def dispatch(text: str, origin: str, urgent: bool) -> None:
-            details = to_js({"data": js.JSON.parse(text), "origin": js.origin, "source": js.window})
-            js.dispatchEvent(js.MessageEvent.new("message", details))
-
-        post, self._post = self._post, dispatch
-        super().interrupt(reason)
-        self._post = post
+        details = to_js({"data": js.JSON.parse(text), "origin": js.origin, "source": js.window})
+        js.dispatchEvent(js.MessageEvent.new("message", details))
 
 
 class CustomTransport:
