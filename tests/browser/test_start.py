@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from pywebmcp.host.builder.cache import read_tree
+from support.visit import TAG
 
-TAG = '<script src="/webmcp/webmcp.js"></script>'
 REGISTER = """() => { navigator.modelContext.registerTool({
   name: "double", description: "Doubles a number.", execute: ({n}) => String(2 * n),
   inputSchema: {type: "object", properties: {n: {type: "number"}}},

@@ -10,6 +10,8 @@ import select
 from itertools import count
 from urllib.parse import urlsplit
 
+from support.site import read_json
+
 PREFIX = "io.modelcontextprotocol/"
 MODERN = "2026-07-28"
 STATUSES = {-32020: 400, -32021: 400, -32022: 400, -32601: 404}
@@ -22,10 +24,6 @@ RELAY = """
   });
   (async () => { for (;;) postMessage({ ...envelope, payload: await (await fetch("/to-page")).json() }) })();
 """
-
-
-def _read(request):
-    return json.loads(request.rfile.read(int(request.headers["Content-Length"])))
 
 
 def _answer(request, status, body=None, kind="application/json"):
@@ -74,7 +72,7 @@ class Adapter:
         self.url = site.add("/mcp", self._serve)
 
     def _route(self, request):
-        message = _read(request)
+        message = read_json(request)
         key = _meta(message).get(f"{PREFIX}subscriptionId") if "method" in message else message.get("id")
         if key is None and not message.get("method", "").endswith("list_changed"):
             # Scenarios run one at a time, so progress, logs and questions belong to the latest call.
@@ -89,7 +87,7 @@ class Adapter:
             return _answer(request, 403)
         if request.command != "POST":
             return _answer(request, 405)
-        message = _read(request)
+        message = read_json(request)
         if "id" not in message or "method" not in message:
             self._to_page.put(message)
             return _answer(request, 202)

@@ -24,6 +24,10 @@ def library(name):
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
 
 
+def read_json(request):
+    return json.loads(request.rfile.read(int(request.headers["Content-Length"])))
+
+
 class Site:
     """`origin` and `other` serve the same paths. `requests` lists the paths asked of either, in order."""
 
@@ -46,7 +50,7 @@ class Site:
         posted = queue.Queue()
 
         def receive(request):
-            posted.put(json.loads(request.rfile.read(int(request.headers["Content-Length"]))))
+            posted.put(read_json(request))
             request.send_response(204)
             request.end_headers()
 

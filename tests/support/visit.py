@@ -2,6 +2,7 @@
 
 from itertools import count
 
+TAG = '<script src="/webmcp/webmcp.js"></script>'
 HELPERS = '<script src="/lib/helpers.js"></script>'
 
 

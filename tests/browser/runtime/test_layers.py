@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from support.site import ROOT
+from support.bridge import mcp_b
+from support.visit import TAG
 
-TAG = '<script src="/webmcp/webmcp.js"></script>'
 # Every server on the channel answers, so one answer means one server.
 COUNT_ANSWERS = """
   let runs = 0;
@@ -16,11 +16,6 @@ COUNT_ANSWERS = """
   await client.request("ping");
   return [client.heard.filter((message) => message.id === "one").length, runs];
 """
-
-
-def package(site, name):
-    source = (ROOT / "node_modules" / name / "dist/index.iife.js").read_text(encoding="utf-8")
-    return f'<script src="{site.add(f"/{name}.js", source)}"></script>'
 
 
 def test_cleanup_leaves_the_core_and_initialising_again_loads_nothing(app):
@@ -165,7 +160,7 @@ def test_same_origin_frames_are_served_over_mcp_without_native_support(awake):
 
 @pytest.mark.parametrize("name", ["polyfill-2", "@mcp-b/webmcp-polyfill"])
 def test_another_polyfill_is_wrapped_mirrored_into_and_put_back(visit, site, name):
-    before = f"""{package(site, name)}<script>
+    before = f"""{mcp_b(site, name)}<script>
       const inner = mc, innerTesting = testing;
       inner.registerTool(tool("theirs", () => ({{ content: [{{ type: "text", text: "below" }}] }})));
     </script>"""
@@ -199,7 +194,7 @@ def test_a_frozen_context_of_the_pages_own_is_wrapped(visit):
 @pytest.mark.parametrize("order", ["before", "after"])
 @pytest.mark.parametrize("name", ["global-1", "global-2", "@mcp-b/global"])
 def test_beside_mcp_b_global_there_is_one_server(visit, site, name, order):
-    theirs = package(site, name)
+    theirs = mcp_b(site, name)
     visit.open(tag=theirs + TAG if order == "before" else TAG + theirs)
     assert visit.run(COUNT_ANSWERS) == [1, 1]
     assert any(path.endswith(".wasm") for path in visit.downloads) == (order == "after")
@@ -208,7 +203,7 @@ def test_beside_mcp_b_global_there_is_one_server(visit, site, name, order):
 def test_python_tools_are_given_to_a_runtime_that_already_serves(visit, site):
     site.add("/tools.py", "from pywebmcp import tool\n@tool\ndef double(n: int) -> int: return 2 * n")
     visit.open(
-        before=package(site, "@mcp-b/global"), attributes="data-webmcp-python=tools.py", libs=["clients"]
+        before=mcp_b(site, "@mcp-b/global"), attributes="data-webmcp-python=tools.py", libs=["clients"]
     )
     text = visit.run("await WebMCP.start(); return (await connect()).text('double', { n: 4 })")
     assert json.loads(text) == 8

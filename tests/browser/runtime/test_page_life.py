@@ -9,7 +9,6 @@ SLOW = """<script>
   window.begun = started.promise;
   mc.provideContext({ tools: [tool("slow", () => (started.resolve(), finish.promise)), tool("quick")] });
 </script>"""
-TAG = '<script src="/webmcp/webmcp.js"></script>'
 CALL = "mc.registerTool(tool('t')); return (await wire().call('t', { a: 1 })).result.content[0].text"
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from support.site import OPEN, ROOT
+from support.visit import TAG
 
 HERE = Path(__file__).parent
 DIFFERENCES = json.loads((HERE / "differences.json").read_text(encoding="utf-8"))
-TAG = '<script src="/webmcp/webmcp.js"></script>'
 PAGES = {
     "index.html": {},
     "frame.html": {},
