@@ -43,12 +43,8 @@ function fromShape(shape, side) {
   const fields = Object.entries(shape);
   const properties = fields.map(([key, schema]) => {
     const { $schema, ...json } = toJson(schema, side);
-    return [
-      key,
-      JSON.parse(
-        JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"#/properties/${encodeURIComponent(key)}`),
-      ),
-    ];
+    const step = encodeURIComponent(key.replaceAll("~", "~0").replaceAll("/", "~1"));
+    return [key, JSON.parse(JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"#/properties/${step}`))];
   });
   const required = fields.filter(([, s]) => !(s.isOptional?.() ?? !s["~standard"].validate().issues));
   return [

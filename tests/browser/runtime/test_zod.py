@@ -37,6 +37,27 @@ def test_schemas_are_listed_and_parsed_both_ways(awake, z, wrap):
     assert large.startswith('Invalid result from "t": found.0.n: ')
 
 
+def test_a_recursive_field_of_a_shape_refers_to_itself_whatever_its_name(awake):
+    names = ["tree", "a/b", "a~1b", "50% $&"]
+    references, good, bad = awake.run(
+        """
+        const tree = z4.object({ get kids() { return z4.array(tree) } });
+        const each = (value) => Object.fromEntries(given.map((name) => [name, value]));
+        mc.registerTool(tool("t", undefined, { inputSchema: each(tree) }));
+        const client = await connect(), { properties } = (await client.listTools()).tools[0].inputSchema;
+        return [
+          given.map((name) => properties[name].properties.kids.items.$ref),
+          await client.text("t", each({ kids: [{ kids: [] }] })),
+          await client.text("t", { ...each({ kids: [] }), "a/b": { kids: [{}] } }),
+        ];
+        """,
+        names,
+    )
+    assert references == [f"#/properties/{name}" for name in ("tree", "a~1b", "a~01b", "50%25%20%24%26")]
+    assert good == "t"
+    assert bad.startswith('Invalid arguments for "t": a/b.kids.0.kids: ')
+
+
 def test_zod_3_types_keep_their_meaning(visit):
     assert visit.open(libs=["schemas"]).run("""
         const z = z3;
