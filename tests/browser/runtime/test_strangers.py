@@ -11,9 +11,11 @@ SEND = """
     target.postMessage({ channel, type: "mcp", direction: "client-to-server", payload }, "*");
   target.postMessage("last", "*");
 """
-COUNT_LAST = (
-    "<script>let lasts = 0; addEventListener('message', ({ data }) => data === 'last' && lasts++)</script>"
-)
+COUNT_LAST = """<script>
+  let lasts = 0;
+  addEventListener("message", ({ data }) => data === "last" && lasts++);
+  async function heardOut(senders) { while (lasts < senders) await once(window, "message") }
+</script>"""
 
 
 def embed(visit, origin, state="asleep", sandbox="", **parts):
@@ -59,7 +61,7 @@ def test_by_default_a_foreign_parent_hears_nothing_and_cannot_wake_python(visit,
         visit.run(
             f"window.client ??= wire(iframe.contentWindow); const target = iframe.contentWindow; {SEND}"
         )
-    frame.wait_for_function("lasts === 2")
+    frame.evaluate("heardOut(2)")
     frame.evaluate("async () => { await mc.registerTool(tool('more')); WebMCP.cleanupWebModelContext() }")
     assert frame.evaluate("runs") == 0
     assert hear_out(visit, frame) == []
@@ -85,7 +87,7 @@ def test_a_list_lets_in_no_origin_that_only_looks_like_one_on_it(visit, site):
     visit.run(f"window.client = wire(iframe.contentWindow); const target = iframe.contentWindow; {SEND}")
     assert "iframeServer.allowedOrigins" in visit.logged(f"Refused a client at {site.origin}")
     visit.run(f"const target = iframe.contentWindow; {SEND}")
-    frame.wait_for_function("lasts === 2")
+    frame.evaluate("heardOut(2)")
     frame.evaluate("async () => { await wire().request('ping'); await mc.registerTool(tool('more')) }")
     assert frame.evaluate("runs") == 0
     assert [message for message in hear_out(visit, frame) if message != "mcp-server-ready"] == []
@@ -99,10 +101,12 @@ def test_no_child_sibling_or_popup_is_heard_even_with_a_star(visit, site, state)
         path = visit.add(f"<script>const target = {target}; {SEND}</script>", tag="")
         for src, more in [(path, {}), (site.other + path, {}), (path, {"sandbox": "allow-scripts"})]:
             host.evaluate("async ([src, more]) => void await frame(src, more)", [src, more])
+    # Playwright pauses a page while its popup opens, and a message from another process is then lost.
+    frame.evaluate("heardOut(6)")
     frame.evaluate(
         "path => void open(path)", visit.add(f"<script>const target = opener; {SEND}</script>", tag="")
     )
-    frame.wait_for_function("lasts === 7")
+    frame.evaluate("heardOut(7)")
     assert frame.evaluate("drained().then(() => [runs, __mcpBridge.server.state])") == [
         0,
         "asleep" if state == "asleep" else "serving",
