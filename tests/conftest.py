@@ -17,12 +17,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# Chromium reads only the last --disable-features, so ours repeats what Playwright turns off to run steadily.
+OFF_IN_PLAYWRIGHT = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect,LensOverlay,MediaRouter,"
+    "OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
 # Each page of a test lives for seconds: optimising its wasm, or preparing its toolbar, only takes a core.
 SPARING = [
     "--js-flags=--liftoff-only",
     "--disable-gpu",
     "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
-    "WebUIReloadButton,PreloadTopChromeWebUI,HttpsUpgrades,Translate,OptimizationHints,MediaRouter",
+    f"WebUIReloadButton,PreloadTopChromeWebUI,Translate,{OFF_IN_PLAYWRIGHT}",
 ]
 
 
