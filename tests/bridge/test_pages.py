@@ -1,5 +1,6 @@
 """The bridge on pages of every kind, and as they come and go."""
 
+import signal
 import threading
 
 import mcp_types as types
@@ -135,12 +136,12 @@ def test_an_allowed_origin_offers_its_tools(bridge, site):
 
 
 def test_a_crash_answers_the_running_call_and_the_page_is_opened_again(bridge, site):
-    def crash(request):
-        for process in bridge.process.children(recursive=True):
-            if "--type=renderer" in " ".join(process.cmdline()):
-                process.kill()
-
-    site.add("/crash", crash)
-    visit(bridge, site, 'tool("crash", () => new Promise(() => fetch("/crash")));')
-    assert "The tab crashed before it answered" in bridge.failure("crash")
+    running = site.inbox("/running")
+    report = 'fetch("/running", { method: "POST", body: "1" })'
+    visit(bridge, site, f'tool("crash", () => new Promise(() => {report}));')
+    call = bridge.portal.start_task_soon(bridge.client.call_tool, "crash")
+    running.get()
+    bridge.signal("--type=renderer", signal.SIGKILL)
+    assert call.result().is_error
+    assert "The tab crashed before it answered" in call.result().content[0].text
     assert bridge.call("echo", text="again") == "again"

@@ -63,6 +63,19 @@ def test_a_page_that_could_not_be_reached_is_tried_again(site):
         assert bridge.call("hello") == "hi"
 
 
+def test_a_page_or_a_browser_that_freezes_gives_an_answer_and_is_tried_again(site):
+    url = site.add("/frozen", html("onmessage = () => { while (true); };"))
+    with bridge_to(url, "--timeout", "8") as bridge:
+        assert "The page has been frozen for 8 s" in bridge.failure("hello")
+        site.add("/frozen", html('tool("hello", () => "hi");'))
+        bridge.signal("--remote-debugging-pipe", signal.SIGSTOP)
+        try:
+            assert "The browser opened no tab in 8 s" in bridge.failure("hello")
+        finally:
+            bridge.signal("--remote-debugging-pipe", signal.SIGCONT)
+        assert bridge.call("hello") == "hi"
+
+
 def test_fixed_tools_stand_for_those_of_every_page(site):
     second = site.add("/second", html('tool("b", () => "B");'))
     with bridge_to(site.add("/first", html(TRAVEL)), "--fixed-tools", mode="auto") as bridge:

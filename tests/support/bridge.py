@@ -3,7 +3,7 @@
 import queue
 import runpy
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -57,6 +57,14 @@ def add_example(site, name):
     return f"{site.origin}/{name}/index.html"
 
 
+def command_line(process):
+    """Empty for a process that has ended, as the renderer of an earlier page may at any moment."""
+    try:
+        return " ".join(process.cmdline())
+    except psutil.NoSuchProcess:
+        return ""
+
+
 class Bridge:
     """Blocks on the official client, which runs in a thread because Playwright owns this one's event loop."""
 
@@ -76,9 +84,13 @@ class Bridge:
     def stderr(self):
         return Path(self._errors.name).read_text()
 
-    @property
-    def process(self):
-        return next(child for child in psutil.Process().children() if self.url in child.cmdline())
+    def signal(self, flag, number):
+        """Signal the processes of this bridge's browser that were started with a flag."""
+        (bridge,) = (child for child in psutil.Process().children() if self.url in command_line(child))
+        for process in bridge.children(recursive=True):
+            if flag in command_line(process):
+                with suppress(psutil.NoSuchProcess):
+                    process.send_signal(number)
 
     def tools(self):
         return {tool.name: tool for tool in self.list_tools(cache_mode="refresh").tools}

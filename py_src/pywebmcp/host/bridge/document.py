@@ -58,7 +58,22 @@ class Document:
         self._updating = asyncio.Lock()
 
     async def connect(self) -> None:
-        """Finds who answers, which wakes a sleeping runtime."""
+        """Finds who answers, which wakes a sleeping runtime. That may be slow, while the page stays alive."""
+        finding = asyncio.create_task(self._find_server())
+        try:
+            while not finding.done():
+                await asyncio.wait_for(self._handle.evaluate("() => {}"), self._timeout)
+                await asyncio.wait([finding], timeout=1)
+            await finding
+        except TimeoutError:
+            raise PageError(
+                f"The page has been frozen for {self._timeout:g} s. Look for a script or a Python file that "
+                "never ends. If it needs longer, raise --timeout."
+            ) from None
+        finally:
+            finding.cancel()
+
+    async def _find_server(self) -> None:
         self._server = await self._handle.evaluate(client.CONNECT, self._timeout * 1000)
         # What came before anyone could ask is no news.
         for message in map(json.loads, await self._handle.evaluate(client.DRAIN)):

@@ -26,6 +26,7 @@ log = logging.getLogger("pywebmcp")
 
 # Seconds that a new document has to register tools late, after a fetch or a first render.
 GRACE = 3
+_CRASHED = "The tab crashed"
 _REOPENS = "The bridge opens the page again at the next request."
 
 
@@ -151,26 +152,38 @@ class Tab:
         return self._moved.is_set()
 
     async def _open(self) -> Page:
-        if self._browser is None:
-            self._browser = await chrome.start(self._playwright, self._settings.launch)
-            self._browser.on("close", lambda _: setattr(self, "_browser", None))
-            page = self._browser.pages[0] if self._browser.pages else await self._browser.new_page()
-        else:
-            page = await self._browser.new_page()
-        previous, self._page, self._loss = self._page, page, None
-        if previous:
-            await previous.close()
-        self._watch(page)
-        if self._settings.first_script:
-            await page.add_init_script(self._settings.first_script)
         url, timeout = self._settings.url, self._settings.timeout
+        page = await self._blank_page()
         try:
             await page.goto(url, wait_until="commit", timeout=timeout * 1000)
         except PlaywrightError as error:
+            if client.is_crash(error.message):
+                raise _lost(_CRASHED) from None
             cause = chrome.reason(error).partition(" at ")[0]
             raise PageError(
                 f"{url} cannot be reached ({cause}). Check the address, and that its server is running."
             ) from None
+        return page
+
+    async def _blank_page(self) -> Page:
+        unused: list[Page] = []
+        if self._browser is None:
+            self._browser = await chrome.start(self._playwright, self._settings.launch)
+            self._browser.on("close", lambda _: setattr(self, "_browser", None))
+            unused = self._browser.pages
+        timeout = self._settings.timeout
+        try:
+            # Playwright waits for ever for a tab that crashes as it is made.
+            async with asyncio.timeout(timeout):
+                page = unused[0] if unused else await self._browser.new_page()
+                previous, self._page, self._loss = self._page, page, None
+                if previous:
+                    await previous.close()
+                self._watch(page)
+                if self._settings.first_script:
+                    await page.add_init_script(self._settings.first_script)
+        except TimeoutError:
+            raise _lost(f"The browser opened no tab in {timeout:g} s") from None
         return page
 
     def _watch(self, page: Page) -> None:
@@ -183,7 +196,7 @@ class Tab:
             if response.request.is_navigation_request() and response.frame is page.main_frame:
                 self.status = response.status
 
-        page.on("crash", lambda _: lose("The tab crashed"))
+        page.on("crash", lambda _: lose(_CRASHED))
         page.on("close", lambda _: lose("The tab was closed"))
         page.on("framenavigated", lambda _: self._moved.set())
         page.on("response", on_response)
@@ -207,7 +220,7 @@ class Tab:
             await document.listen()
         except PlaywrightError as error:
             if client.is_crash(error.message):
-                self._loss = "The tab crashed"
+                self._loss = _CRASHED
             elif page.is_closed() or "has been closed" in error.message:
                 self._loss = self._loss or "The tab was closed"
             return None if self._loss else error
@@ -220,7 +233,7 @@ class Tab:
 
     def _check(self, page: Page) -> None:
         if self._loss:
-            raise PageError(f"{self._loss}. {_REOPENS} If it happens again, watch it with --headed.")
+            raise _lost(self._loss)
         if page.url.startswith("chrome-error:"):
             raise PageError(f"The page went to an address that cannot be reached. {_REOPENS}")
 
@@ -280,6 +293,10 @@ async def open_tab(settings: Settings, agent: Agent) -> AsyncIterator[Tab]:
             yield tab
         finally:
             await tab.close()
+
+
+def _lost(cause: str) -> PageError:
+    return PageError(f"{cause}. {_REOPENS} If it happens again, watch it with --headed.")
 
 
 async def _quiet(page: Page) -> None:
