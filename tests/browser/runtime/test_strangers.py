@@ -14,7 +14,7 @@ SEND = """
 COUNT_LAST = """<script>
   let lasts = 0;
   addEventListener("message", ({ data }) => data === "last" && lasts++);
-  async function heardOut(senders) { while (lasts < senders) await once(window, "message") }
+  async function heardOut(senders) { while (lasts < senders) await once(window, "message"); return lasts }
 </script>"""
 
 
@@ -61,7 +61,7 @@ def test_by_default_a_foreign_parent_hears_nothing_and_cannot_wake_python(visit,
         visit.run(
             f"window.client ??= wire(iframe.contentWindow); const target = iframe.contentWindow; {SEND}"
         )
-    frame.evaluate("heardOut(2)")
+    assert frame.evaluate("heardOut(2)") == 2
     frame.evaluate("async () => { await mc.registerTool(tool('more')); WebMCP.cleanupWebModelContext() }")
     assert frame.evaluate("runs") == 0
     assert hear_out(visit, frame) == []
@@ -87,7 +87,7 @@ def test_a_list_lets_in_no_origin_that_only_looks_like_one_on_it(visit, site):
     visit.run(f"window.client = wire(iframe.contentWindow); const target = iframe.contentWindow; {SEND}")
     assert "iframeServer.allowedOrigins" in visit.logged(f"Refused a client at {site.origin}")
     visit.run(f"const target = iframe.contentWindow; {SEND}")
-    frame.evaluate("heardOut(2)")
+    assert frame.evaluate("heardOut(2)") == 2
     frame.evaluate("async () => { await wire().request('ping'); await mc.registerTool(tool('more')) }")
     assert frame.evaluate("runs") == 0
     assert [message for message in hear_out(visit, frame) if message != "mcp-server-ready"] == []
@@ -102,11 +102,11 @@ def test_no_child_sibling_or_popup_is_heard_even_with_a_star(visit, site, state)
         for src, more in [(path, {}), (site.other + path, {}), (path, {"sandbox": "allow-scripts"})]:
             host.evaluate("async ([src, more]) => void await frame(src, more)", [src, more])
     # Playwright pauses a page while its popup opens, and a message from another process is then lost.
-    frame.evaluate("heardOut(6)")
+    assert frame.evaluate("heardOut(6)") == 6
     frame.evaluate(
         "path => void open(path)", visit.add(f"<script>const target = opener; {SEND}</script>", tag="")
     )
-    frame.evaluate("heardOut(7)")
+    assert frame.evaluate("heardOut(7)") == 7
     assert frame.evaluate("drained().then(() => [runs, __mcpBridge.server.state])") == [
         0,
         "asleep" if state == "asleep" else "serving",
