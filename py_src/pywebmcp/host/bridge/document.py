@@ -61,9 +61,8 @@ class Document:
         """Finds who answers, which wakes a sleeping runtime. That may be slow, while the page stays alive."""
         finding = asyncio.create_task(self._find_server())
         try:
-            while not finding.done():
+            while not (await asyncio.wait([finding], timeout=1))[0]:
                 await asyncio.wait_for(self._handle.evaluate("() => {}"), self._timeout)
-                await asyncio.wait([finding], timeout=1)
             await finding
         except TimeoutError:
             raise PageError(
