@@ -58,7 +58,7 @@ class Endpoint:
         self.runs += 1
         call.caller.progress(1, 2, "Asking")
         call.caller.log("error", "Asking")
-        call.caller.ask("elicitation/create", QUESTION, call.finish, "who")
+        call.caller.send_request("elicitation/create", QUESTION, call.finish, "who")
 
     def _later(self, seconds, work):
         self.timers.append(timer := (seconds, work))

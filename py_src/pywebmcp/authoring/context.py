@@ -170,7 +170,7 @@ class Context:
             if not future.done():
                 future.set_result(outcome)
 
-        withdraw = self._caller.ask(method, params, done, key)
+        withdraw = self._caller.send_request(method, params, done, key)
         try:
             outcome = await future
         except asyncio.CancelledError:

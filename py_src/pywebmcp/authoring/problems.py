@@ -1,4 +1,4 @@
-"""Words pydantic's errors for an agent: each field, the rule it broke, and what it held."""
+"""TextOnly pydantic's errors for an agent: each field, the rule it broke, and what it held."""
 
 import reprlib
 

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ..core.call import Call
-from ..core.errors import CallerError, ClientError, Failure, ResourceNotFound
+from ..core.errors import CallerError, ClientError, ExecutionError, ResourceNotFound
 from . import tracebacks
 from .errors import ResourceError, ResourceNotFoundError, ToolError
 from .results import BadResult
@@ -69,10 +69,12 @@ def _outcome_of(error: BaseException, label: str, uri: str | None) -> Exception:
     if uri and isinstance(error, ResourceNotFoundError):
         return ResourceNotFound(uri)
     if isinstance(error, ToolError | ResourceError):
-        return Failure(str(error) or f"{label} failed.")
+        return ExecutionError(str(error) or f"{label} failed.")
     if isinstance(error, BadResult):
         _log.error("%s returned %s", label, error)
-        return Failure(f"{label} returned {error}")
+        return ExecutionError(f"{label} returned {error}")
     _log.error("%s failed.\n%s", label, tracebacks.render(error))
     # An unexpected message can hold the page's private data, so it stays in the console.
-    return Failure(f"{label} failed with {type(error).__name__}. The page's console has the traceback.")
+    return ExecutionError(
+        f"{label} failed with {type(error).__name__}. The page's console has the traceback."
+    )

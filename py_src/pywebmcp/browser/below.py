@@ -9,10 +9,10 @@ import js
 from pyodide.ffi import JsException, to_js
 
 from ..core.call import Call, Json
-from ..core.errors import Failure, LimitExceeded
+from ..core.errors import ExecutionError, LimitExceeded
 from ..core.limits import encode
 from ..core.registry import Entry
-from ..core.results import Relayed
+from ..core.results import StandardResult
 from . import ffi
 
 log = logging.getLogger("pywebmcp.NativeAdapter")
@@ -39,7 +39,7 @@ class Adapter:
 
     async def call(self, tool: Any, arguments: Any, options: Any) -> Any:
         if not ffi.has(self.context, "callTool"):
-            raise Failure(f'The context that owns "{tool.name}" has no way to call it.')
+            raise ExecutionError(f'The context that owns "{tool.name}" has no way to call it.')
         request = ffi.to_js({"name": tool.name, "arguments": arguments})
         return ffi.from_js(await ffi.settled(self.context.callTool(request)))
 
@@ -102,7 +102,7 @@ def _is_under(window: Any) -> bool:
 
 
 def _relayed(value: Any) -> Any:
-    return Relayed(value or None) if isinstance(value, str) or not value else ffi.from_js(value)
+    return StandardResult(value or None) if isinstance(value, str) or not value else ffi.from_js(value)
 
 
 def _describe(tool: Any) -> Json:
@@ -176,11 +176,11 @@ class Foreign:
                     self._tools[name], arguments, to_js({"signal": controller.signal})
                 )
             except JsException as error:
-                raise Failure(f'"{name}" failed: {error.message}') from None
+                raise ExecutionError(f'"{name}" failed: {error.message}') from None
             except KeyError:
-                raise Failure(f'"{name}" was removed.') from None
+                raise ExecutionError(f'"{name}" was removed.') from None
 
         def invoke(callback: str, arguments: Any, call: Call) -> None:
             ffi.finish_with(call, run(arguments, call))
 
-        return Entry("tool", meta, invoke, source="below")
+        return Entry("tool", meta, invoke, source="external")

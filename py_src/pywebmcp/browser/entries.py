@@ -5,10 +5,10 @@ from typing import Any
 
 from ..core.call import Call, Caller
 from ..core.catalogue import Declaration, Handler
-from ..core.errors import AuthorError, Failure, InvalidArguments, LimitExceeded, NotFound
+from ..core.errors import AuthorError, ExecutionError, InvalidArguments, LimitExceeded, NotFound
 from ..core.limits import decode, encode
 from ..core.registry import Entry, Registry, Source, log
-from ..core.results import Relayed, Words
+from ..core.results import StandardResult, TextOnly
 from . import ffi
 from .standard import TextCaller
 
@@ -20,17 +20,17 @@ def _outcome(kind: str, text: str, name: str, caller: Caller) -> Any:
     if kind == "output":
         return AuthorError(f'Invalid result from "{name}": {text}')
     if kind == "thrown":
-        return Failure(text)
+        return ExecutionError(text)
     if kind == "unanswered":
         return NotFound(f"Unknown tool: {name}")
     if isinstance(caller, TextCaller) and kind != "string":
-        return Words(text)
+        return TextOnly(text)
     try:
         return decode(text, f'The result of "{name}"')
     except LimitExceeded as error:
-        return Failure(str(error))
+        return ExecutionError(str(error))
     except ValueError:
-        return Words(text)
+        return TextOnly(text)
 
 
 class Entries:
@@ -47,7 +47,7 @@ class Entries:
 
     def offer(self, declaration: Declaration, form: bool = False) -> None:
         """Register through the loader, so that the page and the context below see it too."""
-        held = self.loader.offer(declaration.kind, ffi.to_js(declaration.meta))
+        held = self.loader.offer(declaration.kind, ffi.to_js(declaration.descriptor))
         if isinstance(held, str):
             raise AuthorError(held)
         self._declared[held.js_id] = declaration, form
@@ -124,7 +124,7 @@ class Entries:
             return
         call, name, handler, arguments = running
         if handler and kind == "unanswered":
-            call.attempt(lambda: handler(arguments, call))
+            call.start(lambda: handler(arguments, call))
         else:
             call.finish(_outcome(kind, "undefined" if text is None else text, name, call.caller))
 
@@ -135,4 +135,4 @@ class Entries:
 
 def _relaying(handler: Any) -> Handler:
     """A form answers as the browser would: with text, or with nothing if it navigates."""
-    return lambda arguments, call: handler(arguments, call.step(Relayed.of))
+    return lambda arguments, call: handler(arguments, call.child(StandardResult.of))

@@ -2,7 +2,6 @@
 
 import js
 
-from ..core import patterns
 from ..core.version import VERSION
 from . import console, ffi, rpds_standin
 from .runtime import Runtime
@@ -28,6 +27,5 @@ def install() -> None:
         raise RuntimeError('Another interpreter serves this page. Give the tag data-webmcp-boot="host".')
     rpds_standin.install()
     console.install()
-    patterns.search = ffi.search
     _runtime = Runtime(stand_in)
     _runtime.attach()

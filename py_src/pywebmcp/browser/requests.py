@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pyodide.ffi import create_proxy
 
 from ..core.call import Call, Caller
-from ..core.errors import CallerError, ClientError, Failure, InvalidArguments, LimitExceeded, NotFound
+from ..core.errors import CallerError, ClientError, ExecutionError, InvalidArguments, LimitExceeded, NotFound
 from ..core.limits import decode
 from ..core.registry import Entry
 from ..core.results import text_result
@@ -87,13 +87,13 @@ class Requests:
         call.on_cancel(end)
         if listener := signal and create_proxy(lambda event: call.cancel()):
             signal.addEventListener("abort", listener)
-        call.attempt(lambda: self._operations[operation](params, held, call))
+        call.start(lambda: self._operations[operation](params, held, call))
         if signal and signal.aborted:
             call.cancel()
 
     def interrupt(self, reason: str) -> None:
         for call in list(self._calls):
-            call.abort(Failure(reason))
+            call.abort(ExecutionError(reason))
 
     def _with_tool(self, name: Any, held: Any, call: Call, then: Callable[[Entry | None], None]) -> None:
         """A call is bound to the tool that had the name when it was made, if the loader held one."""
@@ -106,11 +106,11 @@ class Requests:
 
     def _call(self, params: Any, held: Any, call: Call) -> None:
         name, arguments = params
-        inner = call.step(as_result)
+        inner = call.child(as_result)
         given = {} if arguments is None else arguments
 
         def start(entry: Entry | None) -> None:
-            inner.attempt(lambda: self._pipeline.call_tool(entry, name, given, inner))
+            inner.start(lambda: self._pipeline.call_tool(entry, name, given, inner))
 
         self._with_tool(name, held, call, start)
 
@@ -120,7 +120,7 @@ class Requests:
             arguments = decode(text, "The call") if isinstance(text, str) else text
         except ValueError as error:
             raise InvalidArguments(f'The arguments for "{name}" are not JSON: {error}') from None
-        self._call([name, arguments], held, call.step(standard.as_text))
+        self._call([name, arguments], held, call.child(standard.as_text))
 
     def _execute(self, params: Any, held: Any, call: Call) -> None:
         name, arguments = standard.read_call(params)
@@ -133,9 +133,9 @@ class Requests:
     def _run(self, arguments: Any, held: Any, call: Call) -> None:
         """The browser calls a tool whose callback is Python."""
         if not (declared := self._runtime.entries.declared(held.js_id)):
-            raise Failure("The tool was removed.")
-        inner = call.step(as_result)
-        inner.attempt(lambda: declared[0].handlers["execute"](arguments or {}, inner))
+            raise ExecutionError("The tool was removed.")
+        inner = call.child(as_result)
+        inner.start(lambda: declared[0].handlers["execute"](arguments or {}, inner))
 
     def _get(self, params: Any, held: Any, call: Call) -> None:
         name, arguments = params
@@ -145,7 +145,7 @@ class Requests:
     def _ask(self, params: Any, held: Any, call: Call) -> None:
         number, method, question, key = params
         caller = self._runtime.entries.caller(number) if number else self._any_client(method)
-        if withdraw := caller.ask(method, question, call.finish, None if key is None else str(key)):
+        if withdraw := caller.send_request(method, question, call.finish, None if key is None else str(key)):
             call.on_cancel(withdraw)
 
     def _any_client(self, method: str) -> Caller:

@@ -35,7 +35,7 @@ class Runtime:
     def __init__(self, loader: Any) -> None:
         self.loader = loader
         self.registry = Registry()
-        self.pipeline = Pipeline(self.registry)
+        self.pipeline = Pipeline(self.registry, ffi.search)
         self.entries = Entries(loader, self.registry)
         self.python = PagePython()
         self._requests = Requests(self)
@@ -114,7 +114,7 @@ class Runtime:
         self._foreign = below.Foreign(below.choose(self.loader), self.registry.owns, self._show_foreign)
         if self.loader.core() is not None:
             offer = partial(self.entries.offer, form=True)
-            host: Any = SimpleNamespace(loader=self.loader, offer=offer, withdraw=self.withdraw)
+            host: Any = SimpleNamespace(loader=self.loader, offer=offer, withdraw=self.unregister)
             self._unwatch_forms = forms.watch(host)
         log.debug("Initialised")
         if self._serving:
@@ -133,9 +133,9 @@ class Runtime:
             self._unwatch_forms()
         if self._foreign:
             self._foreign.closed = True
-        catalogue.outlet = self._options = self._foreign = self._unwatch_forms = None
+        catalogue.registrar = self._options = self._foreign = self._unwatch_forms = None
         self.entries.withdraw_all()
-        self.registry.set_foreign([])
+        self.registry.set_external([])
         self.pipeline.recorder.forget()
         log.debug("Cleaned up")
 
@@ -159,8 +159,8 @@ class Runtime:
         self._announce()
 
     def _show_foreign(self, entries: list[Entry]) -> None:
-        if self.registry.set_foreign(entries):
-            self.loader.page.foreign = ffi.to_js([entry.meta for entry in entries])
+        if self.registry.set_external(entries):
+            self.loader.page.foreign = ffi.to_js([entry.descriptor for entry in entries])
             self.loader.toolsChanged()
             self._announce()
 
@@ -170,12 +170,12 @@ class Runtime:
             for session in self.sessions():
                 session.subscriptions.list_changed(kind)
 
-    # The catalogue's outlet.
+    # The catalogue's registrar.
 
-    def offer(self, declaration: Declaration) -> None:
+    def register(self, declaration: Declaration) -> None:
         self.entries.offer(declaration)
 
-    def withdraw(self, declaration: Declaration) -> None:
+    def unregister(self, declaration: Declaration) -> None:
         self.entries.withdraw(declaration)
 
     def resource_updated(self, uri: str) -> None:

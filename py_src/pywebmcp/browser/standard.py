@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import js
 
 from ..core.call import Call, Caller, Json
-from ..core.errors import Failure, NotFound
+from ..core.errors import ExecutionError, NotFound
 from ..core.limits import decode
 from ..core.registry import Entry
 from ..core.results import standard_text, text_result
@@ -62,7 +62,7 @@ def execute(runtime: "Runtime", entry: Entry, arguments: Any, call: Call) -> Non
             # As when the browser calls it: a rejection would lose the message.
             outcome = text_result(str(outcome), is_error=True)
         elif isinstance(outcome, Exception) and entry.source == "page":
-            outcome = Failure(f'The tool "{name}" failed: {outcome}')
+            outcome = ExecutionError(f'The tool "{name}" failed: {outcome}')
         ffi.later(0, lambda: call.finish(as_text(outcome)))
 
     inner = Call(TextCaller(), done)
@@ -75,7 +75,7 @@ def execute(runtime: "Runtime", entry: Entry, arguments: Any, call: Call) -> Non
     def start() -> None:
         if entry.source != "form":
             ffi.later(0, lambda: fire("toolactivated", name))
-        inner.attempt(lambda: runtime.pipeline.execute(entry, name, arguments, inner))
+        inner.start(lambda: runtime.pipeline.execute(entry, name, arguments, inner))
 
     # The callback starts in a later task, even if the caller has given up by then.
     ffi.later(0, start)

@@ -23,7 +23,9 @@ class Caller:
         """Return the MCP client capabilities that the caller declared."""
         return {}
 
-    def ask(self, method: str, params: Json, done: Done, key: str | None = None) -> Callable[[], None] | None:
+    def send_request(
+        self, method: str, params: Json, done: Done, key: str | None = None
+    ) -> Callable[[], None] | None:
         """Send `sampling/createMessage`, `elicitation/create` or `roots/list`; `done` gets the answer.
 
         `key` names the request where the protocol has names for them. If the request can be taken back,
@@ -54,7 +56,7 @@ class Call:
         if done:
             done(outcome)
 
-    def attempt(self, work: Callable[[], object]) -> None:
+    def start(self, work: Callable[[], object]) -> None:
         """Start the work. If it raises, that is the outcome."""
         try:
             work()
@@ -78,7 +80,7 @@ class Call:
         if self.running:
             self._on_cancel.append(callback)
 
-    def step(self, convert: Callable[[Any], Any]) -> "Call":
+    def child(self, convert: Callable[[Any], Any]) -> "Call":
         """Return a call that is cancelled with this one, and whose outcome, converted, finishes it."""
 
         def done(outcome: Any) -> None:

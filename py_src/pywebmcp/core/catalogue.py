@@ -16,9 +16,9 @@ Handler = Callable[[Any, Call], None]
 class Declaration:
     """A tool, resource or prompt whose callbacks are Python.
 
-    `meta` is the descriptor that a page would register, without its callbacks:
+    `descriptor` is the descriptor that a page would register, without its callbacks:
 
-    | kind     | `meta`                                                           | `handlers`         |
+    | kind     | `descriptor`                                                           | `handlers`         |
     |----------|------------------------------------------------------------------|--------------------|
     | tool     | name, description, title, inputSchema, outputSchema, annotations | `execute`          |
     | resource | uri (or a template), name, title, description, mimeType          | `read`, `complete` |
@@ -30,21 +30,21 @@ class Declaration:
     """
 
     kind: Kind
-    meta: Json
+    descriptor: Json
     handlers: Mapping[str, Handler]
 
     @property
     def key(self) -> str:
-        return str(self.meta["uri" if self.kind == "resource" else "name"])
+        return str(self.descriptor["uri" if self.kind == "resource" else "name"])
 
 
-class Outlet(Protocol):
+class Registrar(Protocol):
     """Where declarations are offered: the running page."""
 
-    def offer(self, declaration: Declaration) -> None:
+    def register(self, declaration: Declaration) -> None:
         """Register it, or raise `AuthorError`."""
 
-    def withdraw(self, declaration: Declaration) -> None: ...
+    def unregister(self, declaration: Declaration) -> None: ...
 
     def resource_updated(self, uri: str) -> None: ...
 
@@ -52,33 +52,33 @@ class Outlet(Protocol):
 class Catalogue:
     def __init__(self) -> None:
         self.declarations: dict[tuple[Kind, str], Declaration] = {}
-        self.outlet: Outlet | None = None
+        self.registrar: Registrar | None = None
 
     def add(self, declaration: Declaration) -> None:
         """Declare something. Declaring a name again replaces it, as defining a function again does."""
         self.remove(declaration.kind, declaration.key)
-        if self.outlet:
-            self.outlet.offer(declaration)
+        if self.registrar:
+            self.registrar.register(declaration)
         self.declarations[declaration.kind, declaration.key] = declaration
 
     def remove(self, kind: Kind, key: str) -> bool:
         """Take a declaration away, and say whether there was one."""
         declaration = self.declarations.pop((kind, key), None)
-        if declaration and self.outlet:
-            self.outlet.withdraw(declaration)
+        if declaration and self.registrar:
+            self.registrar.unregister(declaration)
         return declaration is not None
 
     def resource_updated(self, uri: str) -> None:
-        if self.outlet:
-            self.outlet.resource_updated(uri)
+        if self.registrar:
+            self.registrar.resource_updated(uri)
 
-    def connect(self, outlet: Outlet) -> list[AuthorError]:
+    def connect(self, registrar: Registrar) -> list[AuthorError]:
         """Offer everything to a page that has just been initialised, and return what it refused."""
-        self.outlet = outlet
+        self.registrar = registrar
         refusals = []
         for declaration in self.declarations.values():
             try:
-                outlet.offer(declaration)
+                registrar.register(declaration)
             except AuthorError as error:
                 refusals.append(error)
         return refusals

@@ -31,7 +31,7 @@ class LimitExceeded(CallerError):
     """A message or a call passes one of the stated limits."""
 
 
-class Failure(Exception):
+class ExecutionError(Exception):
     """A tool, resource or prompt failed while it ran. The message goes to the caller as it is."""
 
 

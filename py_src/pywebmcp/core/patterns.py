@@ -1,7 +1,6 @@
-"""How schemas' patterns are matched. JSON Schema means ECMAScript's expressions, which a page supplies."""
+"""How a schema's patterns are matched. JSON Schema means ECMAScript's regular expressions, as a page has."""
 
-import re
 from collections.abc import Callable
 
-search: Callable[[str, str], object] = re.search
-"""Takes a pattern and a text, and gives something true if the pattern is found."""
+Search = Callable[[str, str], object]
+"""Takes a pattern and a text, and returns a true value if the pattern is found, as `re.search` does."""

@@ -1,6 +1,7 @@
 """The way of every call but the browser's own: validate, record, mock, invoke, shape the result."""
 
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,7 @@ from . import results
 from .call import Call, Caller, Done, Json
 from .errors import AuthorError, InvalidArguments, LimitExceeded, NotFound, ResourceNotFound
 from .limits import MAX_CALLS, decode
+from .patterns import Search
 from .registry import Entry, Registry
 from .testing import Recorder
 
@@ -18,13 +20,13 @@ def _unknown_tool(name: str, arguments: Any, call: Call) -> None:
     call.finish(NotFound(f"Unknown tool: {name}"))
 
 
-def _check_arguments(entry: Entry, arguments: Any, parsed: bool) -> None:
+def _check_arguments(entry: Entry, arguments: Any, parsed: bool, search: Search) -> None:
     """Check them against the schema, unless the entry's own parser will see them."""
     if isinstance(schema := entry.input_schema, AuthorError):
         raise AuthorError(*schema.args)
     if not isinstance(arguments, dict):
         raise InvalidArguments(f'The arguments for "{entry.key}" must be an object.')
-    if not parsed and (faults := entry.faults("arguments", schema, arguments)):
+    if not parsed and (faults := entry.validation_errors("arguments", schema, arguments, search)):
         raise InvalidArguments(f'Invalid arguments for "{entry.key}": {faults}')
 
 
@@ -38,14 +40,14 @@ def _shaping(subject: str, shape: Callable[[Any], Json]) -> Callable[[Any], Any]
     return convert
 
 
-def _tool_result(entry: Entry | None, value: Any, parsed: bool) -> Json:
+def _tool_result(entry: Entry | None, value: Any, parsed: bool, search: Search) -> Json:
     wraps = bool(entry and entry.wraps_output)
     result = results.tool_result(value, wraps)
     if entry and (schema := entry.output_schema) and not result.get("isError"):
         if "structuredContent" not in result:
             raise AuthorError("it has an outputSchema, and gave no structuredContent")
         structured = result["structuredContent"]["result"] if wraps else result["structuredContent"]
-        if not parsed and (faults := entry.faults("result", schema, structured)):
+        if not parsed and (faults := entry.validation_errors("result", schema, structured, search)):
             raise AuthorError(faults)
     return result
 
@@ -53,7 +55,8 @@ def _tool_result(entry: Entry | None, value: Any, parsed: bool) -> Json:
 class Pipeline:
     """Each way in finishes its call with a result or an exception, or raises before the work begins."""
 
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, search: Search = re.search) -> None:
+        self._search = search
         self.registry = registry
         self.recorder = Recorder()
         self.unlisted: Callable[[str, Any, Call], None] = _unknown_tool
@@ -81,7 +84,7 @@ class Pipeline:
 
         def look() -> None:
             if call.running:
-                call.attempt(lambda: then(self.registry.get("tool", name)))
+                call.start(lambda: then(self.registry.get("tool", name)))
 
         if self.registry.owns(name):
             look()
@@ -103,23 +106,23 @@ class Pipeline:
         # A mock stands in for the tool's own parsers too, so then the JSON Schemas do their work.
         real = name not in self.recorder.mocks
         if entry:
-            _check_arguments(entry, arguments, real and entry.parses_input)
+            _check_arguments(entry, arguments, real and entry.parses_input, self._search)
         parsed = bool(entry and real and entry.parses_output)
-        shape = _shaping(name, lambda value: _tool_result(entry, value, parsed))
-        self.execute(entry, name, arguments, call.step(shape))
+        shape = _shaping(name, lambda value: _tool_result(entry, value, parsed, self._search))
+        self.execute(entry, name, arguments, call.child(shape))
 
     def read_resource(self, uri: str, call: Call) -> None:
         if not (found := self.registry.resolve(uri)):
             raise ResourceNotFound(uri)
         entry, params = found
         shape = _shaping(uri, lambda value: results.resource_result(value, uri))
-        entry.invoke("read", {"uri": uri, "params": params}, call.step(shape))
+        entry.invoke("read", {"uri": uri, "params": params}, call.child(shape))
 
     def get_prompt(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
         if not entry:
             raise NotFound(f"Unknown prompt: {name}")
-        _check_arguments(entry, arguments, entry.parses_input)
-        entry.invoke("get", arguments, call.step(_shaping(name, results.prompt_result)))
+        _check_arguments(entry, arguments, entry.parses_input, self._search)
+        entry.invoke("get", arguments, call.child(_shaping(name, results.prompt_result)))
 
     def complete(self, entry: Entry, name: str, value: str, arguments: Json, call: Call) -> None:
         """Finish with suggestions for one argument: the author's, or else what its schema allows."""

@@ -10,11 +10,12 @@ from . import schemas
 from .call import Call, Json
 from .catalogue import Kind
 from .errors import AuthorError
+from .patterns import Search
 from .templates import Template
 
 log = logging.getLogger("pywebmcp.WebModelContext")
 
-Source = Literal["page", "python", "form", "below"]
+Source = Literal["page", "python", "form", "external"]
 Invoke = Callable[[str, Any, Call], None]
 """Takes a callback's name and its arguments, and finishes the call with what the callback gives."""
 
@@ -24,7 +25,7 @@ class Entry:
     """One registration. What is worked out from its descriptor is worked out once, when first needed."""
 
     kind: Kind
-    meta: Json
+    descriptor: Json
     invoke: Invoke
     parses_input: bool = False
     """It has a parser of its own, Zod's or pydantic's, which knows more than its JSON Schema does."""
@@ -37,7 +38,7 @@ class Entry:
 
     @cached_property
     def key(self) -> str:
-        return str(self.meta["uri" if self.kind == "resource" else "name"])
+        return str(self.descriptor["uri" if self.kind == "resource" else "name"])
 
     @cached_property
     def template(self) -> Template | None:
@@ -49,7 +50,7 @@ class Entry:
         """The schema of the arguments, or what is wrong with it."""
         member = "argsSchema" if self.kind == "prompt" else "inputSchema"
         try:
-            return schemas.as_object(self.meta.get(member, {}))
+            return schemas.as_object(self.descriptor.get(member, {}))
         except AuthorError as error:
             problem = f'The {self.kind} "{self.key}" has an unusable {member}: {error}.'
             log.warning("%s It stays off MCP.", problem)
@@ -57,7 +58,7 @@ class Entry:
 
     @cached_property
     def output_schema(self) -> Json | None:
-        schema = self.meta.get("outputSchema")
+        schema = self.descriptor.get("outputSchema")
         try:
             if schema is None or schemas.describes_object(schema if isinstance(schema, dict) else {}):
                 return None if schema is None else schemas.as_object(schema)
@@ -72,14 +73,14 @@ class Entry:
         """Whether its structured output is not an object, and so travels as `{"result": …}`."""
         return self.output_schema is not None and self.output_schema.get("type") != "object"
 
-    def faults(self, side: str, schema: Json, value: Any) -> str:
+    def validation_errors(self, side: str, schema: Json, value: Any, search: Search) -> str:
         """Say how a value breaks one of the entry's schemas. `side` is "arguments" or "result"."""
         if side not in self._validators:
             from .validator import Validator
 
-            self._validators[side] = Validator(schema)
+            self._validators[side] = Validator(schema, search)
         try:
-            return str(self._validators[side].faults(value, side))
+            return str(self._validators[side].validation_errors(value, side))
         except AuthorError as error:
             raise AuthorError(f'The schema for the {side} of "{self.key}" is unusable: {error}.') from None
 
@@ -87,7 +88,7 @@ class Entry:
 class Registry:
     def __init__(self) -> None:
         self._own: dict[Kind, dict[str, Entry]] = {"tool": {}, "resource": {}, "prompt": {}}
-        self._foreign: dict[str, Entry] = {}
+        self._external: dict[str, Entry] = {}
         self.on_change: Callable[[Kind], None] = lambda kind: None
 
     def add(self, entry: Entry) -> None:
@@ -106,21 +107,25 @@ class Registry:
     def owns(self, name: str) -> bool:
         return name in self._own["tool"]
 
-    def set_foreign(self, entries: list[Entry]) -> bool:
+    def set_external(self, entries: list[Entry]) -> bool:
         """Replace the tools that were not registered through us, and say whether their list changed."""
-        changed = [entry.meta for entry in entries] != [entry.meta for entry in self._foreign.values()]
+        changed = [entry.descriptor for entry in entries] != [
+            entry.descriptor for entry in self._external.values()
+        ]
         if changed:
-            self._foreign = {entry.key: entry for entry in entries}
+            self._external = {entry.key: entry for entry in entries}
             self.on_change("tool")
         return changed
 
     def get(self, kind: Kind, key: str) -> Entry | None:
-        return self._own[kind].get(key) or (self._foreign.get(key) if kind == "tool" else None)
+        return self._own[kind].get(key) or (self._external.get(key) if kind == "tool" else None)
 
     def entries(self, kind: Kind) -> list[Entry]:
         own = self._own[kind]
-        foreign = [entry for key, entry in self._foreign.items() if key not in own] if kind == "tool" else []
-        return [*own.values(), *foreign]
+        external = (
+            [entry for key, entry in self._external.items() if key not in own] if kind == "tool" else []
+        )
+        return [*own.values(), *external]
 
     def resolve(self, uri: str) -> tuple[Entry, dict[str, str]] | None:
         """Find the resource at a URI: the one registered there, or else the first template that fits."""

@@ -19,14 +19,14 @@ _OPTIONAL = {"annotations": dict, "_meta": dict, "mimeType": str, "title": str, 
 
 
 @dataclass(frozen=True)
-class Words:
+class TextOnly:
     """A result that has a text but no JSON value, such as `undefined`."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Relayed:
+class StandardResult:
     """A result as the standard's `executeTool` gives it: text, or nothing if the page navigates."""
 
     text: str | None
@@ -38,17 +38,17 @@ class Relayed:
     def value(self) -> Any:
         """Give what the tool most likely returned."""
         if self.text is None:
-            return Words("The tool ran, and the page is navigating. List the tools again on the new page.")
+            return TextOnly("The tool ran, and the page is navigating. List the tools again on the new page.")
         try:
             value = decode(self.text, "The result")
         except ValueError:
-            return Words(self.text)
-        return value if isinstance(value, dict | list) else Words(self.text)
+            return TextOnly(self.text)
+        return value if isinstance(value, dict | list) else TextOnly(self.text)
 
 
 def standard_text(value: Any) -> str | None:
     """Give what the standard's `executeTool` resolves to."""
-    if isinstance(value, Words | Relayed):
+    if isinstance(value, TextOnly | StandardResult):
         return value.text
     return (value or "Operation succeeded") if isinstance(value, str) else readable(value)
 
@@ -92,9 +92,9 @@ def _block(block: Any, place: str) -> Json:
 
 def tool_result(value: Any, wrap: bool = False) -> Json:
     """Give a tool's result. Structured content is `{"result": …}` if it is no object, or if `wrap`."""
-    if isinstance(value, Relayed):
+    if isinstance(value, StandardResult):
         value = value.value()
-    if isinstance(value, Words):
+    if isinstance(value, TextOnly):
         return text_result(value.text)
     if is_result(value):
         result = _tidy(value)

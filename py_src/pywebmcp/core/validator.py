@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache
 from importlib import import_module
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
 import jsonschema
@@ -12,8 +13,8 @@ from jsonschema.exceptions import ValidationError, best_match
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from . import patterns
 from .errors import AuthorError
+from .patterns import Search
 from .schemas import DIALECTS, dialect
 
 _MAX_FAULTS = 5
@@ -46,7 +47,8 @@ def _describe(error: ValidationError, root: str) -> str:
 
 
 class Validator:
-    def __init__(self, schema: Any) -> None:
+    def __init__(self, schema: Any, search: Search) -> None:
+        self._patterns = SimpleNamespace(search=search)
         cls = _validator_class(DIALECTS[dialect(schema)])
         if isinstance(schema, dict):
             # With `$schema` in place, a reference to the root would switch to jsonschema's own class.
@@ -54,12 +56,12 @@ class Validator:
         # An explicit registry is what stops jsonschema from fetching references.
         self._validator = cls(schema, registry=Registry())
 
-    def faults(self, value: Any, root: str) -> str:
+    def validation_errors(self, value: Any, root: str) -> str:
         """Name each field that breaks a rule, and the rule. `root` names the value as a whole."""
         standard = _MATCHERS[0]["re"]
         try:
             for module in _MATCHERS:
-                module["re"] = patterns
+                module["re"] = self._patterns
             errors = islice(self._validator.iter_errors(value), _MAX_FAULTS)
             return "; ".join([_describe(error, root) for error in errors])
         except Unresolvable as error:

@@ -22,7 +22,9 @@ class Client(Caller):
     def capabilities(self) -> Json:
         return self.declared or {}
 
-    def ask(self, method: str, params: Json, done: Done, key: str | None = None) -> Callable[[], None] | None:
+    def send_request(
+        self, method: str, params: Json, done: Done, key: str | None = None
+    ) -> Callable[[], None] | None:
         try:
             return self.send(method, asking.prepare(method, params, self.capabilities(), self.revision), done)
         except ClientError as error:

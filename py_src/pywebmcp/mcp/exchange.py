@@ -91,7 +91,9 @@ class Exchange(Caller):
         declared = self.request.meta.get(f"{PREFIX}clientCapabilities")
         return declared if isinstance(declared, dict) else self.session.client.capabilities()
 
-    def ask(self, method: str, params: Json, done: Done, key: str | None = None) -> Callable[[], None] | None:
+    def send_request(
+        self, method: str, params: Json, done: Done, key: str | None = None
+    ) -> Callable[[], None] | None:
         try:
             params = asking.prepare(method, params, self.capabilities(), self.request.revision)
             if self.rounds:

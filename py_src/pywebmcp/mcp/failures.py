@@ -7,7 +7,7 @@ from ..core.errors import (
     AuthorError,
     CallerError,
     ClientError,
-    Failure,
+    ExecutionError,
     InvalidArguments,
     LimitExceeded,
     MissingCapability,
@@ -38,7 +38,7 @@ def _protocol_error(request: Request, error: Exception) -> ProtocolError | None:
             return None
         case CallerError():
             return ProtocolError(revisions.INVALID_PARAMS, message)
-    if not isinstance(error, AuthorError | Failure | ClientError):
+    if not isinstance(error, AuthorError | ExecutionError | ClientError):
         log.error("%s failed unexpectedly.", request.method, exc_info=error)
     return None if request.method == "tools/call" else ProtocolError(revisions.INTERNAL_ERROR, message)
 

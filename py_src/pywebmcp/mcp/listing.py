@@ -24,8 +24,8 @@ def _icon(icon: Json) -> Json:
 
 
 def _common(entry: Entry) -> Json:
-    listed = {"name": str(entry.meta.get("name") or entry.key), **_typed(entry.meta, _COMMON)}
-    if isinstance(icons := entry.meta.get("icons"), list):
+    listed = {"name": str(entry.descriptor.get("name") or entry.key), **_typed(entry.descriptor, _COMMON)}
+    if isinstance(icons := entry.descriptor.get("icons"), list):
         listed["icons"] = [_icon(i) for i in icons if isinstance(i, dict) and isinstance(i.get("src"), str)]
     return listed
 
@@ -42,14 +42,14 @@ def _tool(entry: Entry, modern: bool) -> Json:
     listed = {**_common(entry), "inputSchema": entry.input_schema}
     if schema := entry.output_schema:
         listed["outputSchema"] = schemas.wrapped(schema) if entry.wraps_output and not modern else schema
-    if isinstance(annotations := entry.meta.get("annotations"), dict):
+    if isinstance(annotations := entry.descriptor.get("annotations"), dict):
         listed["annotations"] = _hints(annotations)
     return listed
 
 
 def _resource(entry: Entry, modern: bool) -> Json:
     address = "uriTemplate" if entry.template else "uri"
-    return {address: entry.key, **_common(entry), **_typed(entry.meta, {"mimeType": str})}
+    return {address: entry.key, **_common(entry), **_typed(entry.descriptor, {"mimeType": str})}
 
 
 def _prompt(entry: Entry, modern: bool) -> Json:

@@ -63,7 +63,7 @@ def _call_tool(session: "Session", request: Request) -> None:
     def start(entry: Entry | None) -> None:
         # This revision takes any JSON value, so what travels as {"result": …} is given bare.
         bare = entry and entry.wraps_output and request.revision.modern
-        pipeline.call_tool(entry, name, arguments, call.step(_unwrap) if bare else call)
+        pipeline.call_tool(entry, name, arguments, call.child(_unwrap) if bare else call)
 
     pipeline.with_tool(name, call, start)
 
@@ -77,13 +77,13 @@ def _unwrap(outcome: Any) -> Any:
 def _read_resource(session: "Session", request: Request) -> None:
     uri = request.take("uri", str)
     call = session.begin(request)
-    call.attempt(lambda: session.server.pipeline.read_resource(uri, call))
+    call.start(lambda: session.server.pipeline.read_resource(uri, call))
 
 
 def _get_prompt(session: "Session", request: Request) -> None:
     name, arguments = request.take("name", str), request.take("arguments", dict, {})
     pipeline, call = session.server.pipeline, session.begin(request)
-    call.attempt(lambda: pipeline.get_prompt(pipeline.registry.get("prompt", name), name, arguments, call))
+    call.start(lambda: pipeline.get_prompt(pipeline.registry.get("prompt", name), name, arguments, call))
 
 
 def _completion(values: Any) -> Any:
@@ -104,8 +104,8 @@ def _complete(session: "Session", request: Request) -> None:
     pipeline = session.server.pipeline
     if not (entry := pipeline.registry.get(kind, key)):
         raise NotFound(f"Unknown {kind}: {key}")
-    call: Call = session.begin(request).step(_completion)
-    call.attempt(lambda: pipeline.complete(entry, name, value, others, call))
+    call: Call = session.begin(request).child(_completion)
+    call.start(lambda: pipeline.complete(entry, name, value, others, call))
 
 
 def _subscribe(session: "Session", request: Request) -> Json:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core import limits
 from ..core.call import Call, Json
-from ..core.errors import Failure, LimitExceeded
+from ..core.errors import ExecutionError, LimitExceeded
 from ..core.pipeline import Pipeline
 from . import failures, revisions, rounds
 from .client import Client
@@ -177,7 +177,7 @@ class Session:
         try:
             text = limits.encode({"jsonrpc": "2.0", "id": request.id, **body}, "The answer")
         except (LimitExceeded, TypeError, ValueError) as error:
-            self._reply(request, Failure(str(error)))
+            self._reply(request, ExecutionError(str(error)))
             return
         del self._open[request.id]
         log.debug("Answered %s, id %r", request.method, request.id)
@@ -204,7 +204,7 @@ class Session:
         """Answer all that is being worked on with a failure, and stop the work. The session goes on."""
         for request in list(self._open.values()):
             if request.id not in self.subscriptions.listeners:
-                self._reply(request, Failure(reason))
+                self._reply(request, ExecutionError(reason))
                 if request.call:
                     request.call.cancel()
         for waiting in list(self.suspended.values()):

@@ -6,13 +6,14 @@ import pytest
 
 RUN = """
 import json, js
+from pywebmcp.browser.ffi import search
 from pywebmcp.core import schemas
 from pywebmcp.core.validator import Validator
 
 def judge(schema, data):
     try:
         schemas.check(schema)
-        return not Validator(schema).faults(data, "data")
+        return not Validator(schema, search).validation_errors(data, "data")
     except Exception as error:
         return str(error)
 

@@ -29,12 +29,12 @@ class Declared(Caller):
     def capabilities(self):
         return {"elicitation": {}, "roots": {"listChanged": True}}
 
-    def ask(self, method, params, done, key=None):
+    def send_request(self, method, params, done, key=None):
         self.questions.append((method, params, key))
         done(self.answers.pop(0))
 
     def meta(self, key, kind="tool"):
-        meta = json.loads(json.dumps(catalogue.declarations[kind, key].meta, allow_nan=False))
+        meta = json.loads(json.dumps(catalogue.declarations[kind, key].descriptor, allow_nan=False))
         for name in meta.keys() & {"inputSchema", "outputSchema", "argsSchema"}:
             assert meta[name]["type"] == "object"
             Draft202012Validator.check_schema(meta[name])
@@ -95,5 +95,5 @@ class Declared(Caller):
 @pytest.fixture(autouse=True)
 def declared(monkeypatch):
     monkeypatch.setattr(catalogue, "declarations", {})
-    monkeypatch.setattr(catalogue, "outlet", None)
+    monkeypatch.setattr(catalogue, "registrar", None)
     return Declared()

@@ -11,7 +11,7 @@ from mcp_types.methods import parse_server_request
 from pydantic import BaseModel, Field
 
 from pywebmcp import AssistantMessage, ClientError, Context, Image, tool
-from pywebmcp.core.errors import Failure
+from pywebmcp.core.errors import ExecutionError
 
 
 class Seat(Enum):
@@ -150,7 +150,7 @@ def test_a_nested_model_cannot_be_a_form(declared, caplog):
     async def plan(ctx: Context):
         await ctx.elicit("Plan it", Journey)
 
-    with pytest.raises(Failure):
+    with pytest.raises(ExecutionError):
         declared.call("plan")
     assert "cannot ask for the field 'outward'" in caplog.text
     assert declared.questions == []
@@ -158,7 +158,7 @@ def test_a_nested_model_cannot_be_a_form(declared, caplog):
 
 def test_a_question_that_times_out_is_taken_back(declared, book, monkeypatch):
     withdrawn = []
-    monkeypatch.setattr(declared, "ask", lambda *_: lambda: withdrawn.append(True))
+    monkeypatch.setattr(declared, "send_request", lambda *_: lambda: withdrawn.append(True))
 
     async def impatient():
         async with asyncio.timeout(0):

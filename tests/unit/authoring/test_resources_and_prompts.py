@@ -15,7 +15,7 @@ from pywebmcp import (
     resource,
 )
 from pywebmcp.core.catalogue import catalogue
-from pywebmcp.core.errors import AuthorError, Failure, InvalidArguments, ResourceNotFound
+from pywebmcp.core.errors import AuthorError, ExecutionError, InvalidArguments, ResourceNotFound
 
 
 def said(role, text):
@@ -104,7 +104,7 @@ def test_an_optional_prompt_argument_left_blank_takes_its_default(declared):
 )
 def test_a_prompt_that_gives_no_usable_message_is_explained(declared, value, message):
     prompt("odd")(lambda: value)
-    with pytest.raises(Failure, match=message):
+    with pytest.raises(ExecutionError, match=message):
         declared.get("odd")
 
 
@@ -125,7 +125,7 @@ def test_a_completer_must_belong_to_a_parameter_and_give_a_list(declared):
     with pytest.raises(AuthorError, match=r"parameters \(name\) to functions, but has 'nome'"):
         resource("a://{name}", name="a", complete={"nome": print})(lambda name: name)
     resource("a://{name}", name="a", complete={"name": lambda typed, others: "abc"})(lambda name: name)
-    with pytest.raises(Failure, match="completer of 'name' returned a str"):
+    with pytest.raises(ExecutionError, match="completer of 'name' returned a str"):
         declared.complete("resource", "a://{name}", "name", "")
 
 
@@ -133,10 +133,10 @@ def test_the_page_hears_of_declarations_updates_and_removals():
     heard = []
 
     class Page:
-        def offer(self, declaration):
+        def register(self, declaration):
             heard.append(f"+{declaration.key}")
 
-        def withdraw(self, declaration):
+        def unregister(self, declaration):
             heard.append(f"-{declaration.key}")
 
         def resource_updated(self, uri):

@@ -13,7 +13,7 @@ import pytest
 from pydantic import BaseModel, Field, RootModel, computed_field, field_serializer
 
 from pywebmcp import Audio, EmbeddedResource, Image, ResourceLink, ToolError, tool
-from pywebmcp.core.errors import AuthorError, Failure
+from pywebmcp.core.errors import AuthorError, ExecutionError
 
 
 class Order(BaseModel):
@@ -102,7 +102,7 @@ def test_a_pattern_is_checked_here_and_not_promised_in_the_clients_dialect(decla
     word = Annotated[str, Field(pattern=r"^\w+$")]
     assert returning(declared, word, "é")["structuredContent"] == {"result": "é"}
     assert declared.meta("give")["outputSchema"]["properties"] == {"result": {"type": "string"}}
-    with pytest.raises(Failure, match="should match pattern"):
+    with pytest.raises(ExecutionError, match="should match pattern"):
         returning(declared, word, "a b")
 
 
@@ -174,7 +174,7 @@ def test_structured_output_can_be_turned_off_or_demanded(declared):
     ],
 )
 def test_a_result_that_cannot_be_sent_is_explained(declared, caplog, hint, value, message):
-    with pytest.raises(Failure, match=f"^Tool 'give' returned .*{message}"):
+    with pytest.raises(ExecutionError, match=f"^Tool 'give' returned .*{message}"):
         returning(declared, hint, value)
     assert message in caplog.text
 
@@ -194,7 +194,7 @@ def test_a_tool_errors_message_reaches_the_agent_and_not_the_console(declared, c
 
     tool(refuse)
     for name in ("refuse", "grouped"):
-        with pytest.raises(Failure, match=r"^Open a file first\.$"):
+        with pytest.raises(ExecutionError, match=r"^Open a file first\.$"):
             declared.call(name)
     assert not caplog.text
 
@@ -215,7 +215,7 @@ def test_any_other_exception_is_traced_in_the_console_from_the_authors_line(decl
     async def later():
         now()
 
-    with pytest.raises(Failure) as caught:
+    with pytest.raises(ExecutionError) as caught:
         declared.call(name)
     assert str(caught.value).startswith(f"Tool '{name}' failed with {type(error).__name__}.")
     assert "private" not in str(caught.value)

@@ -7,7 +7,7 @@ from typing import Any
 
 import js
 
-from ...core.errors import Failure
+from ...core.errors import ExecutionError
 from . import dom
 from .fields import Field
 from .schema import parse_number
@@ -28,11 +28,11 @@ _EXPECTED = {
 
 
 def prepare(fields: dict[str, Field], name: str, value: Any) -> list[Write]:
-    """Return the writes, one for each control, that give a field its value, or raise `Failure`."""
+    """Return the writes, one for each control, that give a field its value, or raise `ExecutionError`."""
     field = fields.get(name)
     if field is None:
         known = f"Its fields are {_quote(list(fields))}." if fields else "It has no fields."
-        raise Failure(f"The form has no field {_quote(name)} that can be filled. {known}")
+        raise ExecutionError(f"The form has no field {_quote(name)} that can be filled. {known}")
     match field.kind:
         case "checkbox":
             return [partial(_check, field.control, _boolean(field, value))]
@@ -53,8 +53,8 @@ def _quote(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _refusal(field: Field, value: Any, expected: str) -> Failure:
-    return Failure(f"The field {_quote(field.name)} takes {expected}, not {_quote(value)}.")
+def _refusal(field: Field, value: Any, expected: str) -> ExecutionError:
+    return ExecutionError(f"The field {_quote(field.name)} takes {expected}, not {_quote(value)}.")
 
 
 def _as_text(value: Any) -> str | None:

@@ -10,7 +10,7 @@ import js
 from pyodide.ffi import JsException, JsProxy
 
 from ...core.call import Call
-from ...core.errors import Failure
+from ...core.errors import ExecutionError
 from .. import ffi
 from ..events import fire
 from . import dom, filling
@@ -22,15 +22,15 @@ class Submission:
     """Goes from filling, through waiting for the person unless the form submits itself, to answering."""
 
     def __init__(self, loader: Any, form: Any, name: str, arguments: Any, call: Call) -> None:
-        """Raise `Failure`, with the form untouched, if the call cannot go ahead."""
+        """Raise `ExecutionError`, with the form untouched, if the call cannot go ahead."""
         if not isinstance(arguments, dict):
-            raise Failure("A form takes an object, with a key for each field to fill.")
+            raise ExecutionError("A form takes an object, with a key for each field to fill.")
         fields = read_fields(form)
         for key, value in arguments.items():
             filling.prepare(fields, key, value)
         self._automatic = dom.attribute(form, "toolautosubmit") is not None
         if not self._automatic and not submit_button(form):
-            raise Failure(
+            raise ExecutionError(
                 "The form has no enabled submit button for the person to press. "
                 "It needs one, or the toolautosubmit attribute."
             )
@@ -52,7 +52,7 @@ class Submission:
     def interrupt(self, reason: str) -> None:
         """Fail the call, unless the form has been submitted: then only the page can say how that went."""
         if not self._submitted.done():
-            self._end(Failure(reason))
+            self._end(ExecutionError(reason))
 
     def redefined(self) -> None:
         """Fail a call that waits. One that is filling may have caused the change itself."""
@@ -107,13 +107,15 @@ class Submission:
         if not event.defaultPrevented:
             return None
         if not answers.length:
-            raise Failure(
+            raise ExecutionError(
                 "The form was submitted, but the page gave no answer: its submit handler called "
                 "preventDefault() and not respondWith(). Check whether it took effect before trying again."
             )
         (settled,) = await answers.pop()
         if settled.status == "rejected":
-            raise Failure(f"The form was submitted, and the page answered with an error: {_reason(settled)}")
+            raise ExecutionError(
+                f"The form was submitted, and the page answered with an error: {_reason(settled)}"
+            )
         return _value(settled)
 
     def _listen(self) -> None:
@@ -185,7 +187,7 @@ def _value(settled: Any) -> str:
     try:
         return _as_text(settled.value)
     except JsException as error:
-        raise Failure(f"The form was submitted, but the page's answer is not JSON: {error}") from None
+        raise ExecutionError(f"The form was submitted, but the page's answer is not JSON: {error}") from None
 
 
 def _reason(settled: Any) -> str:

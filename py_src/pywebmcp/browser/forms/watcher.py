@@ -7,7 +7,7 @@ import js
 
 from ...core.call import Call, Json
 from ...core.catalogue import Declaration
-from ...core.errors import AuthorError, Failure
+from ...core.errors import AuthorError, ExecutionError
 from . import changes, dom
 from .fields import read_fields
 from .schema import input_schema
@@ -87,9 +87,9 @@ class FormTool:
     def _execute(self, arguments: Any, call: Call) -> None:
         try:
             if not self._offered:
-                raise Failure("The form is no longer on the page.")
+                raise ExecutionError("The form is no longer on the page.")
             submission = Submission(self._host.loader, self._form, self._offered.key, arguments, call)
-        except Failure as failure:
+        except ExecutionError as failure:
             call.finish(failure)
             return
         if self._submission:
