@@ -16,7 +16,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from pywebmcp.core.version import VERSION
 from pywebmcp.host import client
-from pywebmcp.host.bridge import addresses, fixed, portable
+from pywebmcp.host.bridge import addresses, client_compat, fixed
 from pywebmcp.host.bridge.document import Progress
 from pywebmcp.host.bridge.relay import Context, Relay
 from pywebmcp.host.bridge.tab import NothingOffered, Settings, Tab, open_tab
@@ -97,9 +97,9 @@ class _Handlers:
         if self._is_fixed:
             return {"tools": fixed.TOOLS}
         try:
-            offer = portable.offer(await self._tools.list())
+            offer = client_compat.offer(await self._tools.list())
         except NothingOffered as error:
-            offer = portable.Offer(warnings=[str(error)])
+            offer = client_compat.Offer(warnings=[str(error)])
         for warning in offer.warnings:
             self._warn(warning)
         return {"tools": self._sound(ctx.method, "tools", offer.tools)}

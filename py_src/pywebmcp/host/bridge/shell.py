@@ -12,7 +12,7 @@ from importlib.resources import files
 from typing import Any
 
 from pywebmcp.host import client
-from pywebmcp.host.bridge import portable
+from pywebmcp.host.bridge import client_compat
 from pywebmcp.host.bridge.document import Agent
 from pywebmcp.host.bridge.tab import Settings, open_tab
 from pywebmcp.host.bridge.terminal import harmless
@@ -28,7 +28,7 @@ async def list_tools(settings: Settings, *, as_json: bool) -> int:
         tools = await PageTools(tab).list()
     print(_json({"tools": tools}) if as_json else table(tools, shutil.get_terminal_size((100, 24)).columns))
     sys.stdout.flush()
-    for warning in portable.offer(tools).warnings:
+    for warning in client_compat.offer(tools).warnings:
         log.warning("%s", warning)
     return 0
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pywebmcp.host.bridge import portable
+from pywebmcp.host.bridge import client_compat
 from pywebmcp.host.bridge.document import Progress
 from pywebmcp.host.bridge.tab import NothingOffered, Tab
 from pywebmcp.host.client import INVALID_PARAMS, Json, RequestFailed
@@ -35,7 +35,7 @@ class PageTools:
                 raise
         if not tools:
             raise self._none()
-        offered = ", ".join(portable.offer(tools).real_names)
+        offered = ", ".join(client_compat.offer(tools).real_names)
         raise RequestFailed(INVALID_PARAMS, f"The page has no tool {name!r}. It has: {offered}.")
 
     def _none(self) -> NothingOffered:
@@ -52,4 +52,6 @@ class PageTools:
 
 def _find(name: str, tools: list[Json]) -> str | None:
     names = [tool["name"] for tool in tools if isinstance(tool.get("name"), str)]
-    return name if name in names else next((each for each in names if portable.alias(each) == name), None)
+    return (
+        name if name in names else next((each for each in names if client_compat.alias(each) == name), None)
+    )

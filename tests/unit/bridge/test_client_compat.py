@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pywebmcp.host.bridge.portable import alias, offer
+from pywebmcp.host.bridge.client_compat import alias, offer
 
 OBJECT = {"type": "object"}
 
