@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from pyodide.ffi import create_proxy
 
 from ..core.call import Call, Caller
-from ..core.errors import CallerError, ClientError, ExecutionError, InvalidArguments, LimitExceeded, NotFound
+from ..core.errors import CallerError, ExecutionError, InvalidArguments, LimitExceeded, NotFound
 from ..core.limits import decode
 from ..core.registry import Entry
 from ..core.results import text_result
-from ..mcp.exchange import Exchange
+from ..mcp.session import find_client
 from . import ffi, standard
 
 if TYPE_CHECKING:
@@ -149,15 +149,4 @@ class Requests:
             call.on_cancel(withdraw)
 
     def _any_client(self, method: str) -> Caller:
-        """Find the client to ask: the one whose call is running, or else the only one."""
-        callers = [call.caller for call in self._pipeline.calls]
-        clients: set[Caller] = {
-            caller if caller.request.revision.modern else caller.session.client
-            for caller in callers
-            if isinstance(caller, Exchange)
-        } or {session.client for session in self._runtime.sessions() if session.client.declared is not None}
-        if len(clients) > 1:
-            raise ClientError(f"{method} could be for more than one caller. Use execute's second argument.")
-        if not clients:
-            raise ClientError(f"{method} needs an MCP client, and none is connected.")
-        return clients.pop()
+        return find_client(method, (call.caller for call in self._pipeline.calls), self._runtime.sessions())

@@ -1,1 +1,1 @@
-"""One MCP session: messages in, messages out. No I/O."""
+"""The server's side of MCP: takes messages and gives messages, with no I/O."""

@@ -1,4 +1,4 @@
-"""Describes entries to clients. Clients refuse a whole list for one odd member, so those are left out."""
+"""Describes entries in list results. Invalid members are omitted: one makes a client reject the list."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -7,24 +7,27 @@ from ..core import schemas
 from ..core.call import Json
 from ..core.registry import Entry
 
-_COMMON = {"title": str, "description": str, "_meta": dict}
+_COMMON_MEMBERS = {"title": str, "description": str, "_meta": dict}
 
 
-def _typed(source: Json, types: Mapping[str, type | tuple[type, ...]]) -> Json:
+def _valid_members(source: Json, types: Mapping[str, type | tuple[type, ...]]) -> Json:
     return {name: source[name] for name, kind in types.items() if isinstance(source.get(name), kind)}
 
 
 def _icon(icon: Json) -> Json:
     sizes = icon.get("sizes")
     return (
-        _typed(icon, {"src": str, "mimeType": str})
+        _valid_members(icon, {"src": str, "mimeType": str})
         | ({"sizes": [str(size) for size in sizes]} if isinstance(sizes, list) else {})
         | ({"theme": icon["theme"]} if icon.get("theme") in ("light", "dark") else {})
     )
 
 
 def _common(entry: Entry) -> Json:
-    listed = {"name": str(entry.descriptor.get("name") or entry.key), **_typed(entry.descriptor, _COMMON)}
+    listed = {
+        "name": str(entry.descriptor.get("name") or entry.key),
+        **_valid_members(entry.descriptor, _COMMON_MEMBERS),
+    }
     if isinstance(icons := entry.descriptor.get("icons"), list):
         listed["icons"] = [_icon(i) for i in icons if isinstance(i, dict) and isinstance(i.get("src"), str)]
     return listed
@@ -49,13 +52,17 @@ def _tool(entry: Entry, modern: bool) -> Json:
 
 def _resource(entry: Entry, modern: bool) -> Json:
     address = "uriTemplate" if entry.template else "uri"
-    return {address: entry.key, **_common(entry), **_typed(entry.descriptor, {"mimeType": str})}
+    return {address: entry.key, **_common(entry), **_valid_members(entry.descriptor, {"mimeType": str})}
 
 
 def _prompt(entry: Entry, modern: bool) -> Json:
     schema: Any = entry.input_schema
     arguments = [
-        {"name": name, **_typed(inner, {"description": str}), "required": name in schema.get("required", ())}
+        {
+            "name": name,
+            **_valid_members(inner, {"description": str}),
+            "required": name in schema.get("required", ()),
+        }
         for name, inner in schema.get("properties", {}).items()
     ]
     return _common(entry) | ({"arguments": arguments} if arguments else {})
@@ -69,7 +76,7 @@ _DESCRIBE: dict[str, Callable[[Entry, bool], Json]] = {
 
 
 def describe(entries: Iterable[Entry], modern: bool) -> list[Json]:
-    """Describe those that can be used."""
+    """Describe the entries whose input schema is valid."""
     listed = []
     for entry in entries:
         if isinstance(entry.input_schema, dict):

@@ -1,20 +1,22 @@
-"""What each method does. One gives its result, or gives nothing and has the session answer later."""
+"""The handler of each MCP method. A handler returns its result, or returns None and responds later."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
-from ..core.call import Call, Json
+from ..core.call import Json
 from ..core.catalogue import Kind
 from ..core.errors import AuthorError, NotFound
+from ..core.pipeline import Pipeline
 from ..core.registry import Entry
 from . import listing, revisions
-from .exchange import LEVELS, Request
-from .revisions import INVALID_PARAMS, ProtocolError
-
-if TYPE_CHECKING:
-    from .session import Session
-
-Method = Callable[["Session", Request], Json | None]
+from .calls import Calls
+from .connection import Connection
+from .jsonrpc import INVALID_PARAMS, ProtocolError
+from .legacy_client import LegacyClient
+from .request import Request
+from .request_context import LOG_LEVELS
+from .subscriptions import Subscriptions
 
 MAX_COMPLETIONS = 100
 CAPABILITIES: Json = {
@@ -26,44 +28,64 @@ CAPABILITIES: Json = {
 }
 
 
-def _initialize(session: "Session", request: Request) -> Json:
-    client = session.client
-    client.revision = revisions.negotiate(request.take("protocolVersion", str))
-    client.declared = request.take("capabilities", dict, {})
-    version = client.revision.version
-    return {"protocolVersion": version, "capabilities": CAPABILITIES, "serverInfo": session.server.info}
+@dataclass(frozen=True)
+class SessionState:
+    """The parts of a session that handlers work with."""
+
+    server_info: Json
+    pipeline: Pipeline
+    connection: Connection
+    client: LegacyClient
+    calls: Calls
+    subscriptions: Subscriptions
 
 
-def _set_level(session: "Session", request: Request) -> Json:
-    if (level := request.take("level", str)) not in LEVELS:
-        raise ProtocolError(INVALID_PARAMS, f"The level must be one of {', '.join(LEVELS)}.")
-    session.log_level = level
+Handler = Callable[[SessionState, Request], Json | None]
+
+
+def _initialize(state: SessionState, request: Request) -> Json:
+    revision = revisions.negotiate(request.param("protocolVersion", str))
+    state.client.initialize(revision, request.param("capabilities", dict, {}))
+    return {
+        "protocolVersion": revision.version,
+        "capabilities": CAPABILITIES,
+        "serverInfo": state.server_info,
+    }
+
+
+def _discover(state: SessionState, request: Request) -> Json:
+    return {"supportedVersions": list(revisions.REVISIONS), "capabilities": CAPABILITIES}
+
+
+def _set_level(state: SessionState, request: Request) -> Json:
+    if (level := request.param("level", str)) not in LOG_LEVELS:
+        raise ProtocolError(INVALID_PARAMS, f"The level must be one of {', '.join(LOG_LEVELS)}.")
+    state.client.log_level = level
     return {}
 
 
-def _lister(member: str, kind: Kind, keep: Callable[[Entry], bool] = lambda entry: True) -> Method:
-    def method(session: "Session", request: Request) -> None:
+def _list_handler(member: str, kind: Kind, include: Callable[[Entry], bool] = lambda entry: True) -> Handler:
+    def handler(state: SessionState, request: Request) -> None:
         if request.params.get("cursor") is not None:
             raise ProtocolError(INVALID_PARAMS, "The list has one page, so no cursor is valid.")
-        pipeline = session.server.pipeline
 
-        def result() -> Json:
-            entries = filter(keep, pipeline.registry.entries(kind))
+        def list_entries(request: Request) -> Json:
+            entries = filter(include, state.pipeline.registry.entries(kind))
             return {member: listing.describe(entries, request.revision.modern)}
 
-        pipeline.refresh(lambda: session.respond(request, result))
+        state.pipeline.refresh(lambda: state.connection.run_handler(request, list_entries))
 
-    return method
+    return handler
 
 
-def _call_tool(session: "Session", request: Request) -> None:
-    name, arguments = request.take("name", str), request.take("arguments", dict, {})
-    pipeline, call = session.server.pipeline, session.begin(request)
+def _call_tool(state: SessionState, request: Request) -> None:
+    name, arguments = request.param("name", str), request.param("arguments", dict, {})
+    pipeline, call = state.pipeline, state.calls.begin(request)
 
     def start(entry: Entry | None) -> None:
-        # This revision takes any JSON value, so what travels as {"result": …} is given bare.
-        bare = entry and entry.wraps_output and request.revision.modern
-        pipeline.call_tool(entry, name, arguments, call.child(_unwrap) if bare else call)
+        # A modern revision allows any JSON value as structuredContent, so it needs no {"result": …} wrapper.
+        unwraps = entry and entry.wraps_output and request.revision.modern
+        pipeline.call_tool(entry, name, arguments, call.child(_unwrap) if unwraps else call)
 
     pipeline.with_tool(name, call, start)
 
@@ -74,19 +96,19 @@ def _unwrap(outcome: Any) -> Any:
     return outcome
 
 
-def _read_resource(session: "Session", request: Request) -> None:
-    uri = request.take("uri", str)
-    call = session.begin(request)
-    call.start(lambda: session.server.pipeline.read_resource(uri, call))
+def _read_resource(state: SessionState, request: Request) -> None:
+    uri = request.param("uri", str)
+    call = state.calls.begin(request)
+    call.start(lambda: state.pipeline.read_resource(uri, call))
 
 
-def _get_prompt(session: "Session", request: Request) -> None:
-    name, arguments = request.take("name", str), request.take("arguments", dict, {})
-    pipeline, call = session.server.pipeline, session.begin(request)
+def _get_prompt(state: SessionState, request: Request) -> None:
+    name, arguments = request.param("name", str), request.param("arguments", dict, {})
+    pipeline, call = state.pipeline, state.calls.begin(request)
     call.start(lambda: pipeline.get_prompt(pipeline.registry.get("prompt", name), name, arguments, call))
 
 
-def _completion(values: Any) -> Any:
+def _completion_result(values: Any) -> Any:
     if isinstance(values, Exception):
         return values
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
@@ -95,46 +117,44 @@ def _completion(values: Any) -> Any:
     return {"completion": {"values": shown, "total": len(values), "hasMore": len(shown) < len(values)}}
 
 
-def _complete(session: "Session", request: Request) -> None:
-    ref, argument = request.take("ref", dict), request.take("argument", dict)
+def _complete(state: SessionState, request: Request) -> None:
+    ref, argument = request.param("ref", dict), request.param("argument", dict)
     kind: Kind = "resource" if ref.get("type") == "ref/resource" else "prompt"
-    key = request.take("uri" if kind == "resource" else "name", str, source=ref)
-    name, value = request.take("name", str, source=argument), request.take("value", str, source=argument)
-    others = request.take("arguments", dict, {}, source=request.take("context", dict, {}))
-    pipeline = session.server.pipeline
-    if not (entry := pipeline.registry.get(kind, key)):
+    key = request.param("uri" if kind == "resource" else "name", str, source=ref)
+    name, value = request.param("name", str, source=argument), request.param("value", str, source=argument)
+    other_arguments = request.param("arguments", dict, {}, source=request.param("context", dict, {}))
+    if not (entry := state.pipeline.registry.get(kind, key)):
         raise NotFound(f"Unknown {kind}: {key}")
-    call: Call = session.begin(request).child(_completion)
-    call.start(lambda: pipeline.complete(entry, name, value, others, call))
+    call = state.calls.begin(request).child(_completion_result)
+    call.start(lambda: state.pipeline.complete(entry, name, value, other_arguments, call))
 
 
-def _subscribe(session: "Session", request: Request) -> Json:
-    session.subscriptions.subscribe(request.take("uri", str))
+def _subscribe(state: SessionState, request: Request) -> Json:
+    state.subscriptions.subscribe(request.param("uri", str))
     return {}
 
 
-def _unsubscribe(session: "Session", request: Request) -> Json:
-    session.subscriptions.uris.discard(request.take("uri", str))
+def _unsubscribe(state: SessionState, request: Request) -> Json:
+    state.subscriptions.unsubscribe(request.param("uri", str))
     return {}
 
 
-METHODS: dict[str, Method] = {
+HANDLERS: dict[str, Handler] = {
     "initialize": _initialize,
-    "server/discover": lambda session, request: {
-        "supportedVersions": list(revisions.REVISIONS),
-        "capabilities": CAPABILITIES,
-    },
-    "ping": lambda session, request: {},
+    "server/discover": _discover,
+    "ping": lambda state, request: {},
     "logging/setLevel": _set_level,
-    "tools/list": _lister("tools", "tool"),
+    "tools/list": _list_handler("tools", "tool"),
     "tools/call": _call_tool,
-    "resources/list": _lister("resources", "resource", lambda entry: not entry.template),
-    "resources/templates/list": _lister("resourceTemplates", "resource", lambda entry: bool(entry.template)),
+    "resources/list": _list_handler("resources", "resource", lambda entry: not entry.template),
+    "resources/templates/list": _list_handler(
+        "resourceTemplates", "resource", lambda entry: bool(entry.template)
+    ),
     "resources/read": _read_resource,
     "resources/subscribe": _subscribe,
     "resources/unsubscribe": _unsubscribe,
-    "prompts/list": _lister("prompts", "prompt"),
+    "prompts/list": _list_handler("prompts", "prompt"),
     "prompts/get": _get_prompt,
     "completion/complete": _complete,
-    "subscriptions/listen": lambda session, request: session.subscriptions.listen(request),
+    "subscriptions/listen": lambda state, request: state.subscriptions.listen(request),
 }

@@ -1,67 +1,66 @@
-"""All that differs between MCP's revisions."""
+"""The differences between MCP's revisions."""
 
 from dataclasses import dataclass, replace
 
 from ..core.call import Json
+from .jsonrpc import INVALID_PARAMS, RESOURCE_NOT_FOUND, UNSUPPORTED_VERSION, ProtocolError
 
-PREFIX = "io.modelcontextprotocol/"
+META_PREFIX = "io.modelcontextprotocol/"
 
-INVALID_REQUEST = -32600
-METHOD_NOT_FOUND = -32601
-INVALID_PARAMS = -32602
-INTERNAL_ERROR = -32603
-PARSE_ERROR = -32700
-MISSING_CAPABILITY = -32021
-UNSUPPORTED_VERSION = -32022
+_CACHEABLE_METHODS = (
+    "server/discover",
+    "tools/list",
+    "prompts/list",
+    "resources/list",
+    "resources/templates/list",
+    "resources/read",
+)
 
-_CACHED = ("server/discover", "tools/list", "prompts/list", "resources/list", "resources/templates/list")
 
-
-class ProtocolError(Exception):
-    """A request that gets a JSON-RPC error."""
-
-    def __init__(self, code: int, message: str, data: Json | None = None) -> None:
-        super().__init__(message)
-        self.error = {"code": code, "message": message} | ({} if data is None else {"data": data})
+def mark_complete(method: str, result: Json) -> Json:
+    """Add the members that a final result needs in a modern revision."""
+    result = {**result, "resultType": "complete"}
+    if method in _CACHEABLE_METHODS:
+        # What a page offers is specific to its visitor, and can change at any time.
+        result.update(ttlMs=0, cacheScope="private")
+    return result
 
 
 @dataclass(frozen=True)
 class Revision:
     version: str
     modern: bool = False
-    """No handshake and no requests from the server: each request says all that is known of its client."""
-    lacks_methods: tuple[str, ...] = ("server/discover", "subscriptions/listen")
-    lacks_content: tuple[str, ...] = ()
+    """No handshake and no requests from the server: each request describes its own client."""
+    unsupported_methods: tuple[str, ...] = ("server/discover", "subscriptions/listen")
+    unsupported_content: tuple[str, ...] = ()
     batches: bool = False
     elicitation_modes: bool = False
     errors_without_id: bool = False
     invalid_arguments_are_results: bool = False
-    """So that the model sees what was wrong, and can try again."""
-    unknown_resource: int = -32002
+    """Invalid arguments give an `isError` result, so that the model sees what was wrong and can retry."""
+    unknown_resource_code: int = RESOURCE_NOT_FOUND
 
-    def block(self, block: Json) -> Json:
-        """Give content in a form that this revision has."""
-        if block["type"] not in self.lacks_content:
+    def _adapt_content(self, block: Json) -> Json:
+        """Replace a content block that this revision lacks with text."""
+        if block["type"] not in self.unsupported_content:
             return block
         if block["type"] == "resource_link":
             return {"type": "text", "text": f"{block['name']}: {block['uri']}"}
         return {"type": "text", "text": f"[{block['type']} content, which MCP {self.version} cannot carry]"}
 
-    def finish(self, method: str, result: Json, server_info: Json) -> Json:
-        """Give a result as this revision sends it."""
-        if self.lacks_content and method == "tools/call":
-            return {**result, "content": [self.block(block) for block in result["content"]]}
-        if self.lacks_content and method == "prompts/get":
-            messages = [{**item, "content": self.block(item["content"])} for item in result["messages"]]
+    def adapt_result(self, method: str, result: Json, server_info: Json) -> Json:
+        """Return a final result in the form that this revision needs."""
+        if self.unsupported_content and method == "tools/call":
+            return {**result, "content": [self._adapt_content(block) for block in result["content"]]}
+        if self.unsupported_content and method == "prompts/get":
+            messages = [
+                {**item, "content": self._adapt_content(item["content"])} for item in result["messages"]
+            ]
             return {**result, "messages": messages}
         if not self.modern:
             return result
-        meta = {**result.get("_meta", {}), f"{PREFIX}serverInfo": server_info}
-        result = {**result, "resultType": "complete", "_meta": meta}
-        if method in _CACHED or method == "resources/read":
-            # What a page offers belongs to its visitor, and can change at any time.
-            result.update(ttlMs=0, cacheScope="private")
-        return result
+        meta = {**result.get("_meta", {}), f"{META_PREFIX}serverInfo": server_info}
+        return mark_complete(method, {**result, "_meta": meta})
 
 
 LATEST_LEGACY = Revision(
@@ -74,19 +73,19 @@ REVISIONS = {
             LATEST_LEGACY,
             version="2026-07-28",
             modern=True,
-            lacks_methods=(
+            unsupported_methods=(
                 "initialize",
                 "ping",
                 "logging/setLevel",
                 "resources/subscribe",
                 "resources/unsubscribe",
             ),
-            unknown_resource=INVALID_PARAMS,
+            unknown_resource_code=INVALID_PARAMS,
         ),
         LATEST_LEGACY,
         Revision("2025-06-18"),
-        Revision("2025-03-26", lacks_content=("resource_link",), batches=True),
-        Revision("2024-11-05", lacks_content=("resource_link", "audio")),
+        Revision("2025-03-26", unsupported_content=("resource_link",), batches=True),
+        Revision("2024-11-05", unsupported_content=("resource_link", "audio")),
     )
 }
 
@@ -97,16 +96,16 @@ def negotiate(offer: str) -> Revision:
     return revision if revision and not revision.modern else LATEST_LEGACY
 
 
-def of_request(method: str, meta: Json, negotiated: Revision) -> Revision:
+def for_request(method: str, meta: Json, negotiated: Revision) -> Revision:
     """Choose the revision for one request: the one that it names, or else the session's."""
-    named = meta.get(f"{PREFIX}protocolVersion")
-    if named is None and method not in negotiated.lacks_methods:
+    named = meta.get(f"{META_PREFIX}protocolVersion")
+    if named is None and method not in negotiated.unsupported_methods:
         return negotiated
     if not isinstance(named, str):
-        raise ProtocolError(INVALID_PARAMS, f"{method} needs {PREFIX}protocolVersion in _meta.")
+        raise ProtocolError(INVALID_PARAMS, f"{method} needs {META_PREFIX}protocolVersion in _meta.")
     if not (revision := REVISIONS.get(named)):
         data = {"supported": list(REVISIONS), "requested": named}
         raise ProtocolError(UNSUPPORTED_VERSION, f"Unsupported protocol version: {named}", data)
-    if revision.modern and not isinstance(meta.get(f"{PREFIX}clientCapabilities"), dict):
-        raise ProtocolError(INVALID_PARAMS, f"{method} needs {PREFIX}clientCapabilities in _meta.")
+    if revision.modern and not isinstance(meta.get(f"{META_PREFIX}clientCapabilities"), dict):
+        raise ProtocolError(INVALID_PARAMS, f"{method} needs {META_PREFIX}clientCapabilities in _meta.")
     return revision

@@ -1,62 +1,78 @@
-"""Who hears of changes: a client with a handshake hears of every list, a modern one of those it asks for."""
+"""Change notifications. A legacy client gets them for every list, a modern one for those that it asks for."""
 
 from collections.abc import Callable
 
 from ..core.call import Json
 from ..core.catalogue import Kind
 from ..core.errors import LimitExceeded
-from .exchange import Request, RequestId
-from .revisions import INVALID_PARAMS, PREFIX, ProtocolError
+from .jsonrpc import INVALID_PARAMS, ProtocolError, RequestId
+from .request import Request
+from .revisions import META_PREFIX
 
 MAX_SUBSCRIPTIONS = 1000
-_LISTS = ("toolsListChanged", "resourcesListChanged", "promptsListChanged")
+_LIST_FILTERS = ("toolsListChanged", "resourcesListChanged", "promptsListChanged")
 
 
-def tag(request_id: RequestId) -> Json:
-    return {"_meta": {f"{PREFIX}subscriptionId": request_id}}
+def subscription_meta(request_id: RequestId) -> Json:
+    return {"_meta": {f"{META_PREFIX}subscriptionId": request_id}}
 
 
 class Subscriptions:
     def __init__(self, notify: Callable[[str, Json | None], None]) -> None:
-        self.legacy = False
-        """A client with a handshake has spoken."""
-        self.uris: set[str] = set()
-        self.listeners: dict[RequestId, Json] = {}
+        self.has_legacy_client = False
+        """A request in a legacy revision has arrived."""
+        self._uris: set[str] = set()
+        self._listeners: dict[RequestId, Json] = {}
         self._notify = notify
 
-    def _make_room(self) -> None:
-        if len(self.uris) + len(self.listeners) >= MAX_SUBSCRIPTIONS:
+    def _check_limit(self) -> None:
+        if len(self._uris) + len(self._listeners) >= MAX_SUBSCRIPTIONS:
             raise LimitExceeded(f"{MAX_SUBSCRIPTIONS} subscriptions are open, which is the limit.")
 
     def subscribe(self, uri: str) -> None:
-        self._make_room()
-        self.uris.add(uri)
+        self._check_limit()
+        self._uris.add(uri)
+
+    def unsubscribe(self, uri: str) -> None:
+        self._uris.discard(uri)
 
     def listen(self, request: Request) -> None:
-        self._make_room()
-        wanted = request.take("notifications", dict)
-        accepted: Json = {name: True for name in _LISTS if wanted.get(name) is True}
+        self._check_limit()
+        wanted = request.param("notifications", dict)
+        accepted: Json = {name: True for name in _LIST_FILTERS if wanted.get(name) is True}
         if (uris := wanted.get("resourceSubscriptions")) is not None:
             if not isinstance(uris, list) or not all(isinstance(uri, str) for uri in uris):
                 raise ProtocolError(INVALID_PARAMS, "resourceSubscriptions must be a list of URIs.")
             accepted["resourceSubscriptions"] = uris
-        self.listeners[request.id] = accepted
+        self._listeners[request.id] = accepted
         self._notify(
-            "notifications/subscriptions/acknowledged", {"notifications": accepted, **tag(request.id)}
+            "notifications/subscriptions/acknowledged",
+            {"notifications": accepted, **subscription_meta(request.id)},
         )
+
+    def is_listening(self, request_id: RequestId) -> bool:
+        return request_id in self._listeners
+
+    def stop_listening(self, request_id: RequestId) -> None:
+        self._listeners.pop(request_id, None)
+
+    def clear(self) -> None:
+        self.has_legacy_client = False
+        self._uris.clear()
+        self._listeners.clear()
 
     def list_changed(self, kind: Kind) -> None:
         method = f"notifications/{kind}s/list_changed"
-        if self.legacy:
+        if self.has_legacy_client:
             self._notify(method, None)
-        for request_id, accepted in list(self.listeners.items()):
+        for request_id, accepted in list(self._listeners.items()):
             if f"{kind}sListChanged" in accepted:
-                self._notify(method, tag(request_id))
+                self._notify(method, subscription_meta(request_id))
 
     def resource_updated(self, uri: str) -> None:
         method = "notifications/resources/updated"
-        if uri in self.uris:
+        if uri in self._uris:
             self._notify(method, {"uri": uri})
-        for request_id, accepted in list(self.listeners.items()):
+        for request_id, accepted in list(self._listeners.items()):
             if uri in accepted.get("resourceSubscriptions", ()):
-                self._notify(method, {"uri": uri, **tag(request_id)})
+                self._notify(method, {"uri": uri, **subscription_meta(request_id)})

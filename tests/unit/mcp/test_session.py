@@ -11,14 +11,14 @@ from mcp_types.methods import validate_server_result
 
 from pywebmcp.core.pipeline import Pipeline
 from pywebmcp.core.registry import Entry, Registry
-from pywebmcp.mcp.methods import METHODS
-from pywebmcp.mcp.revisions import PREFIX, REVISIONS
+from pywebmcp.mcp.methods import HANDLERS
+from pywebmcp.mcp.revisions import META_PREFIX, REVISIONS
 from pywebmcp.mcp.session import Server, Session
 from support.strategies import json_values
 
 MODERN = "2026-07-28"
 CAPABILITIES = {"elicitation": {}}
-META = {f"{PREFIX}protocolVersion": MODERN, f"{PREFIX}clientCapabilities": CAPABILITIES}
+META = {f"{META_PREFIX}protocolVersion": MODERN, f"{META_PREFIX}clientCapabilities": CAPABILITIES}
 TEXT = {"type": "text", "text": "hi"}
 CONTENT = [
     TEXT,
@@ -117,7 +117,9 @@ def test_every_result_fits_the_schema_of_its_revision(endpoint, check):
 
 
 def test_notifications_and_questions_fit_the_schema_of_their_revision(endpoint, check):
-    last = endpoint.request("tools/call", name="ask", _meta={"progressToken": 1, f"{PREFIX}logLevel": "info"})
+    last = endpoint.request(
+        "tools/call", name="ask", _meta={"progressToken": 1, f"{META_PREFIX}logLevel": "info"}
+    )
     check("ProgressNotification", endpoint.heard[0])
     check("LoggingMessageNotification", endpoint.heard[1])
     if endpoint.version == MODERN:
@@ -139,7 +141,7 @@ def test_errors_follow_the_revision(endpoint):
     assert code("resources/read", uri="a://none") == (-32602 if modern else -32002)
     assert code("ping") == (-32601 if modern else None)
     assert code("tools/call", name="unknown") == code("tools/list", cursor="") == -32602
-    assert code("tools/list", _meta={f"{PREFIX}protocolVersion": "2099-01-01"}) == -32022
+    assert code("tools/list", _meta={f"{META_PREFIX}protocolVersion": "2099-01-01"}) == -32022
     batch = endpoint.send([{"jsonrpc": "2.0", "id": n, "method": "ping"} for n in (1, 2)])
     assert [isinstance(reply, list) for reply in batch if "error" not in reply] == [True] * (
         endpoint.version == "2025-03-26"
@@ -182,7 +184,7 @@ def test_a_client_that_never_comes_back_leaves_nothing():
     endpoint.request("tools/call", name="ask")
     assert len(endpoint.pipeline.calls) == 1
     endpoint.wait(600)
-    assert (endpoint.pipeline.calls, endpoint.session.suspended, endpoint.timers) == (set(), {}, [])
+    assert (endpoint.pipeline.calls, endpoint.timers) == (set(), [])
 
 
 WORDS = [
@@ -215,7 +217,7 @@ PARAMS = st.dictionaries(st.sampled_from(WORDS[:16]), VALUES | st.sampled_from(W
 
 
 @settings(max_examples=400)
-@given(st.sampled_from(list(METHODS)), PARAMS, st.sampled_from(["2025-11-25", MODERN]))
+@given(st.sampled_from(list(HANDLERS)), PARAMS, st.sampled_from(["2025-11-25", MODERN]))
 def test_any_request_gets_one_valid_answer(method, params, version):
     endpoint = Endpoint(version)
     reply = endpoint.request(method, **params)
