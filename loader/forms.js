@@ -3,19 +3,19 @@
 /** Shadow roots by host, since a closed one can be seen only as it is made. @type {WeakMap<Element, ShadowRoot>} */
 const shadows = new WeakMap();
 /** The submit events that an agent caused, each with the page's answers. @type {WeakMap<Event, unknown[]>} */
-export const claimed = new WeakMap();
+export const agentSubmissions = new WeakMap();
 
 /**
- * Have `hear` called after each call of a method, with its receiver and its result.
+ * Have `listener` called after each call of a method, with its receiver and its result.
  * @param {any} prototype
  * @param {string} name
- * @param {(receiver: any, result: any) => void} hear
+ * @param {(receiver: any, result: any) => void} listener
  */
-export function spy(prototype, name, hear) {
+export function afterCall(prototype, name, listener) {
   const method = prototype[name];
   prototype[name] = function (/** @type {unknown[]} */ ...given) {
     const result = method.apply(this, given);
-    hear(this, result);
+    listener(this, result);
     return result;
   };
 }
@@ -40,21 +40,21 @@ export function findForms(tree, shadowTrees) {
 /** @type {ThisType<Event> & object} */
 const submitAdditions = {
   get agentInvoked() {
-    return claimed.has(this);
+    return agentSubmissions.has(this);
   },
   /** @param {unknown} answer */
   respondWith(answer) {
-    if (!claimed.has(this) || !this.defaultPrevented || !this.eventPhase) {
+    if (!agentSubmissions.has(this) || !this.defaultPrevented || !this.eventPhase) {
       throw new DOMException(
         "Call respondWith after preventDefault, in an agent's submit.",
         "InvalidStateError",
       );
     }
-    claimed.get(this)?.push(Promise.allSettled([answer]));
+    agentSubmissions.get(this)?.push(Promise.allSettled([answer]));
   },
 };
 
 export function installForms() {
   Object.defineProperties(SubmitEvent.prototype, Object.getOwnPropertyDescriptors(submitAdditions));
-  spy(Element.prototype, "attachShadow", (host, shadow) => shadows.set(host, shadow));
+  afterCall(Element.prototype, "attachShadow", (host, shadow) => shadows.set(host, shadow));
 }

@@ -5,7 +5,7 @@
 import { describe } from "./descriptors.js";
 import { add, held, page, remove } from "./entries.js";
 import { toolsChanged } from "./events.js";
-import { claimed, findForms, spy } from "./forms.js";
+import { afterCall, agentSubmissions, findForms } from "./forms.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { invoke } from "./invoke.js";
 import { link, messageOf, request, serve, sync } from "./link.js";
@@ -43,9 +43,9 @@ const standIn = {
   sync,
   toolsChanged,
   interfaces,
-  claimed,
+  agentSubmissions,
   findForms,
-  spy,
+  afterCall,
   framed,
   toolsOf,
   waits,

@@ -17,7 +17,7 @@ from ..core.pipeline import Pipeline
 from ..core.registry import Entry, Registry
 from ..core.version import VERSION
 from ..mcp.session import Server, Session
-from . import below, ffi, forms, transports
+from . import below, events, ffi, forms, transports
 from .entries import Entries
 from .python import PagePython
 from .readiness import when_ready
@@ -114,8 +114,8 @@ class Runtime:
         self._foreign = below.Foreign(below.choose(self.loader), self.registry.owns, self._show_foreign)
         if self.loader.core() is not None:
             offer = partial(self.entries.offer, form=True)
-            host: Any = SimpleNamespace(loader=self.loader, offer=offer, withdraw=self.unregister)
-            self._unwatch_forms = forms.watch(host)
+            registrar: Any = SimpleNamespace(register=offer, unregister=self.unregister)
+            self._unwatch_forms = forms.watch(self.loader, registrar, partial(events.fire, self.loader))
         log.debug("Initialised")
         if self._serving:
             self._open_transports()

@@ -87,7 +87,7 @@ class CustomTransport:
         self.session = Session(server, lambda text: self._call("send", js.JSON.parse(text)))
         self._transport = transport
         self._open = True
-        self._proxies = {
+        self._proxies: dict[str, Any] = {
             "onmessage": create_proxy(self._hear),
             "onclose": create_proxy(self._closed),
             "onerror": create_proxy(lambda error: log.error("The custom transport failed: %s", error)),

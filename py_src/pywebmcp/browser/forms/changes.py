@@ -1,45 +1,55 @@
-"""Notices changes to the document and to its shadow trees, and finds the forms again after each."""
+"""Observes the document and its shadow trees, and finds the forms again after each change."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from typing import Any
 
 import js
 from pyodide.ffi import create_proxy
 
-from .. import ffi
-from . import dom
+from ..ffi import to_js
+from .helpers import FormHelpers
+from .method_hooks import after_call
 
-# Only what a form's tool is read from, so that a page that animates `style` or `class` costs nothing.
+# Only attributes that define a tool, so that a page that animates `style` or `class` costs nothing.
 _ATTRIBUTES = (
     "toolname tooltitle tooldescription toolautosubmit toolparamdescription aria-description "
     "name type value label required disabled readonly multiple min max step pattern form for id"
 )
-_WATCHED = {"subtree": True, "childList": True, "characterData": True, "attributeFilter": _ATTRIBUTES.split()}
+_OBSERVER_OPTIONS = {
+    "subtree": True,
+    "childList": True,
+    "characterData": True,
+    "attributeFilter": _ATTRIBUTES.split(),
+}
 
 
-def follow(loader: Any, update: Callable[[Any], None]) -> Callable[[], None]:
-    """Give `update` the forms now and after each change, and return what ends that."""
-    options = ffi.to_js(_WATCHED)
-    observed = js.Set.new()
+def observe_forms(
+    helpers: FormHelpers, on_change: Callable[[Iterable[js.HTMLFormElement]], None]
+) -> Callable[[], None]:
+    """Pass the forms to `on_change` now and after each change. Return a function that stops observing."""
+    options = to_js(_OBSERVER_OPTIONS)
+    observed: js.Set[js.DocumentOrShadowRoot] = js.Set.new()
 
-    def look(*_records: Any) -> None:
+    def scan(*_records: object) -> None:
         nonlocal observed
-        trees = js.Array.of(js.document)
-        forms = loader.findForms(js.document, trees)
-        observed, before = js.Set.new(trees), observed
-        for tree in observed.difference(before):
+        trees: js.Array[js.DocumentOrShadowRoot] = js.Array.of(js.document)
+        forms = helpers.findForms(js.document, trees)
+        observed, previous = js.Set.new(trees), observed
+        for tree in observed.difference(previous):
             observer.observe(tree, options)
-        update(forms)
+        on_change(forms)
 
-    proxy = create_proxy(look)
+    def on_attach_shadow(_host: js.Element, tree: js.ShadowRoot) -> None:
+        observer.observe(tree, options)
+
+    proxy = create_proxy(scan)
     observer = js.MutationObserver.new(proxy)
-    undo = ExitStack()
-    undo.callback(proxy.destroy)
-    undo.callback(observer.disconnect)
-    # Giving an element a shadow tree is no mutation.
-    undo.enter_context(
-        dom.after_method("Element", "attachShadow", lambda _, tree: observer.observe(tree, options))
-    )
-    look()
-    return undo.close
+    cleanup = ExitStack()
+    cleanup.callback(proxy.destroy)
+    cleanup.callback(observer.disconnect)
+    # A MutationObserver does not report that an element got a shadow tree.
+    cleanup.enter_context(after_call(helpers, "Element", "attachShadow", on_attach_shadow))
+    scan()
+    return cleanup.close

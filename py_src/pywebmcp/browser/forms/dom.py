@@ -1,84 +1,98 @@
-"""Reaching an element's real members, whatever the page has put in front of them.
+"""Typed access to an element's built-in members, even where the page shadows them.
 
-A control named `elements` or `submit` hides that member of its form, and React hides a control's `value`
-setter behind its own. Both are passed by going through the prototype.
+A control named `elements` or `submit` shadows that member of its form, and React shadows a control's `value`
+setter with its own. These functions look members up on the prototype, which avoids both.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import Any
+from typing import Any, Literal, cast
 
 import js
-from pyodide.ffi import create_proxy
+from pyodide.ffi import JsProxy, create_proxy
 
-from .. import ffi
-
-
-def get(element: Any, name: str) -> Any:
-    return js.Reflect.get(js.Object.getPrototypeOf(element), name, element)
+from ..ffi import to_js
 
 
-def put(element: Any, name: str, value: str | bool) -> None:
+def _get(target: js.EventTarget, name: str) -> Any:
+    return js.Reflect.get(js.Object.getPrototypeOf(target), name, target)
+
+
+def _call(target: js.EventTarget, name: str, *arguments: object) -> Any:
+    return js.Reflect.apply(_get(target, name), target, js.Array.of(*arguments))
+
+
+def set_property(
+    element: js.Element, name: Literal["value", "checked", "selected"], value: str | bool
+) -> None:
     js.Reflect.set(js.Object.getPrototypeOf(element), name, value, element)
 
 
-def invoke(element: Any, name: str, *arguments: Any) -> Any:
-    return js.Reflect.apply(get(element, name), element, js.Array.of(*arguments))
+def get_value(control: js.FormControl) -> str:
+    return str(_get(control, "value"))
 
 
-def attribute(element: Any, name: str) -> str | None:
-    value = invoke(element, "getAttribute", name)
+def is_checked(control: js.FormControl) -> bool:
+    return bool(_get(control, "checked"))
+
+
+def get_attribute(element: js.Element, name: str) -> str | None:
+    value = _call(element, "getAttribute", name)
     return value if isinstance(value, str) else None
 
 
-def pluck(items: Any, interface: Any, name: str) -> Any:
-    """Return an array of one property of every item, read without a trip into Python for each."""
+def set_attribute(element: js.Element, name: str, value: str) -> None:
+    _call(element, "setAttribute", name, value)
+
+
+def remove_attribute(element: js.Element, name: str) -> None:
+    _call(element, "removeAttribute", name)
+
+
+def matches(element: js.Element, selector: str) -> bool:
+    return bool(_call(element, "matches", selector))
+
+
+def closest(element: js.Element, selector: str) -> js.Element | None:
+    return _call(element, "closest", selector) or None
+
+
+def root_node(form: js.HTMLFormElement) -> js.DocumentOrShadowRoot:
+    return cast("js.DocumentOrShadowRoot", _call(form, "getRootNode"))
+
+
+def controls(form: js.HTMLFormElement) -> js.Collection[js.FormControl]:
+    return cast("js.Collection[js.FormControl]", _get(form, "elements"))
+
+
+def request_submit(form: js.HTMLFormElement, submitter: js.FormControl | None) -> None:
+    _call(form, "requestSubmit", submitter)
+
+
+def read_all(
+    items: js.Collection[JsProxy], interface: type[js.Element | js.CSSRule], name: str
+) -> js.Array[str]:
+    """Return one string property of every item. The loop runs in JavaScript, which is much faster."""
     getter = js.Reflect.get(js.Object.getOwnPropertyDescriptor(interface.prototype, name), "get")
     return js.Array.from_(items, js.Function.prototype.call.bind(getter))
 
 
-def dispatch(element: Any, event_type: str) -> None:
-    options = ffi.to_js({"bubbles": True, "composed": event_type == "input"})
+def dispatch(element: js.Element, event_type: Literal["input", "change"]) -> None:
+    options = to_js({"bubbles": True, "composed": event_type == "input"})
     element.dispatchEvent(js.Event.new(event_type, options))
 
 
 @contextmanager
 def listening(
-    target: Any, event_type: str, listener: Callable[[Any], None], capture: bool = True
+    target: js.EventTarget, event_type: str, listener: Callable[[js.Event], None], *, capture: bool
 ) -> Iterator[None]:
-    """Hear an event as it is captured, ahead of the listeners further down, or else as it bubbles."""
+    """Keep an event listener attached within the block."""
     proxy = create_proxy(listener)
-    invoke(target, "addEventListener", event_type, proxy, capture)
+    _call(target, "addEventListener", event_type, proxy, capture)
     try:
         yield
     finally:
-        invoke(target, "removeEventListener", event_type, proxy, capture)
+        _call(target, "removeEventListener", event_type, proxy, capture)
         proxy.destroy()
-
-
-Follower = Callable[[Any, Any], None]
-"""Takes the receiver and the result of a method's call."""
-
-
-@cache
-def _followers(interface: str, name: str) -> list[Follower]:
-    """Wrap a method. That is for good, since the page may go on to wrap the wrapper."""
-    followers: list[Follower] = []
-
-    def hear(receiver: Any, result: Any) -> None:
-        for follower in followers.copy():
-            follower(receiver, result)
-
-    getattr(js, "__pywebmcp").spy(getattr(js, interface).prototype, name, create_proxy(hear))
-    return followers
-
-
-@contextmanager
-def after_method(interface: str, name: str, follower: Follower) -> Iterator[None]:
-    """Act after each call of one of an interface's methods."""
-    _followers(interface, name).append(follower)
-    try:
-        yield
-    finally:
-        _followers(interface, name).remove(follower)

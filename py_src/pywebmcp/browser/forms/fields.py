@@ -1,8 +1,10 @@
 """Reads a form's controls into the named fields that a call may fill."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeAlias, cast
 
 import js
 
@@ -10,12 +12,16 @@ from . import dom
 
 TEXT_TYPES = {"text", "search", "email", "url", "tel", "password"}
 DATE_TYPES = {"date", "time", "datetime-local", "month", "week"}
-_TYPED_KINDS = {"text", "textarea", "number", *DATE_TYPES}
-_KINDS = {*_TYPED_KINDS, "hidden", "range", "color", "checkbox", "radio", "select-one", "select-multiple"}
+# The kinds of control to which the `readonly` attribute applies.
+_READONLY_KINDS = {"text", "textarea", "number", *DATE_TYPES}
+_KINDS = {*_READONLY_KINDS, "hidden", "range", "color", "checkbox", "radio", "select-one", "select-multiple"}
 _LABELABLE = "button, input, meter, output, progress, select, textarea"
 _SUBMIT_BUTTONS = ":is(button, input[type=submit], input[type=image]):enabled"
 _SPACE = r"[^\S\x1c-\x1f\x85\xa0\u202f]+"
-_PADDING = re.compile(rf"\A{_SPACE}|{_SPACE}\Z")
+_OUTER_SPACE = re.compile(rf"\A{_SPACE}|{_SPACE}\Z")
+
+Choice: TypeAlias = "js.HTMLOptionElement | js.FormControl"
+"""An option, a radio or a checkbox."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,10 @@ class Field:
 
     name: str
     kind: str
-    controls: list[Any]
+    controls: list[js.FormControl]
 
     @property
-    def control(self) -> Any:
+    def control(self) -> js.FormControl:
         return self.controls[0]
 
     @property
@@ -38,16 +44,18 @@ class Field:
         return any(control.required for control in self.controls)
 
     @property
-    def choices(self) -> list[Any]:
+    def choices(self) -> list[Choice]:
         """The options, radios or checkboxes to choose from."""
-        return list(self.control.options) if self.kind.startswith("select") else self.controls
+        if self.kind.startswith("select"):
+            return list(cast("js.HTMLSelectElement", self.control).options)
+        return list(self.controls)
 
 
-def read_fields(form: Any) -> dict[str, Field]:
-    groups: dict[str, list[tuple[str, Any]]] = {}
-    for control in dom.get(form, "elements"):
+def read_fields(form: js.HTMLFormElement) -> dict[str, Field]:
+    groups: dict[str, list[tuple[str, js.FormControl]]] = {}
+    for control in dom.controls(form):
         kind = _kind(control)
-        if not control.matches(":disabled") and not (kind in _TYPED_KINDS and control.readOnly):
+        if not control.matches(":disabled") and not (kind in _READONLY_KINDS and control.readOnly):
             groups.setdefault(_trim(control.getAttribute("name") or ""), []).append((kind, control))
 
     fields = {}
@@ -63,26 +71,27 @@ def read_fields(form: Any) -> dict[str, Field]:
     return fields
 
 
-def submit_button(form: Any) -> Any:
+def submit_button(form: js.HTMLFormElement) -> js.FormControl | None:
     """Return the form's first submit button that is enabled, or None."""
     # `form.elements` leaves out image buttons.
-    buttons = dom.invoke(form, "getRootNode").querySelectorAll(_SUBMIT_BUTTONS)
-    return next((button for button in buttons if submits(button, form)), None)
-
-
-def submits(element: Any, form: Any) -> bool:
-    return bool(
-        dom.invoke(element, "matches", _SUBMIT_BUTTONS)
-        and element.form == form
-        and element.type in ("submit", "image")
+    buttons = dom.root_node(form).querySelectorAll(_SUBMIT_BUTTONS)
+    return next(
+        (cast("js.FormControl", button) for button in buttons if is_submit_button(button, form)), None
     )
 
 
-def violations(form: Any) -> list[str]:
-    """Say, for each field that keeps the form from being submitted, what is wrong with it."""
+def is_submit_button(element: js.Element, form: js.HTMLFormElement) -> bool:
+    if not dom.matches(element, _SUBMIT_BUTTONS):
+        return False
+    button = cast("js.FormControl", element)
+    return button.form == form and button.type in ("submit", "image")
+
+
+def validation_errors(form: js.HTMLFormElement) -> list[str]:
+    """Return a message for each invalid field that keeps the form from being submitted."""
     messages = {
         control.getAttribute("name") or control.id: getattr(control, "validationMessage", "")
-        for control in dom.get(form, "elements")
+        for control in dom.controls(form)
         if control.matches(":invalid:not(fieldset)")
     }
     return [f'The field "{name}" is invalid: {message}' for name, message in messages.items()]
@@ -100,36 +109,37 @@ def description(field: Field) -> str:
     )
 
 
-def label(control: Any) -> str:
+def label(control: js.FormControl) -> str:
     return "; ".join(_trim(_own_text(each)) for each in control.labels or ())
 
 
-def _kind(control: Any) -> str:
+def _kind(control: js.FormControl) -> str:
     if control.localName not in ("input", "select", "textarea"):
         return ""
-    kind: str = control.type
+    kind = control.type
     if kind == "hidden" and not control.getAttribute("toolparamdescription"):
         return ""
     return "text" if kind in TEXT_TYPES else kind
 
 
-def _group_description(controls: list[Any]) -> str:
-    """A group is described by the nearest fieldset that holds all of it."""
-    fieldset = controls[0].closest("fieldset")
+def _group_description(controls: list[js.FormControl]) -> str:
+    """A group is described by the nearest fieldset that contains all of its controls."""
+    fieldset = dom.closest(controls[0], "fieldset")
     while fieldset and not all(fieldset.contains(control) for control in controls):
-        fieldset = fieldset.parentElement and dom.invoke(fieldset.parentElement, "closest", "fieldset")
+        parent = fieldset.parentElement
+        fieldset = dom.closest(parent, "fieldset") if parent else None
     return (fieldset and fieldset.getAttribute("toolparamdescription")) or ""
 
 
-def _own_text(node: Any) -> str:
+def _own_text(node: js.Node) -> str:
     """The text of a label, without that of the controls in it."""
     if node.nodeType == js.Node.TEXT_NODE:
-        return str(node.data)
-    if node.nodeType != js.Node.ELEMENT_NODE or node.matches(_LABELABLE):
+        return node.textContent
+    if node.nodeType != js.Node.ELEMENT_NODE or cast("js.Element", node).matches(_LABELABLE):
         return ""
     return "".join(_own_text(child) for child in node.childNodes)
 
 
 def _trim(text: str) -> str:
-    """Strip white space as Chromium does, which keeps the no-break kind."""
-    return _PADDING.sub("", text)
+    """Strip white space as Chromium does: no-break spaces stay."""
+    return _OUTER_SPACE.sub("", text)

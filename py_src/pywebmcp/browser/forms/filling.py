@@ -1,15 +1,17 @@
-"""Checks a call's values against a form's fields, and writes them so that the page notices."""
+"""Checks a call's values against a form's fields, and writes them with the events that user input fires."""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import cast
 
 import js
 
 from ...core.errors import ExecutionError
 from . import dom
-from .fields import Field
+from .fields import Choice, Field
 from .schema import parse_number
 
 Write = Callable[[], None]
@@ -27,7 +29,7 @@ _EXPECTED = {
 }
 
 
-def prepare(fields: dict[str, Field], name: str, value: Any) -> list[Write]:
+def plan_writes(fields: dict[str, Field], name: str, value: object) -> list[Write]:
     """Return the writes, one for each control, that give a field its value, or raise `ExecutionError`."""
     field = fields.get(name)
     if field is None:
@@ -35,40 +37,46 @@ def prepare(fields: dict[str, Field], name: str, value: Any) -> list[Write]:
         raise ExecutionError(f"The form has no field {_quote(name)} that can be filled. {known}")
     match field.kind:
         case "checkbox":
-            return [partial(_check, field.control, _boolean(field, value))]
+            return [partial(_set_checked, field.control, _boolean(field, value))]
         case "checkboxes":
-            chosen = _chosen(field, value)
-            return [partial(_check, control, control.value in chosen) for control in field.controls]
+            chosen = _chosen_values(field, value)
+            return [partial(_set_checked, control, control.value in chosen) for control in field.controls]
         case "radio":
-            return [partial(_check, _choice(field, value), True)]
+            return [partial(_set_checked, cast("js.FormControl", _choice(field, value)), True)]
         case "select-one":
-            return [partial(_select, field.control, _choice(field, value))]
+            return [
+                partial(_select_option, field.control, cast("js.HTMLOptionElement", _choice(field, value)))
+            ]
         case "select-multiple":
-            return [partial(_select_all, field.control, _chosen(field, value))]
+            return [
+                partial(
+                    _select_options, cast("js.HTMLSelectElement", field.control), _chosen_values(field, value)
+                )
+            ]
         case _:
-            return [partial(_type, field.control, _typed(field, value))]
+            return [partial(_set_text, field.control, _text(field, value))]
 
 
-def _quote(value: Any) -> str:
+def _quote(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _refusal(field: Field, value: Any, expected: str) -> ExecutionError:
+def _invalid_value(field: Field, value: object, expected: str) -> ExecutionError:
     return ExecutionError(f"The field {_quote(field.name)} takes {expected}, not {_quote(value)}.")
 
 
-def _as_text(value: Any) -> str | None:
+def _as_text(value: object) -> str | None:
     if isinstance(value, float):
-        return str(js.String(value))
+        return js.String(value)
     if isinstance(value, int):
         return json.dumps(value)
     return value if isinstance(value, str) else None
 
 
-def _typed(field: Field, value: Any) -> str:
+def _text(field: Field, value: object) -> str:
     text = _as_text(value)
     if text is None or not _accepts(field, text):
-        raise _refusal(field, value, _EXPECTED.get(field.kind, "text"))
+        raise _invalid_value(field, value, _EXPECTED.get(field.kind, "text"))
     return text
 
 
@@ -76,73 +84,73 @@ def _accepts(field: Field, text: str) -> bool:
     if field.kind in ("number", "range"):
         return parse_number(text) is not None
     if field.kind == "color":
-        return bool(js.CSS.supports("color", text))
+        return js.CSS.supports("color", text)
     if field.kind == "textarea" or not text:
         return True
-    # An input empties itself of what its type cannot hold.
-    trial = js.document.createElement("input")
-    trial.type = field.control.type
-    trial.value = text
-    return bool(trial.value)
+    # An input clears a value that is invalid for its type.
+    scratch_input = cast("js.HTMLInputElement", js.document.createElement("input"))
+    scratch_input.type = field.control.type
+    scratch_input.value = text
+    return bool(scratch_input.value)
 
 
-def _boolean(field: Field, value: Any) -> bool:
+def _boolean(field: Field, value: object) -> bool:
     if isinstance(value, int):
         return bool(value)
     if isinstance(value, str) and value.lower() in _BOOLEANS:
         return _BOOLEANS[value.lower()]
-    raise _refusal(field, value, "true or false")
+    raise _invalid_value(field, value, "true or false")
 
 
-def _choice(field: Field, value: Any) -> Any:
+def _choice(field: Field, value: object) -> Choice:
     text, choices = _as_text(value), field.choices
     for choice in choices:
         if choice.value == text:
             return choice
-    raise _refusal(field, value, f"one of {_quote([choice.value for choice in choices])}")
+    raise _invalid_value(field, value, f"one of {_quote([choice.value for choice in choices])}")
 
 
-def _chosen(field: Field, value: Any) -> set[str | None]:
+def _chosen_values(field: Field, value: object) -> set[str | None]:
     allowed = [choice.value for choice in field.choices]
     if isinstance(value, list):
         chosen = {_as_text(item) for item in value}
         if len(chosen) == len(value) and chosen <= set(allowed):
             return chosen
-    raise _refusal(field, value, f"a list of different values out of {_quote(allowed)}")
+    raise _invalid_value(field, value, f"a list of different values out of {_quote(allowed)}")
 
 
-def _announce(control: Any) -> None:
+def _fire_input_and_change(control: js.FormControl) -> None:
     dom.dispatch(control, "input")
     dom.dispatch(control, "change")
 
 
-def _type(control: Any, text: str) -> None:
-    before = dom.get(control, "value")
-    dom.put(control, "value", text)
-    if control.type != "hidden" and dom.get(control, "value") != before:
-        _announce(control)
+def _set_text(control: js.FormControl, text: str) -> None:
+    before = dom.get_value(control)
+    dom.set_property(control, "value", text)
+    if control.type != "hidden" and dom.get_value(control) != before:
+        _fire_input_and_change(control)
 
 
-def _check(control: Any, checked: bool) -> None:
-    if dom.get(control, "checked") == checked:
+def _set_checked(control: js.FormControl, checked: bool) -> None:
+    if dom.is_checked(control) == checked:
         dom.dispatch(control, "change")
     elif hasattr(control, "_valueTracker"):
-        # React, which leaves this mark, learns of a checkbox or radio from `click` alone.
+        # React adds this property. It detects a change to a checkbox or radio only from `click`.
         control.click()
     else:
-        dom.put(control, "checked", checked)
-        _announce(control)
+        dom.set_property(control, "checked", checked)
+        _fire_input_and_change(control)
 
 
-def _select(select: Any, option: Any) -> None:
+def _select_option(select: js.FormControl, option: js.HTMLOptionElement) -> None:
     if not option.selected:
-        dom.put(option, "selected", True)
-        _announce(select)
+        dom.set_property(option, "selected", True)
+        _fire_input_and_change(select)
 
 
-def _select_all(select: Any, chosen: set[str | None]) -> None:
+def _select_options(select: js.HTMLSelectElement, chosen: set[str | None]) -> None:
     changed = [option for option in select.options if option.selected != (option.value in chosen)]
     for option in changed:
-        dom.put(option, "selected", not option.selected)
+        dom.set_property(option, "selected", not option.selected)
     if changed:
-        _announce(select)
+        _fire_input_and_change(select)

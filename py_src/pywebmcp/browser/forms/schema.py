@@ -1,10 +1,12 @@
 """The JSON Schema of a form's fields, key for key as Chromium writes it."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any
+from typing import cast
 
 import js
 from pyodide.ffi import JsException
@@ -30,8 +32,8 @@ def input_schema(fields: Iterable[Field]) -> Json:
     return {"type": "object", "properties": properties, "required": required}
 
 
-def parse_number(text: Any) -> float | None:
-    """Read a number as HTML writes them, and give None for anything else."""
+def parse_number(text: object) -> float | None:
+    """Read a number as HTML writes them, and return None for anything else."""
     if isinstance(text, str) and _NUMBER.fullmatch(text) and math.isfinite(number := float(text)):
         return number
     return None
@@ -60,10 +62,9 @@ def _numeric(field: Field, low: float | None, high: float | None, step: float | 
 
 
 def _number(field: Field) -> Json:
-    step = None if field.control.step.lower() == "any" else _step(field, 1)
-    return _numeric(field, _number_attribute(field, "min"), _number_attribute(field, "max"), step) | _pattern(
-        field
-    )
+    step = None if (field.control.getAttribute("step") or "").lower() == "any" else _step(field, 1)
+    low, high = _number_attribute(field, "min"), _number_attribute(field, "max")
+    return _numeric(field, low, high, step) | _pattern(field)
 
 
 def _range(field: Field) -> Json:
@@ -86,13 +87,13 @@ def _text(field: Field) -> Json:
     return {"type": "string"} | _pattern(field)
 
 
-def _time(field: Field) -> str:
+def _time_pattern(field: Field) -> str:
     step = _step(field, 60)
     seconds = r"(:[0-5][0-9](\.[0-9]{1,3})?)?" if step < 1 else "(:[0-5][0-9])?" if step < 60 else ""
     return f"([01][0-9]|2[0-3]):[0-5][0-9]{seconds}"
 
 
-def _shaped(expression: str) -> Json:
+def _formatted_string(expression: str) -> Json:
     return {"type": "string", "format": f"^{expression}$"}
 
 
@@ -102,7 +103,7 @@ def _choice(field: Field) -> Json:
         option = {"type": "string", "const": choice.value}
         if choice.localName == "option":
             option["title"] = choice.textContent
-        elif title := label(choice):
+        elif title := label(cast("js.FormControl", choice)):
             option["title"] = title
         options.append(option)
     return {"type": "string", "anyOf": options, "enum": [option["const"] for option in options]}
@@ -124,9 +125,9 @@ _SCHEMAS: dict[str, Callable[[Field], Json]] = {
     "select-one": _choice,
     "select-multiple": _choices,
     "date": lambda _: {"type": "string", "format": "date"},
-    "time": lambda field: _shaped(_time(field)),
-    "datetime-local": lambda field: _shaped(f"{_MONTH}-[0-9]{{2}}T{_time(field)}"),
-    "month": lambda _: _shaped(_MONTH),
-    "week": lambda _: _shaped("[0-9]{4}-W(0[1-9]|[1-4][0-9]|5[0-3])"),
-    "color": lambda _: _shaped("#[0-9a-zA-Z]{6}"),
+    "time": lambda field: _formatted_string(_time_pattern(field)),
+    "datetime-local": lambda field: _formatted_string(f"{_MONTH}-[0-9]{{2}}T{_time_pattern(field)}"),
+    "month": lambda _: _formatted_string(_MONTH),
+    "week": lambda _: _formatted_string("[0-9]{4}-W(0[1-9]|[1-4][0-9]|5[0-3])"),
+    "color": lambda _: _formatted_string("#[0-9a-zA-Z]{6}"),
 }

@@ -1,24 +1,25 @@
 """Makes rules with `:tool-form-active` and `:tool-submit-active` apply in a browser that drops them.
 
-Each sheet's source is read again with attributes, which weigh the same, in place of the two pseudo-classes.
-The rules that then parse are inserted where they stood, so the cascade is the author's.
+Each sheet's source is parsed again with attribute selectors, which have the same specificity, in place of the
+two pseudo-classes. The recovered rules are inserted at their original positions, which keeps the cascade.
 """
+
+from __future__ import annotations
 
 import asyncio
 import re
 from contextlib import suppress
-from typing import Any
 
 import js
 from pyodide.ffi import JsException
 
-from .. import ffi
+from ..ffi import to_js
 from . import dom
 
 FORM_ACTIVE = "data-tool-form-active"
 SUBMIT_ACTIVE = "data-tool-submit-active"
 
-_MENTION = re.compile(r":tool-(?:form|submit)-active", re.IGNORECASE)
+_PSEUDO_CLASS = re.compile(r":tool-(?:form|submit)-active", re.IGNORECASE)
 _TOKEN = re.compile(
     r"""\\. | /\*.*?\*/ | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' | url\([^)"']*\)
     | (?<!:):(tool-(?:form|submit)-active)(?![\w-])""",
@@ -31,17 +32,19 @@ def rewrite(source: str) -> str:
     return _TOKEN.sub(lambda token: f"[data-{token[1].lower()}]" if token[1] else token[0], source)
 
 
-class Styles:
+class StyleRestorer:
+    """Restores the dropped rules of each style sheet, once."""
+
     def __init__(self) -> None:
-        self._seen = js.WeakSet.new()
+        self._seen: js.WeakSet[js.CSSStyleSheet] = js.WeakSet.new()
         self._fetches: set[asyncio.Future[None]] = set()
 
-    def restore(self, form: Any) -> None:
+    def restore(self, form: js.HTMLFormElement) -> None:
         """Restore the rules of every sheet that could style the form, and has not been seen before."""
-        for sheet in dom.invoke(form, "getRootNode").styleSheets:
+        for sheet in dom.root_node(form).styleSheets:
             self._visit(sheet)
 
-    def _visit(self, sheet: Any) -> None:
+    def _visit(self, sheet: js.CSSStyleSheet) -> None:
         try:
             rules = sheet.cssRules
         except JsException:
@@ -56,30 +59,30 @@ class Styles:
             return
         self._seen.add(sheet)
         if sheet.href:
-            fetch = asyncio.ensure_future(_restore_linked(sheet))
+            fetch = asyncio.ensure_future(_restore_linked(sheet, sheet.href))
             self._fetches.add(fetch)
             fetch.add_done_callback(self._fetches.discard)
         else:
             _restore(sheet, sheet.ownerNode.textContent)
 
 
-async def _restore_linked(sheet: Any) -> None:
-    # The page's `connect-src` may forbid the request. The form works all the same.
+async def _restore_linked(sheet: js.CSSStyleSheet, url: str) -> None:
+    # The page's `connect-src` may forbid the request. The form still works, without these rules.
     with suppress(JsException):
-        response = await js.fetch(sheet.href, ffi.to_js({"cache": "force-cache"}))
+        response = await js.fetch(url, to_js({"cache": "force-cache"}))
         _restore(sheet, await response.text())
 
 
-def _restore(sheet: Any, source: str) -> None:
-    if not _MENTION.search(source):
+def _restore(sheet: js.CSSStyleSheet, source: str) -> None:
+    if not _PSEUDO_CLASS.search(source):
         return
     parsed = js.CSSStyleSheet.new()
     parsed.replaceSync(rewrite(source))
-    present = list(dom.pluck(sheet.cssRules, js.CSSRule, "cssText"))
-    # From the end, each goes in front of the nearest later rule that the browser kept.
-    index = len(present)
-    for text in reversed(list(dom.pluck(parsed.cssRules, js.CSSRule, "cssText"))):
+    kept = list(dom.read_all(sheet.cssRules, js.CSSRule, "cssText"))
+    # Working backwards, insert each recovered rule before the nearest later rule that the browser kept.
+    index = len(kept)
+    for text in reversed(list(dom.read_all(parsed.cssRules, js.CSSRule, "cssText"))):
         if FORM_ACTIVE in text or SUBMIT_ACTIVE in text:
             sheet.insertRule(text, index)
         else:
-            index = next((at for at in reversed(range(index)) if present[at] == text), index)
+            index = next((at for at in reversed(range(index)) if kept[at] == text), index)

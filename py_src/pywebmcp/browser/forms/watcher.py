@@ -1,94 +1,101 @@
-"""Keeps the tools on offer in step with the forms in the document."""
+"""Registers a tool for each form in the document, and keeps it up to date."""
 
-from collections.abc import Callable
-from typing import Any, Protocol
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
 
 import js
 
 from ...core.call import Call, Json
-from ...core.catalogue import Declaration
+from ...core.catalogue import Declaration, Registrar
 from ...core.errors import AuthorError, ExecutionError
-from . import changes, dom
+from . import dom
+from .changes import observe_forms
 from .fields import read_fields
+from .helpers import FireEvent, FormHelpers
 from .schema import input_schema
-from .styles import Styles
+from .styles import StyleRestorer
 from .submission import Submission
 
-_SOURCES = "form[toolname], fieldset, label, input, select, textarea, [form]"
-
-
-class Host(Protocol):
-    loader: Any
-    """The stand-in, with what loader/forms.js exports."""
-
-    def offer(self, declaration: Declaration) -> None:
-        """Register it, or raise `AuthorError`."""
-
-    def withdraw(self, declaration: Declaration) -> None: ...
+_FORM_MARKUP = "form[toolname], fieldset, label, input, select, textarea, [form]"
 
 
 class FormTool:
-    """One form, and the tool that it is for as long as its name can be had."""
+    """One form and its tool, which is registered unless its name is invalid or taken."""
 
-    def __init__(self, host: Host, styles: Styles, form: Any) -> None:
-        self._host, self._styles, self._form = host, styles, form
-        self._meta: Json = {}
-        self._shape: object = None
+    def __init__(
+        self,
+        form: js.HTMLFormElement,
+        helpers: FormHelpers,
+        registrar: Registrar,
+        fire_event: FireEvent,
+        styles: StyleRestorer,
+    ) -> None:
+        self._form = form
+        self._helpers = helpers
+        self._registrar = registrar
+        self._fire_event = fire_event
+        self._styles = styles
+        self._descriptor: Json = {}
+        self._structure: object = None
         self._markup: str | None = None
-        self._offered: Declaration | None = None
+        self._registered: Declaration | None = None
         self._submission: Submission | None = None
 
-    def reread(self, markup: str) -> bool:
-        """Read the form if the markup is new. If its definition is too, withdraw the old one and say so."""
+    def refresh(self, markup: str) -> bool:
+        """Read the form again if the markup changed. If its tool did too, unregister it and return True."""
         if markup == self._markup:
             return False
         self._markup = markup
         fields = read_fields(self._form).values()
-        meta: Json = {
+        descriptor: Json = {
             key: value
             for key in ("name", "title", "description")
-            if (value := dom.attribute(self._form, f"tool{key}")) is not None
+            if (value := dom.get_attribute(self._form, f"tool{key}")) is not None
         }
-        # Labels and options come and go as a person works on a form, so they are no part of its shape.
-        shape = (
-            dict(meta),
-            dom.attribute(self._form, "toolautosubmit") is None,
+        # A change of structure fails a pending call. Labels and options are left out of it, because
+        # they often change while a user fills in a form.
+        structure = (
+            dict(descriptor),
+            dom.get_attribute(self._form, "toolautosubmit") is None,
             [(field.name, field.kind, field.required) for field in fields],
         )
-        meta["inputSchema"] = input_schema(fields)
-        if (meta, shape) == (self._meta, self._shape):
+        descriptor["inputSchema"] = input_schema(fields)
+        if (descriptor, structure) == (self._descriptor, self._structure):
             return False
-        if self._submission and shape != self._shape:
-            self._submission.redefined()
-        self._meta, self._shape = meta, shape
-        self._withdraw()
+        if self._submission and structure != self._structure:
+            self._submission.on_form_changed()
+        self._descriptor, self._structure = descriptor, structure
+        self._unregister()
         return True
 
-    def offer(self) -> None:
-        declaration = Declaration("tool", self._meta, {"execute": self._execute})
+    def register(self) -> None:
+        declaration = Declaration("tool", self._descriptor, {"execute": self._execute})
         try:
-            self._host.offer(declaration)
+            self._registrar.register(declaration)
         except AuthorError as error:
             js.console.warn(f'pywebmcp: <form toolname="{declaration.key}"> is not a tool. {error}')
         else:
-            self._offered = declaration
+            self._registered = declaration
             self._styles.restore(self._form)
 
     def close(self) -> None:
         if self._submission:
             self._submission.interrupt("The form was removed before it was submitted.")
-        self._withdraw()
+        self._unregister()
 
-    def _withdraw(self) -> None:
-        if self._offered:
-            self._host.withdraw(self._offered)
-            self._offered = None
+    def _unregister(self) -> None:
+        if self._registered:
+            self._registrar.unregister(self._registered)
+            self._registered = None
 
-    def _execute(self, arguments: Any, call: Call) -> None:
+    def _execute(self, arguments: object, call: Call) -> None:
         try:
-            if not self._offered:
+            if not self._registered:
                 raise ExecutionError("The form is no longer on the page.")
-            submission = Submission(self._host.loader, self._form, self._offered.key, arguments, call)
+            submission = Submission(
+                self._helpers, self._fire_event, self._form, self._registered.key, arguments, call
+            )
         except ExecutionError as failure:
             call.finish(failure)
             return
@@ -99,38 +106,38 @@ class FormTool:
         submission.start()
 
 
-def watch(host: Host) -> Callable[[], None]:
-    """Offer the document's forms as tools from now on, and return what ends that."""
+def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> Callable[[], None]:
+    """Keep the document's forms registered as tools. Return a function that stops and unregisters them."""
     tools: dict[int, FormTool] = {}
-    styles = Styles()
+    styles = StyleRestorer()
 
-    def update(elements: Any) -> None:
+    def update(elements: Iterable[js.HTMLFormElement]) -> None:
         forms = {form.js_id: form for form in elements}
         for key in [key for key in tools if key not in forms]:
             tools.pop(key).close()
         markups: dict[int, str] = {}
         changed = []
         for key, form in forms.items():
-            root = dom.invoke(form, "getRootNode")
+            root = dom.root_node(form)
             if root.js_id not in markups:
                 markups[root.js_id] = _markup(root)
             if key not in tools:
-                tools[key] = FormTool(host, styles, form)
-            if tools[key].reread(markups[root.js_id]):
+                tools[key] = FormTool(form, helpers, registrar, fire_event, styles)
+            if tools[key].refresh(markups[root.js_id]):
                 changed.append(tools[key])
-        # Every old name is free before a new one is asked for, so forms can trade names.
+        # Register only after every changed tool is unregistered, so that forms can swap names.
         for tool in changed:
-            tool.offer()
+            tool.register()
 
-    unwatch = changes.follow(host.loader, update)
+    stop_observing = observe_forms(helpers, update)
 
     def stop() -> None:
-        unwatch()
+        stop_observing()
         update(())
 
     return stop
 
 
-def _markup(root: Any) -> str:
-    """All that the forms of a tree are read from. Comparing it costs far less than reading them."""
-    return str(dom.pluck(root.querySelectorAll(_SOURCES), js.Element, "outerHTML").join(""))
+def _markup(root: js.DocumentOrShadowRoot) -> str:
+    """Return all the markup that defines a tree's forms. Comparing it is far cheaper than reading them."""
+    return dom.read_all(root.querySelectorAll(_FORM_MARKUP), js.Element, "outerHTML").join("")

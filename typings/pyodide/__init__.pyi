@@ -1,0 +1,1 @@
+"""What this project uses of Pyodide. Its own `pyodide-py` package does not install on Python 3.11."""

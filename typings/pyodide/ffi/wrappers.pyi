@@ -1,0 +1,6 @@
+from collections.abc import Callable
+
+from . import JsProxy
+
+def set_timeout(callback: Callable[[], None], timeout: int) -> int | JsProxy: ...
+def clear_timeout(timer: int | JsProxy) -> None: ...
