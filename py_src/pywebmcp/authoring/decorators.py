@@ -1,6 +1,5 @@
 """`@tool`, `@resource` and `@prompt`, and the ways to take back what they declare."""
 
-import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, overload
@@ -8,6 +7,7 @@ from typing import Any, TypeVar, overload
 from ..core.call import Call, Json
 from ..core.catalogue import Declaration, Kind, catalogue
 from ..core.errors import AuthorError
+from ..core.templates import Template
 from . import completion, modules, results
 from .completion import Completer
 from .content import camel_case, given, plain
@@ -225,11 +225,7 @@ def _extras(icons: Sequence[Any] | None, meta: Json | None) -> Json:
 
 
 def _check_variables(function: Function, uri: str) -> None:
-    variables = {
-        name
-        for expression in re.findall(r"\{(.*?)\}", uri)
-        for name in re.findall(r"(?<![:\w])\w+", expression)
-    }
+    variables = Template(uri).variables
     if unused := sorted(variables - function.properties.keys()):
         raise AuthorError(f"{function.label}: {uri} has {{{unused[0]}}}. Give the function that parameter.")
     if unfilled := sorted(set(function.schema.get("required", ())) - variables):

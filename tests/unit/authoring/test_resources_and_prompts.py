@@ -64,6 +64,7 @@ def test_a_templates_variables_are_typed_parameters(declared):
     [
         ("notes://{name}/{other}", r"has \{other\}\. Give the function that parameter"),
         ("notes://all", "nothing in notes://all fills the parameter 'name'"),
+        ("notes://{name", "an expression is malformed"),
         (print, "@resource needs a URI"),
     ],
 )

@@ -1,0 +1,37 @@
+"""Merging the sources of options."""
+
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pywebmcp.core import options
+from support.strategies import json_values
+
+
+def test_sources_merge_key_by_key_and_the_iframe_servers_own_list_wins():
+    window = {"transport": {"tabServer": {"channelId": "window"}, "iframeServer": {"channelId": "frame"}}}
+    attributes = {
+        "options": json.dumps({"transport": {"iframeServer": {"allowedOrigins": ["https://parent.test"]}}}),
+        "channel-id": "attribute",
+        "allowed-origins": "https://a.test",
+    }
+    read = options.read(window, attributes, {"transport": {"tabServer": {"channelId": "argument"}}})
+    assert [(server.channel, *server.allowed.origins) for server in read.servers.values()] == [
+        ("argument", "https://a.test"),
+        ("frame", "https://parent.test"),
+    ]
+    assert read.errors == read.warnings == []
+
+
+OPTIONS = json_values("transport", "tabServer", "iframeServer", "allowedOrigins", "channelId", "create")
+ATTRIBUTES = st.dictionaries(
+    st.sampled_from(["options", "allowed-origins", "channel-id", "boot", "other"]),
+    st.text() | st.text("htps:/.[]a1@,* ") | OPTIONS.map(json.dumps),
+)
+
+
+@given(OPTIONS, ATTRIBUTES, OPTIONS)
+def test_arbitrary_options_never_allow_every_origin_without_a_wildcard(window, attributes, argument):
+    allowed = options.read(window, attributes, argument).servers["iframeServer"].allowed
+    assert "*" in str([window, attributes, argument]) or "https://stranger.test" not in (allowed or ())
