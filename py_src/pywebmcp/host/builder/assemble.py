@@ -12,25 +12,20 @@ from .cache import cached
 from .dependencies import resolve
 from .distribution import LOADER, WHEEL_NAME, licences, own_wheel
 from .output import Bundle
-from .toolchain import esbuild, node_modules, pinned_wheels, program, terser
+from .patches import patch_emscripten, patch_pyodide
+from .scripts import bundle_script, terser
+from .toolchain import node_modules, pinned_wheels, program
 
-# The boot module does the downloads, so that it can check and report them. The other names are globals
-# from which Pyodide would conclude that it is not in a browser, and which a page may well define.
-PYODIDE_GLOBALS = {
-    "fetch": "host.fetch",
-    "WebAssembly.instantiateStreaming": "host.instantiate",
-    **dict.fromkeys(["process", "read", "load", "Deno", "Bun"], "undefined"),
-}
-
-# browser/bundle.py reads here which wheels stand for each requirement.
-WHEEL_INDEX = f"{bytecode.OURS}browser/wheels.json"
+# The page reads this file to find the bundled wheels for each requirement.
+WHEEL_INDEX = f"{bytecode.PACKAGE_PREFIX}browser/wheels.json"
 
 Asset = tuple[str, int]
+"""A file's path in the bundle, and its size in bytes."""
 
 
 def assemble(tools: Iterable[Path] = ()) -> Bundle:
     """Return the bundle, with the wheels that these tools files ask for."""
-    # A missing Node.js is reported before anything is downloaded.
+    # Report a missing Node.js before anything is downloaded.
     program("node")
     bundle = Bundle()
     required = resolve(list(tools))
@@ -51,8 +46,10 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     # Modules are named .js, which every host serves with a type that browsers accept.
     build = {
         "wasm": asset("pyodide.asm.wasm", (pyodide / "pyodide.asm.wasm").read_bytes()),
-        "emscripten": bundle.add("pyodide.asm.js", _emscripten_module(pyodide)),
-        "pyodide": bundle.add("pyodide.js", _pyodide_module(pyodide)),
+        "emscripten": bundle.add(
+            "pyodide.asm.js", patch_emscripten((pyodide / "pyodide.asm.mjs").read_bytes())
+        ),
+        "pyodide": bundle.add("pyodide.js", patch_pyodide((pyodide / "pyodide.mjs").read_bytes())),
         "archives": {
             stage: [asset(f"{stage}.bin", _pack(files)) for files in parts]
             for stage, parts in vars(archives).items()
@@ -60,27 +57,14 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
         "library": bytecode.LIBRARY,
         "lock": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
     }
-    boot = bundle.add("boot.js", _script("boot.js", "esm", BUILD=build))
-    # Every visitor pays for this one. The module is left for the site's own bundler to read.
-    bundle.add_entry("webmcp.js", terser(_script("classic.js", "iife", BOOT_PATH=boot, VERSION=VERSION)))
-    bundle.add_entry("webmcp.mjs", _script("module.js", "esm", BOOT_PATH=boot, VERSION=VERSION))
+    boot = bundle.add("boot.js", bundle_script(LOADER, "boot.js", "esm", BUILD=build))
+    constants = {"BOOT_PATH": boot, "VERSION": VERSION}
+    # Every visitor downloads the classic script, so terser shrinks it further. The module skips terser,
+    # because the site's own bundler reads it.
+    bundle.add_entry("webmcp.js", terser(bundle_script(LOADER, "classic.js", "iife", **constants)))
+    bundle.add_entry("webmcp.mjs", bundle_script(LOADER, "module.js", "esm", **constants))
     bundle.add_entry("webmcp.d.ts", (LOADER / "webmcp.d.ts").read_text("utf-8").encode())
     return bundle
-
-
-def _script(entry: str, format: str, **constants: object) -> bytes:
-    defines = [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
-    return esbuild(entry, "--bundle", f"--format={format}", "--target=es2022", *defines, cwd=LOADER)
-
-
-def _pyodide_module(pyodide: Path) -> bytes:
-    defines = [f"--define:{name}={value}" for name, value in PYODIDE_GLOBALS.items()]
-    return esbuild("pyodide.mjs", "--banner:js=export const host={};", *defines, cwd=pyodide)
-
-
-def _emscripten_module(pyodide: Path) -> bytes:
-    """Return the interpreter's own script, which no longer takes a page's `process` global for Node."""
-    return (pyodide / "pyodide.asm.mjs").read_bytes().replace(b"globalThis.process?.versions?.node", b"false")
 
 
 def _pack(files: bytecode.Files) -> bytes:

@@ -1,4 +1,4 @@
-"""Compiles the page's Python, and sorts it by when a page needs it."""
+"""Compiles the page's Python, and groups it by when a page needs it."""
 
 import json
 import zipfile
@@ -6,27 +6,31 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cache import cached, read_tree
-from .toolchain import PYTHON_VERSION, node_modules, pinned_wheels, program, run, say
+from .cache import cached, read_tree, write_tree
+from .toolchain import PYTHON_VERSION, node_modules, pinned_wheels, program, report_progress, run
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
 LIBRARY = f"/lib/python{PYTHON_VERSION.rpartition('.')[0]}"
-LAYERS = ("core", "mcp", "authoring", "browser")
-OURS = "site-packages/pywebmcp/"
-FOR_PYTHON_TOOLS = (f"{OURS}authoring/", f"{OURS}browser/scripts.")
-# Only other packages still import the first version of pydantic.
-FOR_INSTALLER = ("site-packages/micropip", "site-packages/pydantic/v1/")
-SCHEMAS = "site-packages/jsonschema_specifications/"
-NEVER_USED = ("site-packages/jsonschema/tests/", "site-packages/jsonschema/benchmarks/")
+PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "browser")
+PACKAGE_PREFIX = "site-packages/pywebmcp/"
+AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/", f"{PACKAGE_PREFIX}browser/scripts.")
+# Only third-party packages import pydantic.v1, so it is downloaded with the installer.
+INSTALLER_PREFIXES = ("site-packages/micropip", "site-packages/pydantic/v1/")
+METASCHEMAS_PREFIX = "site-packages/jsonschema_specifications/"
+UNUSED_PREFIXES = ("site-packages/jsonschema/tests/", "site-packages/jsonschema/benchmarks/")
 
 Files = dict[str, bytes]
-"""Contents by path, below the interpreter's library folder."""
+"""File contents by path, relative to the interpreter's library folder."""
 
 
 @dataclass
 class Archives:
-    """Each stage is a list, so that a new pywebmcp leaves the larger, unchanged files in visitors' caches."""
+    """The archives of each loading stage.
+
+    Libraries and this package are in separate archives, so that visitors keep the larger, unchanged
+    libraries in their caches when pywebmcp is upgraded.
+    """
 
     start: list[Files]
     authoring: list[Files]
@@ -35,23 +39,26 @@ class Archives:
 
 def page_sources() -> Files:
     """Return the part of this package that runs in a page, by its path in the package."""
-    paths = [PACKAGE / "__init__.py", *(path for layer in LAYERS for path in (PACKAGE / layer).rglob("*.py"))]
+    paths = [
+        PACKAGE / "__init__.py",
+        *(path for layer in PAGE_SUBPACKAGES for path in (PACKAGE / layer).rglob("*.py")),
+    ]
     return {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
 def archives() -> Archives:
     compiled = _compile_library()
     runtime = _compile_runtime(compiled)
-    library, ours = read_tree(compiled), read_tree(runtime / "tree")
+    library, package = read_tree(compiled), read_tree(runtime / "tree")
     needed = set(json.loads((runtime / "imported.json").read_text()))
 
-    start = _take(library, lambda name: name in needed or name.startswith(SCHEMAS))
-    installer = _take(library, lambda name: name.startswith(FOR_INSTALLER))
-    authoring = _take(ours, lambda name: name.startswith(FOR_PYTHON_TOOLS))
-    return Archives([start, ours], [library, authoring], [installer])
+    start = _pop_matching(library, lambda name: name in needed or name.startswith(METASCHEMAS_PREFIX))
+    installer = _pop_matching(library, lambda name: name.startswith(INSTALLER_PREFIXES))
+    authoring = _pop_matching(package, lambda name: name.startswith(AUTHORING_PREFIXES))
+    return Archives([start, package], [library, authoring], [installer])
 
 
-def _take(files: Files, is_wanted: Callable[[str], bool]) -> Files:
+def _pop_matching(files: Files, is_wanted: Callable[[str], bool]) -> Files:
     return {name: files.pop(name) for name in list(files) if is_wanted(name)}
 
 
@@ -60,7 +67,7 @@ def _compile_library() -> Path:
     pyodide, wheels = node_modules() / "pyodide", pinned_wheels()
 
     def make(folder: Path) -> None:
-        say("Compiling the standard library (once)")
+        report_progress("Compiling the standard library (once)")
         stdlib = pyodide / "python_stdlib.zip"
         with zipfile.ZipFile(stdlib) as archive:
             archive.extractall(folder)
@@ -71,40 +78,38 @@ def _compile_library() -> Path:
         (folder / "lib-dynload").mkdir()
         _run_pyodide(stdlib, {"/out": folder}, "compile_tree('/out')")
 
-    return cached("library", [str(pyodide).encode(), str(wheels).encode(), *_recipe()], make)
+    return cached("library", [str(pyodide).encode(), str(wheels).encode(), *_compiler_sources()], make)
 
 
 def _is_used(name: str) -> bool:
     if ".dist-info/" in name:
-        # It tells micropip, and packages that ask for a version, what is installed.
+        # micropip and `importlib.metadata` read this file to see what is installed.
         return name.endswith("/METADATA")
-    return not name.startswith(NEVER_USED) and not name.endswith((".pyi", "py.typed"))
+    return not name.startswith(UNUSED_PREFIXES) and not name.endswith((".pyi", "py.typed"))
 
 
 def _compile_runtime(library: Path) -> Path:
-    """Return our own bytecode in `tree`, and in `imported.json` the library files that starting it takes."""
-    sources = {OURS + name: content for name, content in page_sources().items()}
+    """Return a folder with this package's bytecode in `tree`, and its library imports in `imported.json`."""
+    sources = {PACKAGE_PREFIX + name: content for name, content in page_sources().items()}
     modules = [
         name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name in sources
-        if not name.startswith(FOR_PYTHON_TOOLS)
+        if not name.startswith(AUTHORING_PREFIXES)
     ]
 
     def make(folder: Path) -> None:
-        say("Compiling the runtime")
-        for name, content in sources.items():
-            path = folder / "tree" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        report_progress("Compiling the runtime")
+        write_tree(folder / "tree", sources)
         # As in a page, the library is a folder, and the zip file that Pyodide asks for is empty.
         (folder / "empty.zip").touch()
-        call = f"compile_tree('/out/tree'); trace('/out/tree', {modules!r}, '/out/imported.json')"
+        call = f"compile_tree('/out/tree'); trace_imports('/out/tree', {modules!r}, '/out/imported.json')"
         _run_pyodide(folder / "empty.zip", {LIBRARY: library, "/out": folder}, call)
 
     return cached("runtime", [library.name.encode(), str(list(sources)).encode(), *sources.values()], make)
 
 
-def _recipe() -> list[bytes]:
+def _compiler_sources() -> list[bytes]:
+    """Return the code that does the compiling, so that a change to it invalidates the cache."""
     return [(HERE / name).read_bytes() for name in ("bytecode.py", "in_pyodide.py", "run_pyodide.mjs")]
 
 

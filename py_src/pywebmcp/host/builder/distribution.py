@@ -1,4 +1,4 @@
-"""What a bundle says of itself: our own wheel, for a page that has its own Pyodide, and the licences."""
+"""Makes a bundle's copy of this package's wheel, for a page with its own Pyodide, and its licence file."""
 
 import base64
 import hashlib

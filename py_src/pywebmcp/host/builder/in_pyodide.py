@@ -1,6 +1,6 @@
 """The steps of a build that only the page's own interpreter can do. This runs in Pyodide, under Node.
 
-It imports nothing that a page does not, since whatever is imported here counts as needed there.
+It imports nothing that a page does not, because every module imported here goes into the start-up archive.
 """
 
 import importlib
@@ -44,8 +44,8 @@ KEEP_AS_SOURCE = (
     "xmlrpc/",
 )
 
-# Modules that the standard library imports only when it comes to need them.
-IMPORTED_LATE = [
+# Modules that the standard library imports lazily.
+LAZY_IMPORTS = [
     "_ast_unparse",
     "_colorize",
     "_pylong",
@@ -64,12 +64,13 @@ IMPORTED_LATE = [
 
 def compile_tree(folder: str) -> None:
     """Replace each source file under a folder with its bytecode."""
-    for parent, _, names in os.walk(folder):
-        for path in (f"{parent}/{name}" for name in names if name.endswith(".py")):
+    # marshal's output can depend on what was compiled before, so the order must not be the file system's.
+    for parent, _, names in sorted(os.walk(folder)):
+        for path in (f"{parent}/{name}" for name in sorted(names) if name.endswith(".py")):
             name = path.removeprefix(f"{folder}/")
             if name.startswith(KEEP_AS_SOURCE):
                 continue
-            if _is_built_in(name):
+            if _is_frozen(name):
                 os.remove(path)
                 continue
             optimize = 0 if name.startswith(KEEP_DOCSTRINGS) else 2
@@ -80,17 +81,17 @@ def compile_tree(folder: str) -> None:
             os.remove(path)
 
 
-def _is_built_in(name: str) -> bool:
+def _is_frozen(name: str) -> bool:
     """Whether the interpreter has this module frozen inside it, and so never reads the file."""
     spec = importlib.machinery.FrozenImporter.find_spec(name.removesuffix(".py").replace("/", "."))
     return spec is not None and not name.startswith("__")
 
 
-def trace(folder: str, modules: list[str], report: str) -> None:
-    """Import the runtime from a folder, and write down which files of the library that takes."""
+def trace_imports(folder: str, modules: list[str], report: str) -> None:
+    """Import the runtime from a folder, and write the list of library files that it imports to `report`."""
     sys.path.append(f"{folder}/site-packages")
     importlib.import_module("pywebmcp.browser.rpds_standin").install()
-    for name in [*modules, "jsonschema", *IMPORTED_LATE]:
+    for name in [*modules, "jsonschema", *LAZY_IMPORTS]:
         importlib.import_module(name)
     origins = {
         getattr(getattr(module, "__spec__", None), "origin", None) for module in [*sys.modules.values()]

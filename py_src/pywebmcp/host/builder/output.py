@@ -1,4 +1,4 @@
-"""Names a bundle's files by their content, and writes them without harm to anyone else's."""
+"""Names a bundle's files by their content, and writes them without overwriting the user's files."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from .cache import digest
 from .errors import BuildError
 
-SEAL = re.compile(rb"(?P<body>.*)// pywebmcp (?P<digest>[0-9a-f]{16})\n", re.DOTALL)
+CHECKSUM_LINE = re.compile(rb"(?P<body>.*)// pywebmcp (?P<digest>[0-9a-f]{16})\n", re.DOTALL)
 
 
 class Bundle:
@@ -24,7 +24,7 @@ class Bundle:
         return path
 
     def add_entry(self, name: str, content: bytes) -> None:
-        """Add a script under a fixed name. Its last line tells a later build that it may replace it."""
+        """Add a script under a fixed name. A checksum on its last line lets a later build replace it."""
         self.files[name] = content + f"// pywebmcp {digest(content)}\n".encode()
 
     def find(self, name: str) -> str:
@@ -34,7 +34,7 @@ class Bundle:
     def write(self, folder: Path) -> None:
         """Write what has changed. Files of earlier builds stay: a page that is still open may need them."""
         changed = {name: new for name, new in self.files.items() if _must_write(folder / name, new)}
-        # The entries go last, so that a folder which is being served is whole at every moment.
+        # The entries go last, so that a folder which is being served is always complete.
         for name in sorted(changed, key=lambda name: "/" not in name):
             path = folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -54,8 +54,8 @@ def _must_write(path: Path, content: bytes) -> bool:
         if present == content:
             return False
         # Git on Windows may have changed the line endings of a bundle that is checked in.
-        sealed = SEAL.fullmatch(present.replace(b"\r\n", b"\n"))
-        if sealed and sealed["digest"].decode() == digest(sealed["body"]):
+        checksummed = CHECKSUM_LINE.fullmatch(present.replace(b"\r\n", b"\n"))
+        if checksummed and checksummed["digest"].decode() == digest(checksummed["body"]):
             return True
     raise BuildError(
         f"{path} is in the way: pywebmcp did not write it, or it has been changed since. "

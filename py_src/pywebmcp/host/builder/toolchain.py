@@ -14,7 +14,7 @@ PYTHON_VERSION = "3.14.2"
 PLATFORM = "pyemscripten_2026_0_wasm32"
 
 
-def say(step: str) -> None:
+def report_progress(step: str) -> None:
     print(step, file=sys.stderr, flush=True)
 
 
@@ -30,7 +30,7 @@ def program(name: str) -> str:
 
 
 def run(command: list[str], failure: str, *, cwd: Path | None = None) -> bytes:
-    """Return a program's output, or raise `failure` with its complaint."""
+    """Return a program's output, or raise a `BuildError` with `failure` and the program's stderr."""
     result = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if result.returncode:
         raise BuildError(f"{failure}\n{result.stderr.decode(errors='replace').strip()}")
@@ -42,7 +42,7 @@ def node_modules() -> Path:
 
     def install(folder: Path) -> None:
         npm = program("npm")
-        say("Downloading Pyodide, esbuild and terser with npm (about 10 MB, once)")
+        report_progress("Downloading Pyodide, esbuild and terser with npm (about 10 MB, once)")
         for name in ("package.json", "package-lock.json"):
             shutil.copyfile(PINS / name, folder / name)
         run(
@@ -67,7 +67,7 @@ def pinned_wheels() -> list[Path]:
     pins = PINS / "wheels.txt"
 
     def download(folder: Path) -> None:
-        say("Downloading jsonschema, pydantic and micropip with pip (about 2 MB, once)")
+        report_progress("Downloading jsonschema, pydantic and micropip with pip (about 2 MB, once)")
         download_wheels(
             ["--require-hashes", "--requirement", str(pins)],
             folder,
@@ -75,21 +75,3 @@ def pinned_wheels() -> list[Path]:
         )
 
     return sorted(cached("wheels", [pins.read_bytes()], download).glob("*.whl"))
-
-
-def esbuild(*arguments: str, cwd: Path) -> bytes:
-    """Return one minified script."""
-    script = node_modules() / "esbuild/bin/esbuild"
-    return run([program("node"), str(script), "--minify", *arguments], "esbuild failed.", cwd=cwd)
-
-
-def terser(script: bytes) -> bytes:
-    """Return a script a few per cent smaller than esbuild leaves it."""
-    program_file = node_modules() / "terser/bin/terser"
-
-    def squeeze(folder: Path) -> None:
-        (folder / "in.js").write_bytes(script)
-        options = ["--ecma=2022", "--compress=passes=3,hoist_funs", "--mangle", "--output=out.js"]
-        run([program("node"), str(program_file), "in.js", *options], "terser failed.", cwd=folder)
-
-    return (cached("terser", [bytes(program_file), script], squeeze) / "out.js").read_bytes()
