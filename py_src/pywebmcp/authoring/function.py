@@ -41,7 +41,7 @@ class Function:
         parameters = [p for p in signature.parameters.values() if p.name not in self._contexts]
         self._adapter, self.schema = self._describe(parameters)
         self.properties: Json = self.schema["properties"]
-        self._not_text = {key for key, schema in self.properties.items() if not schemas.allows_text(schema)}
+        self._not_text = {key for key, schema in self.properties.items() if not schemas.allows_string(schema)}
 
         self.description, texts = docstrings.parse(inspect.getdoc(inner) or "")
         for parameter in parameters:

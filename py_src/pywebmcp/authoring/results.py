@@ -11,6 +11,7 @@ from pydantic_core import PydanticSerializationError, ValidationError, to_jsonab
 
 from ..core.call import Json
 from ..core.errors import AuthorError
+from ..core.schemas import wrapped
 from . import content, hints, problems, schemas
 from .content import Media, Message
 
@@ -40,7 +41,7 @@ class ToolOutput:
                     "Return a model, a dataclass or plain data, or pass structured_output=False."
                 ) from None
             self._wrapped = schema.get("type") != "object"
-            self.schema = schemas.wrap(schema) if self._wrapped else schema
+            self.schema = wrapped(schema, root_keyword="$defs") if self._wrapped else schema
         elif structured:
             raise AuthorError(
                 f"{label}: structured_output=True needs a return annotation that describes data."

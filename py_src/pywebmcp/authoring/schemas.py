@@ -1,37 +1,26 @@
 """Turns pydantic's JSON Schemas into ones that MCP clients accept."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
+from ..core import subschemas
 from ..core.call import Json
 
-_ONE = (
-    "items",
-    "additionalProperties",
-    "propertyNames",
-    "contains",
-    "contentSchema",
-    "not",
-    "if",
-    "then",
-    "else",
-)
-_LISTED = ("anyOf", "oneOf", "allOf", "prefixItems")
-_NAMED = ("properties", "patternProperties", "dependentSchemas")
+_KEYWORDS = subschemas.VALIDATED_KEYWORDS | {"contentSchema"}
 _DEFINITIONS = "#/$defs/"
 
-# Clients hold results to these formats, which Python's values often miss: a datetime with no zone, a
-# duration with a fraction of a second.
+# Clients validate results against these formats, which Python's values often fail: a datetime with no zone,
+# or a duration with a fraction of a second.
 _STRICTER_THAN_PYTHON = ("date-time", "time", "duration")
 
 
 class _Generator(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
-        """A title that repeats the field's name only spends the agent's tokens."""
+        """A title that repeats the field's name only wastes the agent's tokens."""
         return False
 
 
@@ -46,22 +35,16 @@ def generate(adapter: TypeAdapter[Any], mode: JsonSchemaMode) -> Json:
         if name in path:
             recursive.add(name)
         elif name in definitions:
-            beside = {key: value for key, value in schema.items() if key != "$ref"}
-            return expand(definitions[name] | beside, (*path, name))
-        return _tidy(_map_children(schema, lambda child: expand(child, path)), mode)
+            siblings = {key: value for key, value in schema.items() if key != "$ref"}
+            return expand(definitions[name] | siblings, (*path, name))
+        expanded = subschemas.map_children(schema, _KEYWORDS, lambda child: expand(child, path))
+        return _drop_unportable_keywords(expanded, mode)
 
     root = expand(root, ())
     kept: Json = {}
     while missing := sorted(recursive - kept.keys()):
         kept |= {name: expand(definitions[name], tuple(recursive)) for name in missing}
     return root | {"$defs": kept} if kept else root
-
-
-def wrap(schema: Json) -> Json:
-    """Return the schema of `{"result": value}`."""
-    inner = dict(schema)
-    definitions = {"$defs": inner.pop("$defs")} if "$defs" in inner else {}
-    return {"type": "object", "properties": {"result": inner}, "required": ["result"], **definitions}
 
 
 def alternatives(schema: Json) -> Iterator[Json]:
@@ -74,13 +57,13 @@ def alternatives(schema: Json) -> Iterator[Json]:
         yield schema
 
 
-def allows_text(schema: Json) -> bool:
-    def is_text(member: Json) -> bool:
+def allows_string(schema: Json) -> bool:
+    def is_string(member: Json) -> bool:
         if values := choices(member):
             return any(isinstance(value, str) for value in values)
         return "string" in member.get("type", "string")
 
-    return any(map(is_text, alternatives(schema)))
+    return any(map(is_string, alternatives(schema)))
 
 
 def choices(schema: Json) -> list[Any]:
@@ -92,24 +75,7 @@ def choices(schema: Json) -> list[Any]:
     ]
 
 
-def _map_children(schema: Json, change: Callable[[Json], Json]) -> Json:
-    """Go by keyword, so that a property called `$ref`, or a default that has one, is left alone."""
-
-    def visit(child: Any) -> Any:
-        return change(child) if isinstance(child, dict) else child
-
-    result = dict(schema)
-    for key, value in schema.items():
-        if key in _ONE:
-            result[key] = visit(value)
-        elif key in _LISTED:
-            result[key] = [visit(child) for child in value]
-        elif key in _NAMED:
-            result[key] = {name: visit(child) for name, child in value.items()}
-    return result
-
-
-def _tidy(schema: Json, mode: JsonSchemaMode) -> Json:
+def _drop_unportable_keywords(schema: Json, mode: JsonSchemaMode) -> Json:
     schema.pop("discriminator", None)  # OpenAPI's keyword, which points at the inlined definitions.
     if mode == "serialization":
         # pydantic has checked it. A client would check again in another dialect, where `\w` is only ASCII.

@@ -1,8 +1,9 @@
-"""Makes a page's schemas fit for MCP clients, and finds those that cannot be used. It needs no validator."""
+"""Checks that a schema is usable and puts it in the form that MCP clients accept, without a validator."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+from . import subschemas
 from .call import Json
 from .errors import AuthorError
 
@@ -14,110 +15,134 @@ DIALECTS = {
     "json-schema.org/draft-06/schema": "Draft6Validator",
     "json-schema.org/draft-04/schema": "Draft4Validator",
 }
+"""The supported dialects, with the name of jsonschema's class for each."""
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
 
-_Rule = tuple[str, Callable[[Any], bool]]
-_NUMBER: _Rule = ("a number", lambda value: isinstance(value, int | float))
-_TEXT: _Rule = ("a string", lambda value: isinstance(value, str))
-_LIST: _Rule = ("a list", lambda value: isinstance(value, list))
-_MAP: _Rule = ("an object", lambda value: isinstance(value, dict))
 
-_ONE = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems", "additionalItems")
-_ONE_SCHEMA = frozenset((*_ONE, "items", "contains", "propertyNames", "not", "if", "then", "else"))
-_LIST_OF_SCHEMAS = frozenset(("allOf", "anyOf", "oneOf", "prefixItems"))
-_MAP_OF_SCHEMAS = frozenset(("properties", "patternProperties", "dependentSchemas", "$defs", "definitions"))
+class _Rule(NamedTuple):
+    expected: str
+    accepts: Callable[[Any], bool]
+
+
+_NUMBER = _Rule("a number", lambda value: isinstance(value, int | float))
+_STRING = _Rule("a string", lambda value: isinstance(value, str))
+_LIST = _Rule("a list", lambda value: isinstance(value, list))
+_OBJECT = _Rule("an object", lambda value: isinstance(value, dict))
+_NAMES = _Rule(
+    "a list of names", lambda value: isinstance(value, list) and all(isinstance(name, str) for name in value)
+)
 _RULES: dict[str, _Rule] = {
-    "type": (
+    "type": _Rule(
         f"one of {', '.join(_TYPES)}",
         lambda value: all(name in _TYPES for name in (value if isinstance(value, list) else [value])),
     ),
-    "required": (
-        "a list of names",
-        lambda value: isinstance(value, list) and all(isinstance(name, str) for name in value),
-    ),
-    "multipleOf": ("a number above zero", lambda value: isinstance(value, int | float) and value > 0),
+    "required": _NAMES,
+    "multipleOf": _Rule("a number above zero", lambda value: isinstance(value, int | float) and value > 0),
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), _NUMBER),
-    **{end + size: _NUMBER for end in ("min", "max") for size in ("Length", "Items", "Properties")},
-    **dict.fromkeys(("pattern", "$ref", "$schema"), _TEXT),
-    **dict.fromkeys(("enum", *_LIST_OF_SCHEMAS), _LIST),
-    **dict.fromkeys(_MAP_OF_SCHEMAS, _MAP),
+    **dict.fromkeys(("minLength", "minItems", "minProperties"), _NUMBER),
+    **dict.fromkeys(("maxLength", "maxItems", "maxProperties"), _NUMBER),
+    **dict.fromkeys(("pattern", "$ref", "$schema"), _STRING),
+    **dict.fromkeys(("enum", *subschemas.LIST_KEYWORDS), _LIST),
+    **dict.fromkeys(subschemas.MAP_KEYWORDS, _OBJECT),
+    **dict.fromkeys(
+        subschemas.SINGLE_KEYWORDS, _Rule("an object", lambda value: isinstance(value, dict | bool))
+    ),
 }
+# Before 2020-12, `items` may also be a list of schemas.
+_OLDER_RULES = _RULES | {"items": _Rule("an object", lambda value: isinstance(value, dict | bool | list))}
 
 
 def dialect(schema: Any) -> str:
-    """Name the dialect, whichever way its address is spelled."""
-    address = schema.get("$schema") if isinstance(schema, dict) else None
-    return address.rstrip("#").rpartition("://")[2] if isinstance(address, str) else DEFAULT_DIALECT
-
-
-def _walk(schema: Any, path: str, tuples: bool) -> Iterator[Json]:
-    """Give every subschema, and raise for a keyword whose value a validator cannot use."""
-    if isinstance(schema, bool):
-        return
-    if not isinstance(schema, dict):
-        raise AuthorError(f"{path or 'it'} must be an object")
-    yield schema
-    for keyword, value in schema.items():
-        if (rule := _RULES.get(keyword)) and not rule[1](value):
-            # Many pages mark a plain field with `required: true`, which means nothing and harms nothing.
-            if keyword == "required" and schema.get("type", "object") != "object":
-                continue
-            raise AuthorError(f"{path}/{keyword} must be {rule[0]}")
-        if keyword in _MAP_OF_SCHEMAS:
-            for name, inner in value.items():
-                yield from _walk(inner, f"{path}/{keyword}/{name}", tuples)
-        elif keyword in _LIST_OF_SCHEMAS or (keyword == "items" and tuples and isinstance(value, list)):
-            for index, inner in enumerate(value):
-                yield from _walk(inner, f"{path}/{keyword}/{index}", tuples)
-        elif keyword in _ONE_SCHEMA:
-            yield from _walk(value, f"{path}/{keyword}", tuples)
+    """Return the schema's `$schema` without its scheme and trailing `#`, which authors write either way."""
+    uri = schema.get("$schema") if isinstance(schema, dict) else None
+    return uri.rstrip("#").rpartition("://")[2] if isinstance(uri, str) else DEFAULT_DIALECT
 
 
 def check(schema: Any) -> None:
-    """Raise `AuthorError`, naming the place, if the schema cannot be used."""
+    """Raise `AuthorError`, naming the location, if a validator cannot use the schema."""
     if dialect(schema) not in DIALECTS:
         raise AuthorError(f"the dialect {schema['$schema']} is not supported")
-    parts = list(_walk(schema, "", dialect(schema) != DEFAULT_DIALECT))
+    rules = _RULES if dialect(schema) == DEFAULT_DIALECT else _OLDER_RULES
+    parts = []
+    for path, part in subschemas.walk(schema, subschemas.VALIDATED_KEYWORDS):
+        if not isinstance(part, bool):
+            _check_keywords(part, "".join(f"/{step}" for step in path), rules)
+            parts.append(part)
+    # With an `$id`, a reference that looks remote may resolve inside the schema.
+    if any("$id" in part for part in parts):
+        return
     for part in parts:
         target = part.get("$ref", "#")
-        local = target.startswith("#") or dialect({"$schema": target}) in DIALECTS
-        if not local and not any("$id" in other for other in parts):
+        if not target.startswith("#") and dialect({"$schema": target}) not in DIALECTS:
             raise AuthorError(f"it refers to {target}, and schemas are never fetched")
 
 
-def as_object(schema: Any) -> Json:
-    """Check a schema, and give it as clients want it: an object at the root, and no boolean properties."""
-    check(schema)
+def _check_keywords(schema: Any, location: str, rules: dict[str, _Rule]) -> None:
+    if not isinstance(schema, dict):
+        raise AuthorError(f"{location or 'it'} must be an object")
+    for keyword, value in schema.items():
+        # Many pages put `required: true` on a field that is not an object, where it has no effect.
+        if keyword == "required" and schema.get("type", "object") != "object":
+            continue
+        if (rule := rules.get(keyword)) and not rule.accepts(value):
+            raise AuthorError(f"{location}/{keyword} must be {rule.expected}")
+
+
+def repair_root(schema: Any) -> Json | None:
+    """Return the schema with `"type": "object"` and no boolean properties, which clients insist on.
+
+    Return `None` if its root cannot be put in that form. Subschemas are not checked.
+    """
     if not isinstance(schema, dict) or schema.get("type", "object") != "object":
+        return None
+    properties = schema.get("properties", {})
+    if not isinstance(properties, dict) or not _NAMES.accepts(schema.get("required", [])):
+        return None
+    if not all(isinstance(each, dict | bool) for each in properties.values()):
+        return None
+    repaired = {"type": "object", **schema}
+    if properties:
+        repaired["properties"] = {name: _without_boolean(each) for name, each in properties.items()}
+    return repaired
+
+
+def _without_boolean(schema: Json | bool) -> Json:
+    if isinstance(schema, dict):
+        return schema
+    return {} if schema else {"not": {}}
+
+
+def as_object(schema: Any) -> Json:
+    """Check and repair a schema that must describe an object, or raise `AuthorError`."""
+    check(schema)
+    repaired = repair_root({"properties": {}} if schema == {} else schema)
+    if repaired is None:
         raise AuthorError('its root must have the type "object"')
-    if not schema:
-        return {"type": "object", "properties": {}}
-    listed = {"type": "object", **schema}
-    if "properties" in schema:
-        listed["properties"] = {
-            name: inner if isinstance(inner, dict) else {} if inner else {"not": {}}
-            for name, inner in schema["properties"].items()
-        }
-    return listed
+    return repaired
 
 
 def describes_object(schema: Json) -> bool:
-    return schema.get("type", "object" if "properties" in schema or not schema else None) == "object"
+    """Without a `type`, a schema is taken to describe an object if it has `properties` or is empty."""
+    if "type" in schema:
+        return bool(schema["type"] == "object")
+    return "properties" in schema or not schema
 
 
-def _moved(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_moved(item) for item in value]
-    if not isinstance(value, dict) or isinstance(value.get("$id"), str):
-        return value
-    moved = {key: _moved(item) for key, item in value.items()}
-    if isinstance(target := value.get("$ref"), str) and (target == "#" or target.startswith("#/")):
-        moved["$ref"] = f"#/properties/result{target[1:]}"
-    return moved
+def wrapped(schema: Json, root_keyword: str = "$schema") -> Json:
+    """Return the schema of `{"result": value}`, for clients that accept only objects.
 
+    `root_keyword` stays at the root. References to anything else are updated to its new location.
+    """
 
-def wrapped(schema: Json) -> Json:
-    """Give the schema of `{"result": value}`, for clients that take only objects."""
-    inner = dict(_moved(schema))
-    root = {"$schema": inner.pop("$schema")} if "$schema" in inner else {}
-    return {**root, "type": "object", "properties": {"result": inner}, "required": ["result"]}
+    def relocate(part: Json) -> Json:
+        if isinstance(part.get("$id"), str):
+            return part  # Its references are relative to itself.
+        moved = subschemas.map_children(part, subschemas.NON_DATA_KEYWORDS, relocate)
+        target = str(part.get("$ref"))
+        if (target == "#" or target.startswith("#/")) and not target.startswith(f"#/{root_keyword}/"):
+            moved["$ref"] = "#/properties/result" + target.removeprefix("#")
+        return moved
+
+    inner = dict(relocate(schema))
+    root = {root_keyword: inner.pop(root_keyword)} if root_keyword in inner else {}
+    return {"type": "object", "properties": {"result": inner}, "required": ["result"], **root}

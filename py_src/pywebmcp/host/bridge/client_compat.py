@@ -1,32 +1,39 @@
-"""What common MCP clients accept of a page's tools: aliases for names, repairs, and warnings."""
+"""Adapts a page's tools to what common MCP clients accept, and warns about what it cannot adapt."""
 
 import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
+from pywebmcp.core import subschemas
+from pywebmcp.core.schemas import repair_root
 from pywebmcp.host.client import Json
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _PROPERTY = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
-_HOLD_SCHEMAS = ("items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf")
-_NAME_SCHEMAS = ("properties", "$defs", "definitions")
+_ARRAY_CHECK_KEYWORDS = subschemas.LIST_KEYWORDS | {
+    "items",
+    "additionalProperties",
+    "properties",
+    "$defs",
+    "definitions",
+}
+"""Where to look for arrays without `items`. Under `not` or `if`, such a schema is only a condition."""
 
 
 @dataclass
 class Offer:
-    """A page's tools as the bridge offers them."""
+    """A page's tools as the bridge lists them to its client."""
 
     tools: list[Json] = field(default_factory=list)
     real_names: dict[str, str] = field(default_factory=dict)
-    """The page's name for each offered one."""
+    """Maps each listed name to the page's name for that tool."""
     warnings: list[str] = field(default_factory=list)
 
 
 def alias(name: str) -> str:
-    """A name that every client takes. It depends on `name` alone, so saved permissions keep their meaning."""
+    """Return a name that every client accepts. It depends only on `name`, so saved permissions stay valid."""
     if _NAME.fullmatch(name):
         return name
     digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
@@ -34,7 +41,7 @@ def alias(name: str) -> str:
 
 
 def offer(tools: list[Json]) -> Offer:
-    """Repairs what would make a client refuse the whole list, and warns of what only the author can mend."""
+    """Repair what would make a client refuse the whole list, and warn about what only the author can fix."""
     result = Offer()
     names = [tool.get("name") for tool in tools]
     for original, name in zip(tools, names, strict=True):
@@ -44,7 +51,7 @@ def offer(tools: list[Json]) -> Offer:
             problems.append("is left out, as its name is not a string.")
         elif alias(name) in result.real_names or (alias(name) != name and alias(name) in names):
             problems.append(f"is left out, as another tool is called {alias(name)}. Rename one.")
-        elif (schema := _object_schema({"type": "object"}, tool.get("inputSchema", {}))) is None:
+        elif (schema := repair_root(tool.get("inputSchema", {}))) is None:
             problems.append('is left out: MCP needs an inputSchema of type "object" with sound properties.')
         else:
             tool["inputSchema"] = schema
@@ -67,7 +74,9 @@ def _rename(tool: Json) -> Iterator[str]:
 
 def _repair(tool: Json) -> Iterator[str]:
     if "outputSchema" in tool:
-        if schema := _object_schema({}, tool.pop("outputSchema")):
+        original = tool.pop("outputSchema")
+        # Without a `type`, it may describe something other than an object.
+        if (schema := repair_root(original)) and "type" in original:
             tool["outputSchema"] = schema
         else:
             yield 'has an outputSchema that is not of type "object", so the bridge leaves that out.'
@@ -80,25 +89,6 @@ def _repair(tool: Json) -> Iterator[str]:
         yield f"has annotations that are not booleans, so the bridge leaves out {', '.join(bad)}."
 
 
-def _object_schema(defaults: Json, schema: Any) -> Json | None:
-    """The schema in the form that the oldest clients take, or None if it has no such form."""
-    if not isinstance(schema, dict):
-        return None
-    whole = {**defaults, **schema}
-    properties, required = whole.get("properties", {}), whole.get("required", [])
-    if whole.get("type") != "object" or not isinstance(properties, dict) or not isinstance(required, list):
-        return None
-    if not all(isinstance(each, dict | bool) for each in properties.values()):
-        return None
-    if not all(isinstance(each, str) for each in required):
-        return None
-    spelled: Json = {
-        key: {} if each is True else {"not": {}} if each is False else each
-        for key, each in properties.items()
-    }
-    return {**whole, "properties": spelled} if properties else whole
-
-
 def _schema_problems(schema: Json) -> Iterator[str]:
     for keyword in ("anyOf", "oneOf", "allOf"):
         if keyword in schema:
@@ -106,20 +96,7 @@ def _schema_problems(schema: Json) -> Iterator[str]:
     for key in schema.get("properties", {}):
         if not _PROPERTY.fullmatch(key):
             yield f"has a parameter {key!r}, which Claude refuses. Use 1 to 64 letters, digits, _, . and -."
-    for path in _arrays_without_items(schema, "inputSchema"):
-        yield f'has an array with no "items" at {path}, which VS Code refuses. Say what the array holds.'
-
-
-def _arrays_without_items(schema: Any, path: str) -> Iterator[str]:
-    if isinstance(schema, list):
-        for index, each in enumerate(schema):
-            yield from _arrays_without_items(each, f"{path}.{index}")
-    elif isinstance(schema, dict):
-        if schema.get("type") == "array" and "items" not in schema:
-            yield path
-        for keyword, value in schema.items():
-            if keyword in _HOLD_SCHEMAS:
-                yield from _arrays_without_items(value, f"{path}.{keyword}")
-            elif keyword in _NAME_SCHEMAS and isinstance(value, dict):
-                for key, each in value.items():
-                    yield from _arrays_without_items(each, f"{path}.{keyword}.{key}")
+    for path, part in subschemas.walk(schema, _ARRAY_CHECK_KEYWORDS, ("inputSchema",)):
+        if isinstance(part, dict) and part.get("type") == "array" and "items" not in part:
+            where = ".".join(map(str, path))
+            yield f'has an array with no "items" at {where}, which VS Code refuses. Say what the array holds.'

@@ -1,0 +1,68 @@
+"""Replacements for the jsonschema keywords that use Python's regular expressions or float division.
+
+Each has the signature that `jsonschema.validators.extend` expects, and keeps jsonschema's messages.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from jsonschema.exceptions import ValidationError
+
+from .call import Json
+from .patterns import Search
+
+Errors = Iterator[ValidationError]
+Keyword = Callable[[Any, Any, Any, Json], Iterable[ValidationError] | None]
+"""Takes the validator, the keyword's value, the instance and the schema that has the keyword."""
+
+
+def multiple_of(validator: Any, step: float, instance: Any, schema: Json) -> Errors:
+    # In decimal, 19.99 is a multiple of 0.01. In floating point, it is not.
+    if validator.is_type(instance, "number") and Fraction(str(instance)) % Fraction(str(step)):
+        yield ValidationError(f"{instance!r} is not a multiple of {step}")
+
+
+def additional_names(instance: Json, schema: Json, search: Search) -> list[str]:
+    """Return the names that neither `properties` nor `patternProperties` covers."""
+    properties, patterns = schema.get("properties", {}), schema.get("patternProperties", {})
+    return [
+        name
+        for name in instance
+        if name not in properties and not any(search(pattern, name) for pattern in patterns)
+    ]
+
+
+def pattern_keywords(standard: Mapping[str, Keyword], search: Search) -> dict[str, Keyword]:
+    """Return the keywords that match patterns, using `search`. `standard` has jsonschema's own."""
+
+    def pattern(validator: Any, regex: str, instance: Any, schema: Json) -> Errors:
+        if validator.is_type(instance, "string") and not search(regex, instance):
+            yield ValidationError(f"{instance!r} does not match {regex!r}")
+
+    def pattern_properties(validator: Any, patterns: Json, instance: Any, schema: Json) -> Errors:
+        if not validator.is_type(instance, "object"):
+            return
+        for regex, subschema in patterns.items():
+            for name, value in instance.items():
+                if search(regex, name):
+                    yield from validator.descend(value, subschema, path=name, schema_path=regex)
+
+    def additional_properties(
+        validator: Any, subschema: Any, instance: Any, schema: Json
+    ) -> Iterable[ValidationError] | None:
+        if "patternProperties" not in schema or not validator.is_type(instance, "object"):
+            return standard["additionalProperties"](validator, subschema, instance, schema)
+        additional = {name: instance[name] for name in additional_names(instance, schema, search)}
+        if subschema is not False or not additional:
+            return standard["additionalProperties"](validator, subschema, additional, {})
+        names = ", ".join(map(repr, sorted(additional)))
+        patterns = ", ".join(map(repr, sorted(schema["patternProperties"])))
+        verb = "does" if len(additional) == 1 else "do"
+        return [ValidationError(f"{names} {verb} not match any of the regexes: {patterns}")]
+
+    return {
+        "pattern": pattern,
+        "patternProperties": pattern_properties,
+        "additionalProperties": additional_properties,
+    }
