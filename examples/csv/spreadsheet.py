@@ -13,13 +13,13 @@ import columns
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """The message names the cause and the fix."""
 
 
 @dataclass
 class Options:
-    """What the visitor may say of a file. Whatever is left empty is worked out."""
+    """The visitor's settings for a file. Those left empty are detected."""
 
     encoding: str = "utf-8"
     header_line: int | None = None
@@ -37,7 +37,7 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     """Without the empty ones at the end."""
-    saved: int
+    raw_width: int
     """How many cells the file has in this row."""
 
     @property
@@ -48,18 +48,18 @@ class Row(NamedTuple):
 def read(content: bytes, options: Options) -> Sheet:
     rows, delimiter = _split(_decode(content, options.encoding))
     header = _find_header(rows, options.header_line)
-    notes = [_left_out(row, "above the header") for row in rows if row.line < header.line]
+    notes = [_left_out_note(row, "above the header") for row in rows if row.line < header.line]
     body = [row for row in rows if row.line > header.line and row.cells != header.cells]
-    if len(body) > 1 and _holds_units(body[0], body[1]):
-        notes.append(_left_out(body.pop(0), "units"))
-    while body and (reason := _footer(body, header)):
-        notes.append(_left_out(body.pop(), reason))
+    if len(body) > 1 and _is_units_row(body[0], body[1]):
+        notes.append(_left_out_note(body.pop(0), "units"))
+    while body and (reason := _footer_reason(body, header)):
+        notes.append(_left_out_note(body.pop(), reason))
     for row in body:
-        if len(row.cells) > header.saved:
-            raise Unreadable(
+        if len(row.cells) > header.raw_width:
+            raise UnreadableFile(
                 f"Line {row.line} has {len(row.cells)} cells, but the header on line {header.line} has "
-                f"{header.saved}. Put quotes round any cell that holds {delimiter!r}, or choose the header's "
-                "line under Options."
+                f"{header.raw_width}. Put quotes round any cell that holds {delimiter!r}, or choose the "
+                "header's line under Options."
             )
 
     width = max(len(row.cells) for row in (header, *body))
@@ -69,7 +69,7 @@ def read(content: bytes, options: Options) -> Sheet:
     if marks == ".," and delimiter == "," and not any("," in cell for cells in used for cell in cells[1:]):
         marks = "."  # Where the comma is the decimal mark, spreadsheets do not separate with it.
     lines = [row.line for row in body]
-    names = _names([cells[0] for cells in used])
+    names = _column_names([cells[0] for cells in used])
     found = [
         columns.read(name, cells[1:], lines, marks, options.date_order)
         for name, cells in zip(names, used, strict=True)
@@ -79,21 +79,21 @@ def read(content: bytes, options: Options) -> Sheet:
 
 def _decode(content: bytes, encoding: str) -> str:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Unreadable("This is a workbook or an archive. Save the sheet as CSV.")
+        raise UnreadableFile("This is a workbook or an archive. Save the sheet as CSV.")
     fix = "Choose its encoding under Options, or save it as CSV UTF-8."
     try:
         text = content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
-        raise Unreadable(f"This file is not {encoding.upper()} text. {fix}") from None
+        raise UnreadableFile(f"This file is not {encoding.upper()} text. {fix}") from None
     if "\0" in text:
-        raise Unreadable(f"This file is not {encoding.upper()} text. {fix}")
+        raise UnreadableFile(f"This file is not {encoding.upper()} text. {fix}")
     return text.removesuffix("\x1a")
 
 
 def _split(text: str) -> tuple[list[Row], str]:
-    """Return the rows that hold anything, split at the delimiter that gives the most rows one width."""
+    """Return the non-empty rows, split at the delimiter that gives the most rows of equal width."""
 
-    def agreement(delimiter: str) -> tuple[int, int]:
+    def consistency(delimiter: str) -> tuple[int, int]:
         sample = csv.reader(io.StringIO(text[:100_000], newline=None), delimiter=delimiter)
         widths = Counter(len(cells) for cells in islice(sample, 200) if len(cells) > 1)
         return max(((count, width) for width, count in widths.items()), default=(0, 0))
@@ -101,38 +101,38 @@ def _split(text: str) -> tuple[list[Row], str]:
     if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
         text, delimiter = text[declared.end() :], declared[1]
     else:
-        delimiter = max("\t;,|", key=agreement) if any(agreement(mark)[0] for mark in "\t;,|") else ","
+        delimiter = max("\t;,|", key=consistency) if any(consistency(mark)[0] for mark in "\t;,|") else ","
     source = io.StringIO(text, newline=None)
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, line = [], 1
     try:
-        for saved in reader:
-            cells = [cell.strip() for cell in saved]
+        for raw_cells in reader:
+            cells = [cell.strip() for cell in raw_cells]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                rows.append(Row(line, cells, len(saved)))
+                rows.append(Row(line, cells, len(raw_cells)))
             line = reader.line_num + 1
     except csv.Error as error:
-        raise Unreadable(f"The row on line {line} cannot be read ({error}). Check its quotes.") from None
+        raise UnreadableFile(f"The row on line {line} cannot be read ({error}). Check its quotes.") from None
     if not rows:
-        raise Unreadable("This file is empty.")
+        raise UnreadableFile("This file is empty.")
     return rows, delimiter
 
 
 def _find_header(rows: list[Row], line: int | None) -> Row:
     """Return the first row that is as wide as the table. Line 0 stands for a table with no header."""
     if line == 0:
-        return Row(0, [], max(row.saved for row in rows))
+        return Row(0, [], max(row.raw_width for row in rows))
     if line is not None:
         if chosen := next((row for row in rows if row.line == line), None):
             return chosen
-        raise Unreadable(f"No row starts on line {line}. Choose another header line under Options.")
+        raise UnreadableFile(f"No row starts on line {line}. Choose another header line under Options.")
     wide = [row for row in rows if row.filled > 1] or rows
     width = Counter(len(row.cells) for row in wide).most_common(1)[0][0]
     header = next(row for row in wide if len(row.cells) >= width)
     if data := next((cell for cell in header.cells if _is_data(cell)), None):
-        raise Unreadable(
+        raise UnreadableFile(
             f"Line {header.line} should name the columns, but holds {data!r}. "
             "Choose the header's line under Options, or 0 if there is none."
         )
@@ -141,34 +141,34 @@ def _find_header(rows: list[Row], line: int | None) -> Row:
 
 def _is_data(cell: str) -> bool:
     is_year = re.fullmatch(r"(?:19|20)\d\d", cell)
-    return not is_year and any(columns.number(cell, mark) is not None for mark in ".,")
+    return not is_year and any(columns.parse_number(cell, mark) is not None for mark in ".,")
 
 
-def _holds_units(row: Row, below: Row) -> bool:
-    """Say whether the row has only words, each of them above a figure."""
+def _is_units_row(row: Row, below: Row) -> bool:
+    """Return whether the row has only words, each of them above a number."""
     pairs = [(cell, under) for cell, under in zip_longest(row.cells, below.cells, fillvalue="") if cell]
     return len(row.cells) > 1 and all(not _is_data(cell) and _is_data(under) for cell, under in pairs)
 
 
-def _footer(body: list[Row], header: Row) -> str | None:
+def _footer_reason(body: list[Row], header: Row) -> str | None:
     """Return why the last row is not part of the table, if it is not."""
     last = body[-1]
     if _TOTAL.fullmatch(next(filter(None, last.cells))) and len(body) > 1:
         return "a total"
     if last.filled == 1 < header.filled:
-        lone = len(list(takewhile(lambda row: row.filled == 1, reversed(body))))
-        above = body[-lone - 1] if lone < len(body) else header
-        if last.line - above.line > lone or last.saved < header.saved:
+        single_cell_rows = len(list(takewhile(lambda row: row.filled == 1, reversed(body))))
+        above = body[-single_cell_rows - 1] if single_cell_rows < len(body) else header
+        if last.line - above.line > single_cell_rows or last.raw_width < header.raw_width:
             return "below the table"
     return None
 
 
-def _left_out(row: Row, reason: str) -> str:
+def _left_out_note(row: Row, reason: str) -> str:
     return f"Left out line {row.line} ({reason}): {' '.join(filter(None, row.cells)):.80}"
 
 
-def _names(headings: list[str]) -> list[str]:
-    """SQLite needs a name for each column, and tells none apart by case."""
+def _column_names(headings: list[str]) -> list[str]:
+    """SQLite needs a name for each column, and names that differ only in case collide."""
     names: dict[str, str] = {}
     for position, heading in enumerate(headings, 1):
         name = " ".join(heading.split()) or f"column_{position}"

@@ -14,7 +14,7 @@ from pywebmcp import ToolError, notify_resource_updated, resource, tool
 database: Database | None = None
 
 
-def opened() -> Database:
+def current_database() -> Database:
     if database is None:
         raise ToolError("No file is open. Ask the visitor to open a CSV file on the page.")
     return database
@@ -24,7 +24,7 @@ def opened() -> Database:
 @resource("csv://summary")
 def describe_table() -> Summary:
     """Describe the visitor's CSV file: its columns, what each holds, and any lines that were left out."""
-    return opened().summary
+    return current_database().summary
 
 
 @tool(annotations={"readOnlyHint": True})
@@ -35,19 +35,19 @@ def query(sql: str, limit: Annotated[int, Field(ge=1, le=1000)] = 100) -> Answer
         sql: One SQLite SELECT statement on the table `data`. Dates are text, as YYYY-MM-DD.
         limit: The most rows to return.
     """
-    answer = opened().query(sql, limit)
-    js.view.showAnswer(sql, to_js(vars(answer)))
-    return answer
+    result = current_database().query(sql, limit)
+    js.view.showResult(sql, to_js(vars(result)))
+    return result
 
 
 def open_file(name: str, content: JsBuffer, options: JsProxy) -> None:
-    """Called by the page, and no tool: only the visitor chooses what an agent may read."""
+    """The page calls this. It is not a tool, because only the visitor chooses what an agent may read."""
     global database
     database = None
     try:
         sheet = spreadsheet.read(content.to_bytes(), spreadsheet.Options(**options.to_py()))
         database = Database(name, sheet)
-    except spreadsheet.Unreadable as error:
+    except spreadsheet.UnreadableFile as error:
         js.view.showProblem(f"{name}: {error}")
     else:
         js.view.showSummary(to_js(asdict(database.summary)))

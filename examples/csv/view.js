@@ -1,9 +1,9 @@
-// The page's own side: it hands the chosen file to Python, and draws what Python sends back.
+// The user interface: it passes the chosen file to Python, and renders what Python sends back.
 // Cells come from a file and queries from an agent, so both are only ever set as text.
 
 const picker = document.querySelector("#file");
 const options = document.querySelector("#options");
-const ask = document.querySelector("#ask");
+const queryForm = document.querySelector("#ask");
 const message = document.querySelector("#message");
 const summary = document.querySelector("#summary");
 const answers = document.querySelector("#answers");
@@ -13,9 +13,9 @@ let file;
 
 /** @param {string} tag @param {...(Node | string)} children */
 function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+  const created = document.createElement(tag);
+  created.append(...children);
+  return created;
 }
 
 /** @param {string[]} headings @param {unknown[][]} rows */
@@ -41,7 +41,7 @@ function table(headings, rows) {
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {string} text @param {boolean} [problem] */
-function say(text, problem = false) {
+function showMessage(text, problem = false) {
   message.textContent = text;
   message.classList.toggle("problem", problem);
 }
@@ -49,7 +49,7 @@ function say(text, problem = false) {
 window.view = {
   /** @param {string} text */
   showProblem(text) {
-    say(text, true);
+    showMessage(text, true);
     if (text.includes("Options")) options.closest("details").open = true;
   },
 
@@ -69,12 +69,12 @@ window.view = {
       table(["Column", "Holds", "Empty", "Distinct", "Least", "Greatest"], rows),
       element("ul", ...notes.map((note) => element("li", note))),
     );
-    ask.hidden = false;
-    say("");
+    queryForm.hidden = false;
+    showMessage("");
   },
 
   /** @param {string} sql @param {{columns: string[], rows: unknown[][], truncated: boolean}} answer */
-  showAnswer(sql, { columns, rows, truncated }) {
+  showResult(sql, { columns, rows, truncated }) {
     const size = `${truncated ? "The first " : ""}${count(rows.length, "row")}`;
     answers.prepend(element("article", element("pre", sql), table(columns, rows), element("p", size)));
     answers.children[50]?.remove();
@@ -85,19 +85,19 @@ window.view = {
 async function load(chosen) {
   if (!chosen) return;
   file = chosen;
-  say(`Reading ${chosen.name}…`);
+  showMessage(`Reading ${chosen.name}…`);
   const { header_line, ...chosenOptions } = Object.fromEntries(new FormData(options));
   if (header_line) chosenOptions.header_line = Number(header_line);
   try {
-    // Python is fetched now, unless an agent has woken it already.
+    // Python is fetched now, unless an agent has started it already.
     const [content] = await Promise.all([chosen.arrayBuffer(), WebMCP.start()]);
     if (file !== chosen) return;
-    ask.hidden = true;
+    queryForm.hidden = true;
     summary.replaceChildren();
     answers.replaceChildren();
     window.openFile(chosen.name, new Uint8Array(content), chosenOptions);
   } catch (error) {
-    say(`${chosen.name} could not be read: ${error.message}`, true);
+    showMessage(`${chosen.name} could not be read: ${error.message}`, true);
   }
 }
 
@@ -112,8 +112,11 @@ document.querySelector("#sample").addEventListener("click", async () => {
   await load(new File([await response.blob()], "sample.csv"));
 });
 
-ask.addEventListener("submit", async (event) => {
+queryForm.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const result = await navigator.modelContext.callTool({ name: "query", arguments: { sql: ask.sql.value } });
-  ask.querySelector("output").value = result.isError ? result.content[0].text : "";
+  const result = await navigator.modelContext.callTool({
+    name: "query",
+    arguments: { sql: queryForm.sql.value },
+  });
+  queryForm.querySelector("output").value = result.isError ? result.content[0].text : "";
 });

@@ -1,4 +1,4 @@
-// What the person sees.
+// The user interface.
 import * as store from "./store.js";
 import "./tools.js";
 

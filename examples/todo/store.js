@@ -1,4 +1,4 @@
-// The list itself. The person's clicks and the agent's tools both go through these functions.
+// The list itself. The user's clicks and the agent's tools both go through these functions.
 
 /** @typedef {{id: number, text: string, done: boolean}} Todo */
 
@@ -22,7 +22,7 @@ export const all = () => load().todos;
 /** @param {string} text */
 export function add(text) {
   if (!text.trim()) throw new Error("An item needs some text.");
-  // Ids are never used twice, so an agent that remembers one cannot hit another item with it.
+  // Ids are never reused, so an agent's stale id cannot refer to a different item.
   const todo = { id: load().lastId + 1, text: text.trim(), done: false };
   save({ lastId: todo.id, todos: [...all(), todo] });
   return todo;

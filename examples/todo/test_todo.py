@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pywebmcp.testing import ToolFailed
 
 
-def test_the_person_and_the_agent_share_one_list(page, webmcp):
+def test_the_user_and_the_agent_share_one_list(page, webmcp):
     page.goto("./")
     milk = webmcp.call("add_todo", text="<b>milk</b>").data
     page.get_by_label("<b>milk</b>", exact=True).check()

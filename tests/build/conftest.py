@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def index(bundle, tmp_path, monkeypatch):
-    """A folder that stands for the package index, by pip's own settings. `bundle` has filled the cache."""
+    """A folder that pip uses as its package index. `bundle` has already cached the pinned wheels."""
     folder = tmp_path / "index"
     folder.mkdir()
     monkeypatch.setenv("PIP_NO_INDEX", "1")

@@ -14,7 +14,7 @@ from pywebmcp.host.cli import main
 from support.commands import demo
 
 
-def test_the_inspector_wakes_python_and_calls_both_kinds_of_tool(bundle, page):
+def test_the_inspector_starts_python_and_calls_both_kinds_of_tool(bundle, page):
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     with demo() as url:
@@ -60,7 +60,7 @@ def test_a_folder_is_served_with_the_bundle_but_without_its_secrets(bundle, tmp_
         assert get("/", Host="elsewhere.example") == 403
 
 
-def test_a_busy_port_is_an_error_only_if_it_was_asked_for(tmp_path, monkeypatch):
+def test_a_busy_port_is_an_error_only_if_it_was_requested(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(BuildError, match=f"Port {port} cannot be used"):

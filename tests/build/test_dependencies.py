@@ -19,12 +19,12 @@ def wheels_for(tmp_path):
     return wheels_for
 
 
-def test_markers_and_extras_are_judged_for_the_browser(index, wheels_for):
+def test_markers_and_extras_are_evaluated_for_the_browser(index, wheels_for):
     requires = [
         "web; sys_platform == 'emscripten' and extra == 'more'",
         "desktop; sys_platform != 'emscripten'",
         "backport; python_version < '3.14'",
-        "unasked; extra == 'other'",
+        "unrequested; extra == 'other'",
         "pydantic>=2",
     ]
     make_wheel(index, "top", requires=requires)
@@ -35,7 +35,7 @@ def test_markers_and_extras_are_judged_for_the_browser(index, wheels_for):
     }
 
 
-def test_one_version_fits_all_who_ask(index, wheels_for):
+def test_one_version_is_chosen_for_all_requirements(index, wheels_for):
     make_wheel(index, "shared", "1.0")
     make_wheel(index, "shared", "2.0")
     older = ["shared-1.0-py3-none-any.whl"]
@@ -69,8 +69,8 @@ def test_a_missing_or_broken_tools_file_is_named(tmp_path, capsys):
 
 
 def test_a_page_gets_its_packages_from_the_bundle_alone(index, tmp_path, page):
-    make_wheel(index, "top", requires=["below"], source="from below import VALUE")
-    make_wheel(index, "below", source="VALUE = 42")
+    make_wheel(index, "top", requires=["dependency"], source="from dependency import VALUE")
+    make_wheel(index, "dependency", source="VALUE = 42")
     tools = tmp_path / "tools.py"
     tools.write_text(asking_for("top") + "import js, top\njs.document.title = str(top.VALUE)")
     (tmp_path / "index.html").write_text(

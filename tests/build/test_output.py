@@ -18,7 +18,7 @@ def small_bundle(version):
     return bundle
 
 
-def test_all_that_a_page_loads_but_the_entries_is_named_by_its_content(bundle):
+def test_every_file_except_the_entry_scripts_is_named_by_its_hash(bundle):
     files = read_tree(bundle)
     hashed = {name for name, content in files.items() if f"/{digest(content)}/" in name}
     assert set(files) - hashed == {"webmcp.js", "webmcp.mjs", "webmcp.d.ts"}
@@ -58,13 +58,13 @@ def test_a_file_that_it_did_not_write_stops_the_build_before_any_change(tmp_path
     assert read_tree(tmp_path) == {"webmcp.js": content}
 
 
-def test_a_second_tools_file_is_not_taken_for_the_folder(tmp_path, monkeypatch, capsys):
+def test_a_second_tools_file_is_not_mistaken_for_the_folder(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert main(["build", "--tools", "a.py", "b.py"]) == 1
     assert "OUT must be a folder, not b.py" in capsys.readouterr().err
 
 
-def test_a_missing_node_gets_one_sentence(tmp_path, monkeypatch, capsys):
+def test_a_missing_node_is_reported_in_one_line(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert main(["build", str(tmp_path)]) == 1
     [line] = capsys.readouterr().err.splitlines()
@@ -83,13 +83,13 @@ def test_a_step_that_fails_leaves_nothing_in_the_cache(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_builds_that_do_a_step_at_once_share_one_result(tmp_path, monkeypatch):
+def test_concurrent_builds_of_a_step_share_one_result(tmp_path, monkeypatch):
     monkeypatch.setenv("PYWEBMCP_CACHE", str(tmp_path))
-    both_at_work = Barrier(2)
+    both_started = Barrier(2)
 
     def make(folder):
         (folder / "result").write_bytes(b"whole")
-        both_at_work.wait()
+        both_started.wait()
 
     with ThreadPoolExecutor(2) as pool:
         [folder] = set(pool.map(lambda _: cached("step", [b"input"], make), range(2)))

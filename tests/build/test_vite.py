@@ -1,5 +1,6 @@
 """The two recipes in docs/hosting.md, as they are written there, under the real Vite."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -57,12 +58,5 @@ def test_the_development_server(project, page, monkeypatch):
 
 
 def test_the_module_does_nothing_on_a_server(bundle):
-    script = f"""
-      const before = Object.keys(globalThis).join();
-      const webmcp = await import("{(bundle / "webmcp.mjs").as_uri()}");
-      await webmcp.initializeWebModelContext();
-      await webmcp.start();
-      console.log(Object.keys(globalThis).join() === before, globalThis.navigator?.modelContext);
-    """
-    output = subprocess.check_output(["node", "--input-type=module", "--eval", script], text=True)
-    assert output.split() == ["true", "undefined"]
+    command = ["node", ROOT / "tests/build/fixtures/import_on_server.mjs", (bundle / "webmcp.mjs").as_uri()]
+    assert json.loads(subprocess.check_output(command)) == {"newGlobals": [], "hasContext": False}

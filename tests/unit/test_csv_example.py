@@ -112,7 +112,7 @@ def test_options_settle_what_the_file_does_not():
     ],
 )
 def test_a_file_that_cannot_be_read_names_the_cause(content, message):
-    with pytest.raises(importlib.import_module("spreadsheet").Unreadable, match=message):
+    with pytest.raises(importlib.import_module("spreadsheet").UnreadableFile, match=message):
         read(content)
 
 
@@ -133,7 +133,7 @@ def test_a_query_that_cannot_run_says_why_and_changes_nothing(sample, sql, messa
 
 
 def test_an_endless_query_is_stopped(sample, monkeypatch):
-    monkeypatch.setattr("database.SECONDS", 0)
+    monkeypatch.setattr("database.TIMEOUT_SECONDS", 0)
     with pytest.raises(ToolError, match="Ask for less"):
         sample.query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n", 9)
 

@@ -56,15 +56,15 @@ def _add_tools_option(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--tools",
         metavar="FILE",
-        type=_paths,
+        type=_parse_paths,
         action="extend",
         default=[],
         help="bundle the packages that this tools file asks for; repeat it, or give a comma list",
     )
 
 
-def _paths(text: str) -> list[Path]:
-    """Read one path, or a list as data-webmcp-python has it."""
+def _parse_paths(text: str) -> list[Path]:
+    """Parse one path, or a comma-separated list as in data-webmcp-python."""
     if Path(text).exists():
         return [Path(text)]
     return [Path(part.strip()) for part in text.split(",") if part.strip()]

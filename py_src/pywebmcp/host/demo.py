@@ -18,16 +18,16 @@ DEMO_PAGE = Path(__file__).parent / "demo_page"
 DEFAULT_PORT = 8000
 LOOPBACK = "127.0.0.1"
 
-# The system's own table may lack these or, on Windows, have them wrong.
-TYPES = {
+# The system's MIME table may lack these types or, on Windows, have them wrong.
+MIME_TYPES = {
     ".js": "text/javascript",
     ".mjs": "text/javascript",
     ".py": "text/plain; charset=utf-8",
     ".wasm": "application/wasm",
 }
 
-# As on a real host, so that the sizes in the inspector and the browser's tools are what visitors download.
-COMPRESSED = (".js", ".mjs", ".wasm")
+# Compress as a real host does, so that the inspector and DevTools show the sizes that visitors download.
+COMPRESSED_SUFFIXES = (".js", ".mjs", ".wasm")
 
 
 @functools.cache
@@ -50,7 +50,7 @@ class Server(ThreadingHTTPServer):
 
 
 def listen(folder: Path, bundle: Bundle, port: int | None) -> Server:
-    """Take the port that was asked for. With none, take the usual one, or else any."""
+    """Listen on the given port. Without one, use the default port, or any free port if that is taken."""
     if port is None:
         with contextlib.suppress(OSError):
             return Server(folder, bundle, DEFAULT_PORT)
@@ -62,13 +62,13 @@ def listen(folder: Path, bundle: Bundle, port: int | None) -> Server:
 
 class _Handler(SimpleHTTPRequestHandler):
     server: Server
-    extensions_map = TYPES
-    caching = "no-store"
+    extensions_map = MIME_TYPES
+    cache_control = "no-store"
 
     def send_head(self) -> BinaryIO | None:
         path = unquote(urlsplit(self.path).path)
         host = self.headers.get("Host", "").partition(":")[0].lower()
-        # Any site can point a name of its own at loopback, and would then be able to read the folder.
+        # Check the host against DNS rebinding, by which any site could read the folder.
         if host not in (LOOPBACK, "localhost") and not host.endswith(".localhost"):
             self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.url} instead")
         elif "/." in path.replace("/.well-known/", "/") or "\0" in path:
@@ -85,10 +85,10 @@ class _Handler(SimpleHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND)
             return None
         if name.startswith("runtime/"):
-            self.caching = "max-age=31536000, immutable"
+            self.cache_control = "max-age=31536000, immutable"
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", self.guess_type(name))
-        if name.endswith(COMPRESSED) and "gzip" in self.headers.get("Accept-Encoding", ""):
+        if name.endswith(COMPRESSED_SUFFIXES) and "gzip" in self.headers.get("Accept-Encoding", ""):
             content = _gzip(content)
             self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Length", str(len(content)))
@@ -97,11 +97,11 @@ class _Handler(SimpleHTTPRequestHandler):
         return io.BytesIO(content)
 
     def end_headers(self) -> None:
-        self.send_header("Cache-Control", self.caching)
+        self.send_header("Cache-Control", self.cache_control)
         super().end_headers()
 
     def handle(self) -> None:
-        # A page that is reloaded while Python downloads hangs up.
+        # A page that is reloaded while Python downloads closes the connection.
         with contextlib.suppress(ConnectionError):
             super().handle()
 
@@ -110,4 +110,4 @@ class _Handler(SimpleHTTPRequestHandler):
             self.log_message('"%s" %d', self.requestline, code)
 
     def log_error(self, format: str, *args: object) -> None:
-        """`log_request` reports the same errors, and with their paths."""
+        """Do nothing: `log_request` reports the same errors, with their paths."""

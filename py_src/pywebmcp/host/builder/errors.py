@@ -1,4 +1,4 @@
-"""The one failure that the command line reports without a traceback."""
+"""The error that the command line reports without a traceback."""
 
 
 class BuildError(Exception):

@@ -3,7 +3,7 @@
 const ENVELOPE = { channel: "mcp-default", type: "mcp" };
 
 /**
- * @param {(direction: "sent" | "received", message: any) => void} observe Sees all that is on the channel.
+ * @param {(direction: "sent" | "received", message: any) => void} observe Called with every message on the channel.
  */
 export function createClient(observe) {
   /** @type {Map<string, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
@@ -33,7 +33,7 @@ export function createClient(observe) {
    * @returns {Promise<any>}
    */
   function request(method, params = {}) {
-    // Every client on the channel sees every reply, so an id must be unlike anyone else's.
+    // Every client on the channel sees every reply, so ids must be unique across clients.
     const id = crypto.randomUUID().slice(0, 8);
     post({ jsonrpc: "2.0", id, method, params });
     return new Promise((resolve, reject) => pending.set(id, { resolve, reject }));

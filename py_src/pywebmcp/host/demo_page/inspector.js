@@ -10,7 +10,7 @@ const STATES = {
   serving: "Python is serving",
   failed: "Python failed to start",
 };
-const MESSAGES_KEPT = 200;
+const MAX_MESSAGES = 200;
 
 /** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
@@ -22,9 +22,9 @@ const byId = (id) => document.getElementById(id);
  * @returns {any}
  */
 function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const created = Object.assign(document.createElement(tag), properties);
+  created.append(...children);
+  return created;
 }
 
 /** @type {Tool | undefined} */
@@ -36,8 +36,8 @@ const client = createClient((direction, message) => {
   const summary = element("summary", { className: direction }, element("b", {}, name), text.slice(0, 200));
   const log = byId("messages");
   log.prepend(element("details", {}, summary, element("pre", {}, JSON.stringify(message, null, 2))));
-  log.children[MESSAGES_KEPT]?.remove();
-  if (selected && name === "notifications/tools/list_changed") attempt(listTools);
+  log.children[MAX_MESSAGES]?.remove();
+  if (selected && name === "notifications/tools/list_changed") runAndShowError(listTools);
   showState();
 });
 
@@ -51,7 +51,7 @@ function showState() {
   );
   const size = bytes < 1e6 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
   byId("state").dataset.state = state;
-  // A screen reader announces every write.
+  // Write only what changed, because a screen reader announces every write.
   for (const [id, text] of Object.entries({ state: STATES[state], cost: `${size} downloaded` })) {
     if (byId(id).textContent !== text) byId(id).textContent = text;
   }
@@ -66,7 +66,7 @@ function showResult(text, isError) {
 }
 
 /** @param {() => Promise<unknown>} action */
-async function attempt(action) {
+async function runAndShowError(action) {
   try {
     await action();
   } catch (error) {
@@ -103,7 +103,7 @@ function select(tool) {
 }
 
 /**
- * Text that is not JSON goes as it is, so that the server is the one to say what is wrong with it.
+ * Text that is not JSON is sent unchanged, so that the server reports what is wrong with it.
  * @param {string} text
  * @param {{type?: string}} schema
  */
@@ -129,7 +129,7 @@ async function call({ name, inputSchema }) {
 
 byId("connect").onclick = async () => {
   byId("connect").disabled = true;
-  await attempt(async () => {
+  await runAndShowError(async () => {
     await client.connect();
     await listTools();
     byId("welcome").hidden = true;
@@ -140,9 +140,9 @@ byId("connect").onclick = async () => {
 
 byId("call").onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
-  attempt(() => call(/** @type {Tool} */ (selected)));
+  runAndShowError(() => call(/** @type {Tool} */ (selected)));
 };
 
-// Something other than a message can wake Python, and nothing announces that.
+// Python can also start without a message, and no event reports that.
 setInterval(showState, 250);
 showState();
