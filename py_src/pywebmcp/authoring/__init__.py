@@ -1,1 +1,1 @@
-"""Typed functions become tools, resources and prompts. The only importer of pydantic."""
+"""Turns typed functions into tools, resources and prompts. No other package imports pydantic."""

@@ -8,12 +8,12 @@ from ..core.call import Call, Json
 from ..core.catalogue import Handler
 from ..core.errors import AuthorError
 from . import schemas
+from .execution import run
 from .function import Function
-from .results import BadResult, jsonable
-from .running import run
+from .results import InvalidResult, jsonable
 
 Completer = Callable[[str, dict[str, str]], Iterable[Any] | Awaitable[Iterable[Any]]]
-"""Takes what has been typed so far and the other arguments, and gives the suggestions."""
+"""Takes what has been typed so far and the other arguments, and returns the suggestions."""
 
 
 def handler(function: Function, completers: Mapping[str, Completer]) -> Handler:
@@ -29,16 +29,16 @@ def handler(function: Function, completers: Mapping[str, Completer]) -> Handler:
         if name in completers:
             others = request.get("arguments") or {}
             label = f"{function.label}: the completer of '{name}'"
-            run(label, call, lambda: completers[name](typed, others), _texts)
+            run(label, call, lambda: completers[name](typed, others), _suggestions)
         else:
-            known = _texts(schemas.choices(function.properties.get(name, {})))
+            known = _suggestions(schemas.choices(function.properties.get(name, {})))
             call.finish([text for text in known if text.casefold().startswith(typed.casefold())])
 
     return complete
 
 
-def _texts(values: Any) -> list[str]:
+def _suggestions(values: Any) -> list[str]:
     if isinstance(values, str) or not isinstance(values, Iterable):
-        raise BadResult(f"a {type(values).__name__}. Return a list of suggestions.")
+        raise InvalidResult(f"a {type(values).__name__}. Return a list of suggestions.")
     suggestions = [value for value in jsonable(list(values)) if value is not None]
     return [value if isinstance(value, str) else json.dumps(value) for value in suggestions]

@@ -27,7 +27,7 @@ class Content:
 
 class Media(Content):
     _type: ClassVar[str]
-    _usual_format: ClassVar[str]
+    _default_format: ClassVar[str]
 
     def __init__(
         self, path: str | PathLike[str] | None = None, data: bytes | None = None, format: str | None = None
@@ -39,24 +39,24 @@ class Media(Content):
         elif path is not None or data is None:
             name = type(self).__name__
             raise TypeError(f"{name} takes a file or bytes: write {name}(path=...) or {name}(data=...).")
-        subtype = (format or self._usual_format).lower().removeprefix(f"{self._type}/")
+        subtype = (format or self._default_format).lower().removeprefix(f"{self._type}/")
         self.data = data
         self.mime_type = f"{self._type}/{_SUBTYPES.get(subtype, subtype)}"
         super().__init__({"type": self._type, "data": _base64(data), "mimeType": self.mime_type})
 
 
 class Image(Media):
-    """A picture, from a file or from bytes. `format` defaults to the file's extension, or else to PNG."""
+    """An image, from a file or from bytes. `format` defaults to the file's extension, or else to PNG."""
 
     _type = "image"
-    _usual_format = "png"
+    _default_format = "png"
 
 
 class Audio(Media):
-    """A sound, from a file or from bytes. `format` defaults to the file's extension, or else to WAV."""
+    """Audio, from a file or from bytes. `format` defaults to the file's extension, or else to WAV."""
 
     _type = "audio"
-    _usual_format = "wav"
+    _default_format = "wav"
 
 
 class EmbeddedResource(Content):
@@ -67,13 +67,15 @@ class EmbeddedResource(Content):
 
 
 class ResourceLink(Content):
-    """A pointer to a resource that the client may read."""
+    """A link to a resource that the client may read."""
 
     def __init__(
         self, uri: str, name: str, *, description: str | None = None, mime_type: str | None = None
     ) -> None:
         super().__init__(
-            given(type="resource_link", uri=uri, name=name, description=description, mimeType=mime_type)
+            without_none(
+                type="resource_link", uri=uri, name=name, description=description, mimeType=mime_type
+            )
         )
 
 
@@ -102,7 +104,7 @@ class AssistantMessage(Message):
 
 
 def is_sdk_class(cls: type, name: str) -> bool:
-    """Say whether `cls` is a model of the official SDK, which is here only if the author imported it."""
+    """Return whether `cls` is that model of the official SDK, without importing the SDK."""
     sdk = sys.modules.get("mcp_types")
     return sdk is not None and issubclass(cls, getattr(sdk, name))
 
@@ -113,11 +115,11 @@ def is_content_class(cls: type) -> bool:
 
 def block_of(value: Any) -> Json:
     """Return the block of a value whose class passes `is_content_class`."""
-    return value._block if isinstance(value, Content) else dict(plain(value))
+    return value._block if isinstance(value, Content) else dict(dump_model(value))
 
 
-def plain(value: Any) -> Any:
-    """Return one of the SDK's models as the protocol writes it, and anything else as it is."""
+def dump_model(value: Any) -> Any:
+    """Return a pydantic model, such as one of the SDK's, as MCP's JSON, and any other value unchanged."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True, exclude_none=True)
     return value
@@ -129,8 +131,8 @@ def resource_contents(uri: str, data: str | bytes, mime_type: str | None) -> Jso
     return {"uri": uri, "mimeType": mime_type or "application/octet-stream", "blob": _base64(data)}
 
 
-def given(**members: Any) -> Json:
-    """MCP leaves an absent member out: clients refuse `null`."""
+def without_none(**members: Any) -> Json:
+    """Omit the members that are `None`, because clients refuse `null` for an optional member."""
     return {key: value for key, value in members.items() if value is not None}
 
 

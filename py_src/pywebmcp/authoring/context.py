@@ -1,4 +1,4 @@
-"""A running function's way back to the client."""
+"""`Context`: progress, logging and requests to the client, from inside a running function."""
 
 import asyncio
 from collections.abc import Awaitable, Generator, Sequence
@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, Self, TypeVar, get_args, overload
 from ..core.call import Caller, Json
 from ..core.catalogue import catalogue
 from . import elicitation, results
-from .content import camel_case, given, plain
+from .content import camel_case, dump_model, without_none
 
 Model = TypeVar("Model")
 Level = Literal["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"]
@@ -16,7 +16,7 @@ Level = Literal["debug", "info", "notice", "warning", "error", "critical", "aler
 
 @dataclass(frozen=True)
 class AcceptedElicitation(Generic[Model]):
-    """The user filled the form in."""
+    """The user submitted the form."""
 
     data: Model
     action: Literal["accept"] = "accept"
@@ -24,7 +24,7 @@ class AcceptedElicitation(Generic[Model]):
 
 @dataclass(frozen=True)
 class DeclinedElicitation:
-    """The user said no."""
+    """The user declined the request."""
 
     action: Literal["decline"] = "decline"
 
@@ -45,7 +45,7 @@ class Record(dict[str, Any]):
         return _as_records(self.get(camel_case(name)))
 
     def __bool__(self) -> bool:
-        """A capability is declared by an empty object."""
+        """Always true, because a client declares a capability with an empty object."""
         return True
 
 
@@ -55,8 +55,8 @@ def _as_records(value: Any) -> Any:
     return Record(value) if isinstance(value, dict) else value
 
 
-class _Sent:
-    """A report that has gone out already. Awaiting it lets the page run, and a cancellation arrive."""
+class _Checkpoint:
+    """Returned after a notification is sent. Awaiting it yields to the event loop, and so to cancellation."""
 
     def __await__(self) -> Generator[Any, None, None]:
         return asyncio.sleep(0).__await__()
@@ -65,19 +65,19 @@ class _Sent:
 class Context:
     """The request that a function is serving. Annotate a parameter with it, under any name.
 
-    `Context()` belongs to no request, for tests: it drops reports, and asking it raises `ClientError`.
+    In tests, `Context()` discards progress and logs, and its requests to the client raise `ClientError`.
     """
 
     def __init__(self, _caller: Caller | None = None) -> None:
         self._caller = _caller or Caller()
 
     def __class_getitem__(cls, parameters: Any) -> type[Self]:
-        """The SDK's class is generic in things that a page does not have."""
+        """Accept and ignore the type parameters of the SDK's `Context`."""
         return cls
 
     @property
     def session(self) -> Self:
-        """This context: the SDK keeps `create_message` and `list_roots` here."""
+        """The context itself, because the SDK has `create_message` and `list_roots` on `ctx.session`."""
         return self
 
     @property
@@ -87,15 +87,15 @@ class Context:
     def report_progress(
         self, progress: float, total: float | None = None, message: str | None = None
     ) -> Awaitable[None]:
-        """Say how far the work has come. Like the log methods, this sends whether or not it is awaited."""
+        """Send a progress notification. Like the log methods, this works whether or not it is awaited."""
         self._caller.progress(progress, total, message)
-        return _Sent()
+        return _Checkpoint()
 
     def log(self, level: Level, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
         if level not in get_args(Level):
             raise ValueError(f"{level!r} is not a log level. Use one of: {', '.join(get_args(Level))}.")
         self._caller.log(level, results.loggable(data), logger_name)
-        return _Sent()
+        return _Checkpoint()
 
     def debug(self, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
         return self.log("debug", data, logger_name=logger_name)
@@ -112,7 +112,7 @@ class Context:
     def notify_resource_updated(self, uri: str) -> Awaitable[None]:
         """Tell the clients that subscribed to `uri` to read it again."""
         catalogue.resource_updated(str(uri))
-        return _Sent()
+        return _Checkpoint()
 
     @overload
     async def elicit(
@@ -128,7 +128,7 @@ class Context:
         """Have the client show the user a form, made from a model with flat fields or from a JSON Schema."""
         form = elicitation.Form(schema)
         params = {"mode": "form", "message": message, "requestedSchema": form.schema}
-        answer = await self._ask("elicitation/create", params, key)
+        answer = await self._request("elicitation/create", params, key)
         if answer.action == "accept":
             return AcceptedElicitation(form.read(answer.get("content") or {}))
         return DeclinedElicitation() if answer.action == "decline" else CancelledElicitation()
@@ -146,37 +146,37 @@ class Context:
         metadata: Json | None = None,
         key: str | None = None,
     ) -> Record:
-        """Have the client's language model answer. The text is in `.content.text`."""
-        params = given(
+        """Request a completion from the client's language model. The text is in `.content.text`."""
+        params = without_none(
             messages=results.messages(messages),
             maxTokens=max_tokens,
             systemPrompt=system_prompt,
             temperature=temperature,
             stopSequences=None if stop_sequences is None else list(stop_sequences),
-            modelPreferences=plain(model_preferences),
+            modelPreferences=dump_model(model_preferences),
             includeContext=include_context,
             metadata=metadata,
         )
-        return await self._ask("sampling/createMessage", params, key)
+        return await self._request("sampling/createMessage", params, key)
 
     async def list_roots(self, *, key: str | None = None) -> Record:
         """Ask which folders the client works in. Each of `.roots` has `.uri` and `.name`."""
-        return await self._ask("roots/list", {}, key)
+        return await self._request("roots/list", {}, key)
 
-    async def _ask(self, method: str, params: Json, key: str | None) -> Record:
+    async def _request(self, method: str, params: Json, key: str | None) -> Record:
         future: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
 
         def done(outcome: Any) -> None:
             if not future.done():
                 future.set_result(outcome)
 
-        withdraw = self._caller.send_request(method, params, done, key)
+        cancel_request = self._caller.send_request(method, params, done, key)
         try:
             outcome = await future
         except asyncio.CancelledError:
-            # After a timeout the call goes on, and the user should not be left with a form that does nothing.
-            if withdraw:
-                withdraw()
+            # After a timeout the call continues, so the client must be told to close its form.
+            if cancel_request:
+                cancel_request()
             raise
         if isinstance(outcome, Exception):
             raise outcome

@@ -1,4 +1,4 @@
-"""`@tool`, `@resource` and `@prompt`, and the ways to take back what they declare."""
+"""`@tool`, `@resource` and `@prompt`, and the functions that remove what they declare."""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -10,9 +10,9 @@ from ..core.errors import AuthorError
 from ..core.templates import Template
 from . import completion, modules, results
 from .completion import Completer
-from .content import camel_case, given, plain
+from .content import camel_case, dump_model, without_none
+from .execution import run
 from .function import Function
-from .running import run
 
 Target = TypeVar("Target", bound=Callable[..., Any])
 
@@ -44,7 +44,7 @@ def tool(
     meta: Json | None = None,
     structured_output: bool | None = None,
 ) -> Any:
-    """Offer a function as a tool, and leave it a plain function.
+    """Register a function as a tool, and return the function unchanged.
 
     Args:
         name: Defaults to the function's.
@@ -53,17 +53,17 @@ def tool(
         annotations: MCP's hints, such as `{"readOnlyHint": True}`.
         icons: MCP's icons, such as `[{"src": "https://example.com/icon.png"}]`.
         meta: Sent as `_meta`.
-        structured_output: `False` sends text alone, with no `outputSchema`. `True` insists on one.
+        structured_output: `False` sends text alone, with no `outputSchema`. `True` requires one.
     """
 
     def declare(function: Function) -> Declaration:
         output = results.ToolOutput(function.label, function.return_hint, structured_output)
-        hints = annotations and {camel_case(key): value for key, value in plain(annotations).items()}
+        hints = annotations and {camel_case(key): value for key, value in dump_model(annotations).items()}
 
         def execute(arguments: Json, call: Call) -> None:
             run(function.label, call, lambda: function.call(arguments, call.caller), output.result)
 
-        descriptor = given(
+        descriptor = without_none(
             name=function.name,
             title=title,
             # Chromium refuses a tool with no description.
@@ -72,7 +72,7 @@ def tool(
             outputSchema=output.schema,
             annotations=hints,
         )
-        return Declaration("tool", descriptor | _extras(icons, meta), {"execute": execute})
+        return Declaration("tool", descriptor | _icons_and_meta(icons, meta), {"execute": execute})
 
     return _decorator("tool", name, declare)
 
@@ -88,7 +88,7 @@ def resource(
     meta: Json | None = None,
     complete: Mapping[str, Completer] | None = None,
 ) -> Callable[[Target], Target]:
-    """Offer what a function returns (text, bytes or data) as a resource.
+    """Register a function that returns text, bytes or data as a resource.
 
     Args:
         uri: A URI, or a template such as `notes://{id}` whose variables are the function's parameters.
@@ -115,7 +115,7 @@ def resource(
                 uri=request["uri"],
             )
 
-        descriptor = given(
+        descriptor = without_none(
             uri=uri,
             name=function.name,
             title=title,
@@ -123,7 +123,7 @@ def resource(
             mimeType=mime_type or results.resource_mime_type(function.return_hint),
         )
         handlers = {"read": read, "complete": completion.handler(function, complete or {})}
-        return Declaration("resource", descriptor | _extras(icons, meta), handlers)
+        return Declaration("resource", descriptor | _icons_and_meta(icons, meta), handlers)
 
     decorator: Callable[[Target], Target] = _decorator("resource", name, declare)
     return decorator
@@ -154,7 +154,7 @@ def prompt(
     meta: Json | None = None,
     complete: Mapping[str, Completer] | None = None,
 ) -> Any:
-    """Offer what a function returns (text, content, or a list of those and messages) as a prompt.
+    """Register a function that returns text, content or messages, or a list of them, as a prompt.
 
     Args:
         name: Defaults to the function's.
@@ -166,7 +166,7 @@ def prompt(
     """
 
     def declare(function: Function) -> Declaration:
-        summary = given(description=description or function.description or None)
+        summary = without_none(description=description or function.description or None)
 
         required = function.schema.get("required", ())
 
@@ -180,25 +180,25 @@ def prompt(
                 lambda value: summary | {"messages": results.messages(value)},
             )
 
-        descriptor = given(name=function.name, title=title, argsSchema=function.schema) | summary
+        descriptor = without_none(name=function.name, title=title, argsSchema=function.schema) | summary
         handlers = {"get": get, "complete": completion.handler(function, complete or {})}
-        return Declaration("prompt", descriptor | _extras(icons, meta), handlers)
+        return Declaration("prompt", descriptor | _icons_and_meta(icons, meta), handlers)
 
     return _decorator("prompt", name, declare)
 
 
 def remove_tool(name: str) -> None:
-    """Stop offering a tool. Calls that are running finish."""
+    """Unregister a tool. Calls that are already running still finish."""
     _remove("tool", name)
 
 
 def remove_resource(uri: str) -> None:
-    """Stop offering the resource or template that was declared with `uri`."""
+    """Unregister the resource or template that was declared with `uri`."""
     _remove("resource", uri)
 
 
 def remove_prompt(name: str) -> None:
-    """Stop offering a prompt."""
+    """Unregister a prompt."""
     _remove("prompt", name)
 
 
@@ -208,9 +208,9 @@ def notify_resource_updated(uri: str) -> None:
 
 
 def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]) -> Any:
-    """Return the decorator or, where it is used bare and `name` is the function, apply it."""
+    """Return the decorator. If it was written without parentheses, `name` is the function: apply it."""
     bare = callable(name)
-    # The frame that wrote `@tool`: postponed annotations may name its local classes.
+    # Postponed annotations may name classes that are local to the frame that applied the decorator.
     scope = dict(sys._getframe(2).f_locals)
 
     def decorate(target: Target) -> Target:
@@ -220,18 +220,18 @@ def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]
     return decorate(name) if bare else decorate
 
 
-def _extras(icons: Sequence[Any] | None, meta: Json | None) -> Json:
-    return given(icons=icons and [plain(icon) for icon in icons], _meta=meta)
+def _icons_and_meta(icons: Sequence[Any] | None, meta: Json | None) -> Json:
+    return without_none(icons=icons and [dump_model(icon) for icon in icons], _meta=meta)
 
 
 def _check_variables(function: Function, uri: str) -> None:
     variables = Template(uri).variables
     if unused := sorted(variables - function.properties.keys()):
         raise AuthorError(f"{function.label}: {uri} has {{{unused[0]}}}. Give the function that parameter.")
-    if unfilled := sorted(set(function.schema.get("required", ())) - variables):
+    if missing := sorted(set(function.schema.get("required", ())) - variables):
         raise AuthorError(
-            f"{function.label}: nothing in {uri} fills the parameter '{unfilled[0]}'. "
-            f"Put {{{unfilled[0]}}} in the URI, or give it a default."
+            f"{function.label}: nothing in {uri} fills the parameter '{missing[0]}'. "
+            f"Put {{{missing[0]}}} in the URI, or give it a default."
         )
 
 

@@ -1,27 +1,27 @@
-"""Splits a docstring, in Google's, NumPy's or Sphinx's style, into a description and parameters' texts."""
+"""Splits a Google, NumPy or Sphinx docstring into a description and the parameters' descriptions."""
 
 import re
 
 _HEADING = re.compile(r"(?:(?:keyword|other) )?(?:args|arguments|parameters|params)(:?)", re.IGNORECASE)
 _OTHER_HEADINGS = ("Returns", "Raises", "Yields", "Note", "Notes", "Example", "Examples")
-_RULE = re.compile(r"\s*-{3,}\s*")
+_UNDERLINE = re.compile(r"\s*-{3,}\s*")
 _GOOGLE_ENTRY = re.compile(r"(?:[-*] +)?`?\*{0,2}(\w+)`?\s*(?:\(.*?\))?\s*(?::|- )\s*(.*)")
 _NUMPY_ENTRY = re.compile(r"\*{0,2}(\w+(?:\s*,\s*\w+)*)\s*(?::.*)?")
 _SPHINX_FIELD = re.compile(r":(param|parameter|arg|argument|keyword|type) +(?:[^:]*\s)?(\w+):\s*(.*)")
 
 Block = tuple[str, list[str]]
-"""A line, and the deeper or empty lines under it."""
+"""A line, and the more indented or empty lines under it."""
 
 
 def parse(docstring: str) -> tuple[str, dict[str, str]]:
-    """Return the dedented `docstring` without its argument section, and what that says of each name."""
+    """Return the dedented `docstring` without its argument section, and each parameter's description."""
     kept: list[str] = []
     texts: dict[str, str] = {}
     blocks = _blocks(docstring.splitlines())
     while blocks:
         line, body = blocks.pop(0)
         heading = _HEADING.fullmatch(line.strip())
-        if heading and _is_rule(blocks, 0):
+        if heading and _is_underline(blocks, 0):
             del blocks[0]
             texts |= _take_numpy_entries(blocks)
         elif heading and heading[1] and any(body):
@@ -29,7 +29,7 @@ def parse(docstring: str) -> tuple[str, dict[str, str]]:
             texts |= _take_google_entries(entries)
             kept += [text for first, rest in entries for text in (first, *rest)]
         elif heading and heading[1]:
-            # The entries stand level with their heading, as they do when it is the docstring's first line.
+            # The entries are not indented, which happens when the heading is the docstring's first line.
             texts |= _take_google_entries(blocks)
         elif field := _SPHINX_FIELD.fullmatch(line.strip()):
             if field[1] != "type":
@@ -42,7 +42,7 @@ def parse(docstring: str) -> tuple[str, dict[str, str]]:
 def _blocks(lines: list[str]) -> list[Block]:
     blocks: list[Block] = []
     for line in map(str.rstrip, lines):
-        if blocks and (not line or _depth(line) > _depth(blocks[-1][0])):
+        if blocks and (not line or _indent(line) > _indent(blocks[-1][0])):
             blocks[-1][1].append(line)
         elif line:
             blocks.append((line, []))
@@ -60,16 +60,16 @@ def _take_google_entries(blocks: list[Block]) -> dict[str, str]:
 
 def _take_numpy_entries(blocks: list[Block]) -> dict[str, str]:
     texts: dict[str, str] = {}
-    while blocks and not _is_rule(blocks, 1) and (entry := _NUMPY_ENTRY.fullmatch(blocks[0][0].strip())):
+    while blocks and not _is_underline(blocks, 1) and (entry := _NUMPY_ENTRY.fullmatch(blocks[0][0].strip())):
         texts |= dict.fromkeys(re.findall(r"\w+", entry[1]), _join(blocks.pop(0)[1]))
     return texts
 
 
-def _is_rule(blocks: list[Block], index: int) -> bool:
-    return index < len(blocks) and _RULE.fullmatch(blocks[index][0]) is not None
+def _is_underline(blocks: list[Block], index: int) -> bool:
+    return index < len(blocks) and _UNDERLINE.fullmatch(blocks[index][0]) is not None
 
 
-def _depth(line: str) -> int:
+def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 

@@ -1,4 +1,4 @@
-"""Makes MCP's flat form from a model, and the model from the user's answer."""
+"""Converts a model to an elicitation's flat schema, and the user's answer back to the model."""
 
 import json
 from typing import Any
@@ -8,25 +8,25 @@ from pydantic_core import ValidationError
 
 from ..core.call import Json
 from ..core.errors import AuthorError, ClientError
-from . import problems, schemas
+from . import pydantic_errors, schemas
 
-_SIMPLE = ("string", "number", "integer", "boolean")
+_PRIMITIVE_TYPES = ("string", "number", "integer", "boolean")
 _FORMATS = (None, "email", "uri", "date", "date-time")
 
 
 class Form:
     def __init__(self, model: Any) -> None:
-        """`model` is a class that pydantic knows, or a JSON Schema, which is sent as it is."""
+        """`model` is a type that pydantic supports, or a JSON Schema, which is sent as it is."""
         self._adapter: TypeAdapter[Any] | None = None
         if isinstance(model, dict):
             self.schema: Json = model
             return
         self._adapter = TypeAdapter(model)
-        whole = schemas.generate(self._adapter, "validation")
-        if "properties" not in whole:
+        model_schema = schemas.generate(self._adapter, "validation")
+        if "properties" not in model_schema:
             raise AuthorError(f"elicit() needs a model with fields, and {model!r} has none. Wrap it in one.")
-        fields = {name: _field(name, schema) for name, schema in whole["properties"].items()}
-        self.schema = {"type": "object", "properties": fields, "required": whole.get("required", [])}
+        fields = {name: _field(name, schema) for name, schema in model_schema["properties"].items()}
+        self.schema = {"type": "object", "properties": fields, "required": model_schema.get("required", [])}
 
     def read(self, answer: Json) -> Any:
         if self._adapter is None:
@@ -35,12 +35,12 @@ class Form:
             return self._adapter.validate_json(json.dumps(answer))
         except ValidationError as error:
             raise ClientError(
-                f"The user's answer does not fit the form: {problems.explain(error, 'answer')}"
+                f"The user's answer does not fit the form: {pydantic_errors.explain(error, 'answer')}"
             ) from None
 
 
 def _field(name: str, schema: Json) -> Json:
-    """A form has no `null`: an optional field is one that may be left out."""
+    """Return a field's schema for a form. Forms have no `null`, so an optional field is just not required."""
     field = {key: value for key, value in schema.items() if (key, value) != ("default", None)}
     members = [member for member in field.get("anyOf", []) if member.get("type") != "null"]
     if len(members) == 1:
@@ -49,9 +49,9 @@ def _field(name: str, schema: Json) -> Json:
     field = _with_enum(field)
     if field.get("format") not in _FORMATS:
         del field["format"]
-    if field.get("type") == "array" and _is_choice_of_texts(field.get("items", {})):
+    if field.get("type") == "array" and _is_string_enum(field.get("items", {})):
         return field | {"items": _with_enum(field["items"])}
-    if field.get("type") not in _SIMPLE:
+    if field.get("type") not in _PRIMITIVE_TYPES:
         raise AuthorError(
             f"elicit() cannot ask for the field '{name}': a form holds only text, numbers, booleans, "
             "choices of text and lists of such choices."
@@ -65,6 +65,6 @@ def _with_enum(schema: Json) -> Json:
     return {key: value for key, value in schema.items() if key != "const"} | {"enum": [schema["const"]]}
 
 
-def _is_choice_of_texts(schema: Json) -> bool:
+def _is_string_enum(schema: Json) -> bool:
     values = schemas.choices(schema)
     return bool(values) and all(isinstance(value, str) for value in values)

@@ -10,4 +10,4 @@ class ResourceError(Exception):
 
 
 class ResourceNotFoundError(ResourceError):
-    """The URI fits the template, but nothing is there."""
+    """The URI matches the template, but nothing is there."""

@@ -1,4 +1,4 @@
-"""Runs an author's source as a module. One that fails leaves nothing half declared, and says where."""
+"""Runs an author's source as a module. If it fails, undoes its declarations and names the line."""
 
 import ast
 import linecache
@@ -42,7 +42,7 @@ async def run_file(source: str, url: str) -> None:
 
 async def run(source: str, filename: str, module: ModuleType) -> None:
     """Run `source`, which may use `await` at its top level, or raise `AuthorError`."""
-    # Tracebacks quote from here. An entry with no time is never checked against the disk.
+    # Tracebacks read source here. An entry without a modification time is never invalidated.
     linecache.cache[filename] = (len(source), None, [f"{line}\n" for line in source.split("\n")], filename)
     changes: list[_Change] = []
     token = _changes.set(changes)

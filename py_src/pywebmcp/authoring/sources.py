@@ -1,4 +1,4 @@
-"""Reads a tools file: its text, and the packages that its PEP 723 block asks for."""
+"""Reads a tools file: its text, and the packages that its PEP 723 block lists."""
 
 import re
 from importlib.util import decode_source
@@ -7,7 +7,7 @@ from ..core.errors import AuthorError
 
 _OPENING = re.compile(r"^# /// script[ \t]*$", re.MULTILINE)
 _BLOCK = re.compile(r"\n((?:#(?: .*)?\n)*)# ///[ \t]*$", re.MULTILINE)
-_OURSELVES = re.compile(r"\s*pywebmcp(?![\w.-])", re.IGNORECASE)
+_PYWEBMCP = re.compile(r"\s*pywebmcp(?![\w.-])", re.IGNORECASE)
 
 
 def decode(content: bytes, name: str) -> str:
@@ -20,7 +20,7 @@ def decode(content: bytes, name: str) -> str:
 
 
 def requirements(source: str, name: str) -> list[str]:
-    """Return the block's dependencies, but for pywebmcp, which a file lists only for its tests' sake."""
+    """Return the block's dependencies, except pywebmcp, which a file lists only for its tests."""
     openings = list(_OPENING.finditer(source))
     if not openings:
         return []
@@ -44,4 +44,4 @@ def requirements(source: str, name: str) -> list[str]:
     listed = table.get("dependencies", [])
     if not isinstance(listed, list) or not all(isinstance(item, str) for item in listed):
         raise AuthorError(f'{place} needs a list of strings, such as dependencies = ["humanize"].')
-    return [item for item in listed if not _OURSELVES.match(item)]
+    return [item for item in listed if not _PYWEBMCP.match(item)]

@@ -1,4 +1,4 @@
-"""The stated limits, and JSON text that keeps to them."""
+"""The documented limits, and JSON encoding and decoding that enforce them."""
 
 import json
 import re
@@ -13,7 +13,8 @@ MAX_CALLS = 1000
 MAX_HISTORY = 1000
 MAX_HISTORY_CHARACTERS = 4 * 1024 * 1024
 
-_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+# As signed bytes: +1 for an opening bracket, -1 for a closing one.
+_DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
 _TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels."
 _ID = re.compile(r'"id"\s*:\s*(-?\d{1,20}(?=\s*[,}])|"(?:[^"\\]|\\["\\]){0,256}")')
@@ -29,7 +30,7 @@ _decode = json.JSONDecoder(parse_constant=_refuse_constant).decode
 
 
 def _split_at_quotes(text: str) -> list[str]:
-    """Give the parts outside and inside strings, in turn, each at its own length."""
+    """Return the parts outside and inside strings, alternately. Escapes are masked, keeping each length."""
     return text.replace("\\\\", "__").replace('\\"', "__").split('"')
 
 
@@ -41,11 +42,11 @@ def _check_size(text: str, subject: str) -> None:
 
 
 def _check_depth(text: str, subject: str) -> None:
-    # Depth is read off the text, since parsing too deep a value can overflow the browser's stack.
+    # Count brackets in the text, because parsing a deeply nested value can overflow the browser's stack.
     if text.count("[") + text.count("{") > MAX_DEPTH:
         structure = "".join(_split_at_quotes(text)[::2]).encode(errors="ignore")
-        steps = memoryview(structure.translate(_STEPS, _NOT_BRACKETS)).cast("b")
-        if max(accumulate(steps), default=0) > MAX_DEPTH:
+        changes = memoryview(structure.translate(_DEPTH_CHANGES, _NOT_BRACKETS)).cast("b")
+        if max(accumulate(changes), default=0) > MAX_DEPTH:
             raise LimitExceeded(f"{subject} {_TOO_DEEP}")
 
 
@@ -57,7 +58,7 @@ def decode(text: str, subject: str) -> Any:
 
 
 def encode(value: Any, subject: str) -> str:
-    """Give JSON text in ASCII, which carries lone surrogates across the FFI, or raise `LimitExceeded`."""
+    """Return JSON text or raise `LimitExceeded`. It is ASCII, so that lone surrogates survive the FFI."""
     try:
         text = _encode(value)
     except RecursionError:
@@ -69,7 +70,7 @@ def encode(value: Any, subject: str) -> str:
 
 
 def readable(value: Any) -> str:
-    """Give JSON text for a model to read, as `JSON.stringify` writes it."""
+    """Return JSON text for a model to read, as `JSON.stringify` writes it."""
     return _readable(value)
 
 

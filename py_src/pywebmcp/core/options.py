@@ -11,9 +11,9 @@ from .origins import Allowed
 
 _ATTRIBUTES = ("auto-initialize", "allowed-origins", "channel-id", "options", "boot", "python")
 _CHOICES = {"auto-initialize": ("true", "false"), "boot": ("lazy", "eager", "host")}
-_SERVERS = {"tabServer": "mcp-default", "iframeServer": "mcp-iframe"}
+_DEFAULT_CHANNELS = {"tabServer": "mcp-default", "iframeServer": "mcp-iframe"}
 _IGNORED = ("installTestingShim", "nativeModelContextBehavior", "serverReadyRetryMs")
-"""Options of @mcp-b/global that have nothing to change here."""
+"""Options of @mcp-b/global that are accepted but have no effect here."""
 
 
 @dataclass
@@ -21,65 +21,67 @@ class ServerOptions:
     channel: str
     enabled: bool = True
     allowed: Allowed | None = None
-    """`None` is the server's own default."""
+    """`None` selects the server's default."""
     setting: str = ""
-    """Where `allowed` came from."""
+    """The name of the option or attribute that set `allowed`, for messages."""
 
 
 @dataclass
 class Options:
     servers: dict[str, ServerOptions] = field(
-        default_factory=lambda: {name: ServerOptions(channel) for name, channel in _SERVERS.items()}
+        default_factory=lambda: {name: ServerOptions(channel) for name, channel in _DEFAULT_CHANNELS.items()}
     )
     errors: list[str] = field(default_factory=list)
     """With any of these, no transport starts."""
     warnings: list[str] = field(default_factory=list)
 
-    def _members(self, value: Any, place: str, known: tuple[str, ...]) -> Json:
+    def _members(self, value: Any, path: str, known: tuple[str, ...]) -> Json:
         if value is None:
             return {}
         if not isinstance(value, dict):
-            self.errors.append(f"{place} must be an object")
+            self.errors.append(f"{path} must be an object")
             return {}
         for name in value:
             if name not in known and name not in _IGNORED:
-                self.warnings.append(f'{place} has an unknown option, "{name}". It takes {", ".join(known)}.')
+                self.warnings.append(f'{path} has an unknown option, "{name}". It takes {", ".join(known)}.')
         return {name: item for name, item in value.items() if item is not None}
 
-    def _origins(self, typed: Any, place: str) -> Allowed | None:
+    def _origins(self, written: Any, path: str) -> Allowed | None:
         try:
-            if isinstance(typed, str):
-                typed = split_list(typed, r"[,\s]+")
-            if not isinstance(typed, list) or not all(isinstance(origin, str) for origin in typed):
+            if isinstance(written, str):
+                written = split_list(written, r"[,\s]+")
+            if not isinstance(written, list) or not all(isinstance(origin, str) for origin in written):
                 raise AuthorError("it must be a list of origins")
-            return Allowed.of(typed)
+            return Allowed.of(written)
         except AuthorError as error:
-            self.errors.append(f"{place} cannot be used: {error}")
+            self.errors.append(f"{path} cannot be used: {error}")
             return None
 
-    def _read_server(self, server: ServerOptions, value: Any, place: str) -> None:
+    def _read_server(self, server: ServerOptions, value: Any, path: str) -> None:
         server.enabled = value is not False
         if isinstance(value, bool):
             return
-        members = self._members(value, place, ("allowedOrigins", "channelId"))
+        members = self._members(value, path, ("allowedOrigins", "channelId"))
         if "allowedOrigins" in members:
-            server.setting = f"{place}.allowedOrigins"
+            server.setting = f"{path}.allowedOrigins"
             server.allowed = self._origins(members["allowedOrigins"], server.setting)
         server.channel = members.get("channelId", server.channel)
         if not isinstance(server.channel, str) or not server.channel:
-            self.errors.append(f"{place}.channelId must be a string that is not empty")
+            self.errors.append(f"{path}.channelId must be a string that is not empty")
 
-    def read_object(self, value: Any, place: str) -> None:
-        members = self._members(value, place, ("autoInitialize", "transport"))
+    def read_object(self, value: Any, path: str) -> None:
+        members = self._members(value, path, ("autoInitialize", "transport"))
         if not isinstance(members.get("autoInitialize", True), bool):
-            self.warnings.append(f"{place}.autoInitialize must be true or false.")
-        transport = self._members(members.get("transport"), f"{place}.transport", (*_SERVERS, "create"))
-        # A function reaches Python as this word, and the function itself stays with the loader.
+            self.warnings.append(f"{path}.autoInitialize must be true or false.")
+        transport = self._members(
+            members.get("transport"), f"{path}.transport", (*_DEFAULT_CHANNELS, "create")
+        )
+        # The loader keeps the function, and sends the string "function" in its path.
         if transport.get("create", "function") != "function":
-            self.errors.append(f"{place}.transport.create must be a function")
+            self.errors.append(f"{path}.transport.create must be a function")
         for name, server in self.servers.items():
             if name in transport:
-                self._read_server(server, transport[name], f"{place}.transport.{name}")
+                self._read_server(server, transport[name], f"{path}.transport.{name}")
 
     def read_attributes(self, attributes: dict[str, str]) -> None:
         for name, value in attributes.items():
@@ -104,13 +106,13 @@ class Options:
                 iframe.allowed, iframe.setting = tab.allowed, tab.setting
 
 
-def split_list(typed: str, separator: str = r"[,\n]") -> list[str]:
-    """Give the items of a list in an attribute, without spaces around them or empty ones."""
-    return [item.strip() for item in re.split(separator, typed) if item.strip()]
+def split_list(written: str, separator: str = r"[,\n]") -> list[str]:
+    """Return the trimmed, non-empty items of a list in an attribute."""
+    return [item.strip() for item in re.split(separator, written) if item.strip()]
 
 
 def read(window: Any, attributes: dict[str, str], argument: Any) -> Options:
-    """Merge the sources key by key; each beats those before it."""
+    """Merge the sources key by key; later ones override earlier ones."""
     options = Options()
     options.read_object(window, "__webModelContextOptions")
     options.read_attributes(attributes)

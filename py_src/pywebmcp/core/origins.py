@@ -1,4 +1,4 @@
-"""Origins as people type them, and who they let in."""
+"""Normalises the origins that authors write, and checks senders against them."""
 
 import re
 from collections.abc import Iterable
@@ -11,9 +11,9 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
 
 
-def normalise(typed: str) -> str:
-    """Give an origin as the browser writes it, or raise `AuthorError`."""
-    text = typed.strip()
+def normalise(written: str) -> str:
+    """Return the origin as the browser serialises it, or raise `AuthorError`."""
+    text = written.strip()
     if text in ("*", "null"):
         return text
     if "://" not in text:
@@ -30,18 +30,20 @@ def normalise(typed: str) -> str:
     if not url.scheme or not _HOST.fullmatch(host) or "@" in url.netloc:
         raise AuthorError(f'"{text}" is not an origin')
     if url.path.strip("/") or url.query or url.fragment:
-        raise AuthorError(f'"{text}" has a path; a whole origin is let in or none of it, so leave it out')
+        raise AuthorError(f'"{text}" has a path; only a whole origin can be allowed, so leave it out')
     suffix = "" if port in (None, _DEFAULT_PORTS.get(url.scheme)) else f":{port}"
     return f"{url.scheme}://{f'[{host}]' if ':' in host else host}{suffix}"
 
 
 @dataclass(frozen=True)
 class Allowed:
+    """A set of allowed origins, in which `*` allows all."""
+
     origins: frozenset[str]
 
     @classmethod
-    def of(cls, typed: Iterable[str]) -> "Allowed":
-        origins = frozenset(map(normalise, typed))
+    def of(cls, written: Iterable[str]) -> "Allowed":
+        origins = frozenset(map(normalise, written))
         if not origins:
             raise AuthorError("it names no origin")
         return cls(origins)

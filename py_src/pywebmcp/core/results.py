@@ -1,4 +1,4 @@
-"""Turns whatever a callback gives into a result that MCP clients accept, or says why it cannot be one."""
+"""Converts a callback's return value to a result that MCP clients accept, or raises `AuthorError`."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,15 +7,15 @@ from .call import Json
 from .errors import AuthorError
 from .limits import decode, readable
 
-_BLOCKS = {
+_REQUIRED_STRINGS = {
     "text": ("text",),
     "image": ("data", "mimeType"),
     "audio": ("data", "mimeType"),
     "resource_link": ("uri", "name"),
     "resource": (),
 }
-"""The types of content, and the strings that each needs."""
-_OPTIONAL = {"annotations": dict, "_meta": dict, "mimeType": str, "title": str, "description": str}
+"""Each type of content block, and its required string members."""
+_OPTIONAL_TYPES = {"annotations": dict, "_meta": dict, "mimeType": str, "title": str, "description": str}
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class TextOnly:
 
 @dataclass(frozen=True)
 class StandardResult:
-    """A result as the standard's `executeTool` gives it: text, or nothing if the page navigates."""
+    """The result of the standard's `executeTool`: text, or `None` if the page navigates."""
 
     text: str | None
 
@@ -36,7 +36,7 @@ class StandardResult:
         return outcome if isinstance(outcome, Exception) else cls(outcome)
 
     def value(self) -> Any:
-        """Give what the tool most likely returned."""
+        """Return the tool's likely return value: an object or array if the text parses as one."""
         if self.text is None:
             return TextOnly("The tool ran, and the page is navigating. List the tools again on the new page.")
         try:
@@ -47,7 +47,7 @@ class StandardResult:
 
 
 def standard_text(value: Any) -> str | None:
-    """Give what the standard's `executeTool` resolves to."""
+    """Return what the standard's `executeTool` resolves to."""
     if isinstance(value, TextOnly | StandardResult):
         return value.text
     return (value or "Operation succeeded") if isinstance(value, str) else readable(value)
@@ -61,44 +61,46 @@ def is_result(value: Any) -> bool:
     return isinstance(value, dict) and isinstance(value.get("content"), list)
 
 
-def _tidy(value: Json) -> Json:
-    """Leave out optional members that are null or of the wrong type: clients would refuse the whole."""
+def _valid_members(value: Json) -> Json:
+    """Omit optional members that are null or of the wrong type, or clients would refuse the whole result."""
     return {
         key: item
         for key, item in value.items()
-        if item is not None and isinstance(item, _OPTIONAL.get(key, object))
+        if item is not None and isinstance(item, _OPTIONAL_TYPES.get(key, object))
     }
 
 
-def _contents(item: Any, place: str) -> Json:
+def _resource_contents(item: Any, path: str) -> Json:
     if not isinstance(item, dict) or not isinstance(item.get("uri"), str):
-        raise AuthorError(f"{place} needs a string as uri")
+        raise AuthorError(f"{path} needs a string as uri")
     if not isinstance(item.get("text"), str) and not isinstance(item.get("blob"), str):
-        raise AuthorError(f"{place} needs a string as text or blob")
-    return _tidy(item)
+        raise AuthorError(f"{path} needs a string as text or blob")
+    return _valid_members(item)
 
 
-def _block(block: Any, place: str) -> Json:
+def _content_block(block: Any, path: str) -> Json:
     kind = block.get("type") if isinstance(block, dict) else None
-    if not isinstance(kind, str) or kind not in _BLOCKS:
-        raise AuthorError(f"{place} needs a type, one of {', '.join(_BLOCKS)}")
-    for member in _BLOCKS[kind]:
+    if not isinstance(kind, str) or kind not in _REQUIRED_STRINGS:
+        raise AuthorError(f"{path} needs a type, one of {', '.join(_REQUIRED_STRINGS)}")
+    for member in _REQUIRED_STRINGS[kind]:
         if not isinstance(block.get(member), str):
-            raise AuthorError(f"{place} needs a string as {member}")
+            raise AuthorError(f"{path} needs a string as {member}")
     if kind == "resource":
-        block = {**block, "resource": _contents(block.get("resource"), f"{place}.resource")}
-    return _tidy(block)
+        block = {**block, "resource": _resource_contents(block.get("resource"), f"{path}.resource")}
+    return _valid_members(block)
 
 
 def tool_result(value: Any, wrap: bool = False) -> Json:
-    """Give a tool's result. Structured content is `{"result": …}` if it is no object, or if `wrap`."""
+    """Return a tool's result. Structured content becomes `{"result": …}` if `wrap` or if not an object."""
     if isinstance(value, StandardResult):
         value = value.value()
     if isinstance(value, TextOnly):
         return text_result(value.text)
     if is_result(value):
-        result = _tidy(value)
-        result["content"] = [_block(block, f"content[{i}]") for i, block in enumerate(value["content"])]
+        result = _valid_members(value)
+        result["content"] = [
+            _content_block(block, f"content[{i}]") for i, block in enumerate(value["content"])
+        ]
         if "isError" in result:
             result["isError"] = bool(result["isError"])
         if "structuredContent" not in (value if wrap else result):
@@ -114,7 +116,10 @@ def resource_result(value: Any, uri: str) -> Json:
     if not isinstance(value, dict) or not isinstance(value.get("contents"), list):
         raise AuthorError("read must give {contents: [...]}")
     items = [{"uri": uri, **item} if isinstance(item, dict) else item for item in value["contents"]]
-    return {**_tidy(value), "contents": [_contents(item, f"contents[{i}]") for i, item in enumerate(items)]}
+    return {
+        **_valid_members(value),
+        "contents": [_resource_contents(item, f"contents[{i}]") for i, item in enumerate(items)],
+    }
 
 
 def prompt_result(value: Any) -> Json:
@@ -124,5 +129,7 @@ def prompt_result(value: Any) -> Json:
     for index, message in enumerate(value["messages"]):
         if not isinstance(message, dict) or message.get("role") not in ("user", "assistant"):
             raise AuthorError(f'messages[{index}] needs "user" or "assistant" as role')
-        messages.append({**message, "content": _block(message.get("content"), f"messages[{index}].content")})
-    return {**_tidy(value), "messages": messages}
+        messages.append(
+            {**message, "content": _content_block(message.get("content"), f"messages[{index}].content")}
+        )
+    return {**_valid_members(value), "messages": messages}

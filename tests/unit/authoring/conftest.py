@@ -1,4 +1,4 @@
-"""Calls what the decorators declared, and holds every result to the protocol and to its own schema."""
+"""Calls what the decorators declared, and validates every result against MCP and its own schema."""
 
 import asyncio
 import json
@@ -13,35 +13,35 @@ from pywebmcp.core.catalogue import catalogue
 
 
 class Declared(Caller):
-    """The caller of each request. It keeps the reports, and gives the `answers` in turn."""
+    """The caller of each request. It records notifications and requests, and replies with `answers`."""
 
     def __init__(self):
-        self.reports = []
-        self.questions = []
+        self.notifications = []
+        self.requests = []
         self.answers = []
 
     def progress(self, *report):
-        self.reports.append(report)
+        self.notifications.append(report)
 
     def log(self, *report):
-        self.reports.append(report)
+        self.notifications.append(report)
 
     def capabilities(self):
         return {"elicitation": {}, "roots": {"listChanged": True}}
 
     def send_request(self, method, params, done, key=None):
-        self.questions.append((method, params, key))
+        self.requests.append((method, params, key))
         done(self.answers.pop(0))
 
-    def meta(self, key, kind="tool"):
-        meta = json.loads(json.dumps(catalogue.declarations[kind, key].descriptor, allow_nan=False))
-        for name in meta.keys() & {"inputSchema", "outputSchema", "argsSchema"}:
-            assert meta[name]["type"] == "object"
-            Draft202012Validator.check_schema(meta[name])
-        return meta
+    def descriptor(self, key, kind="tool"):
+        descriptor = json.loads(json.dumps(catalogue.declarations[kind, key].descriptor, allow_nan=False))
+        for name in descriptor.keys() & {"inputSchema", "outputSchema", "argsSchema"}:
+            assert descriptor[name]["type"] == "object"
+            Draft202012Validator.check_schema(descriptor[name])
+        return descriptor
 
     def parameters(self, name):
-        return self.meta(name)["inputSchema"]["properties"]
+        return self.descriptor(name)["inputSchema"]["properties"]
 
     def start(self, kind, key, handler, request, done):
         call = Call(self, done)
@@ -69,7 +69,7 @@ class Declared(Caller):
     def call(self, name, /, **arguments):
         result = self.run("tool", name, "execute", arguments)
         validate_server_result("tools/call", "2025-11-25", result)
-        if schema := self.meta(name).get("outputSchema"):
+        if schema := self.descriptor(name).get("outputSchema"):
             # The TypeScript SDK's first version reads every schema as draft 7.
             for validator in (Draft202012Validator, Draft7Validator):
                 validator(schema).validate(result["structuredContent"])

@@ -1,4 +1,4 @@
-"""Progress, logging, elicitation, sampling, roots and cancellation, as an author writes them."""
+"""Progress, logging, elicitation, sampling and roots, as an author writes them."""
 
 import asyncio
 import math
@@ -26,60 +26,13 @@ class Trip(BaseModel):
     note: str | None = None
 
 
-def question(declared):
-    ((method, params, key),) = declared.questions
+def only_request(declared):
+    ((method, params, key),) = declared.requests
     parse_server_request(method, "2025-11-25", params)
     return method, params, key
 
 
-@pytest.mark.parametrize("future", ["", "from __future__ import annotations"])
-@pytest.mark.parametrize(
-    "parameter",
-    [
-        "c: Context",
-        "c: 'Context'",
-        "c: pywebmcp.Context",
-        "c: Context | None = None",
-        "c: Optional['Context'] = None",
-        "c: Annotated[Context, 'request']",
-        "c: Context[None, None]",
-        "c: Renamed",
-        "c: Mine",
-        "*, c: Context = None",
-    ],
-)
-def test_context_stays_out_of_the_schema_however_it_is_written(declared, future, parameter):
-    source = f"""{future}
-from typing import Annotated, Optional
-import pywebmcp
-from pywebmcp import Context, Context as Renamed, tool
-class Mine(Context): ...
-@tool
-def check(a: int, {parameter}) -> bool:
-    return isinstance(c, Context)
-"""
-    exec(source, {"__name__": "tools"})
-    assert list(declared.parameters("check")) == ["a"]
-    assert declared.value("check", a=1) is True
-
-
-def test_postponed_annotations_find_local_classes_and_a_context_imported_for_type_checkers(declared):
-    source = """from __future__ import annotations
-from pydantic import BaseModel
-from pywebmcp import tool
-def declare():
-    class Item(BaseModel):
-        count: int
-    @tool
-    def twice(item: Item, ctx: Context) -> Item:
-        return Item(count=2 * item.count)
-declare()
-"""
-    exec(source, {"__name__": __name__})
-    assert declared.call("twice", item={"count": 2})["structuredContent"] == {"count": 4}
-
-
-def test_reports_go_out_whether_or_not_they_are_awaited(declared):
+def test_notifications_are_sent_whether_or_not_they_are_awaited(declared):
     @tool
     async def work(ctx: Context):
         await ctx.report_progress(1, 2, "Half")
@@ -87,7 +40,7 @@ def test_reports_go_out_whether_or_not_they_are_awaited(declared):
         await ctx.info("Done")
 
     declared.call("work")
-    assert declared.reports == [
+    assert declared.notifications == [
         (1, 2, "Half"),
         ("warning", {"on": "2026-01-02", "mean": None}, "db"),
         ("info", "Done", None),
@@ -112,7 +65,7 @@ def book():
 def test_elicit_sends_a_flat_form_and_gives_the_model(declared, book):
     declared.answers = [{"action": "accept", "content": {"day": "2026-03-01", "meals": ["lunch"]}}]
     assert declared.value("book") == {"day": "2026-03-01", "seat": "aisle", "meals": ["lunch"], "note": None}
-    method, params, key = question(declared)
+    method, params, key = only_request(declared)
     assert (method, params["message"], key) == ("elicitation/create", "Where to?", "trip")
     assert params["requestedSchema"] == {
         "type": "object",
@@ -153,23 +106,23 @@ def test_a_nested_model_cannot_be_a_form(declared, caplog):
     with pytest.raises(ExecutionError):
         declared.call("plan")
     assert "cannot ask for the field 'outward'" in caplog.text
-    assert declared.questions == []
+    assert declared.requests == []
 
 
-def test_a_question_that_times_out_is_taken_back(declared, book, monkeypatch):
-    withdrawn = []
-    monkeypatch.setattr(declared, "send_request", lambda *_: lambda: withdrawn.append(True))
+def test_a_request_that_times_out_is_cancelled(declared, book, monkeypatch):
+    cancelled = []
+    monkeypatch.setattr(declared, "send_request", lambda *_: lambda: cancelled.append(True))
 
-    async def impatient():
+    async def call_with_timeout():
         async with asyncio.timeout(0):
             await book(Context(declared))
 
     with pytest.raises(TimeoutError):
-        declared.run_async(impatient())
-    assert withdrawn == [True]
+        declared.run_async(call_with_timeout())
+    assert cancelled == [True]
 
 
-def test_a_context_of_no_request_serves_unit_tests(declared, book):
+def test_a_context_without_a_request_has_no_client(declared, book):
     with pytest.raises(ClientError, match="needs an MCP client"):
         declared.run_async(book(Context()))
 
@@ -183,7 +136,7 @@ def test_sampling_takes_text_messages_and_images(declared):
 
     declared.answers = [{"model": "m", "content": {"type": "text", "text": "A cat"}, "stopReason": "endTurn"}]
     assert declared.value("caption") == "A cat endTurn"
-    assert question(declared)[1] == {
+    assert only_request(declared)[1] == {
         "maxTokens": 9,
         "systemPrompt": "Be brief.",
         "messages": [
@@ -203,44 +156,4 @@ def test_roots_and_capabilities_read_as_in_the_sdk(declared):
 
     declared.answers = [{"roots": [{"uri": "file:///a"}]}]
     assert declared.value("where") == ["file:///a"]
-    assert question(declared)[0] == "roots/list"
-
-
-def test_cancelling_the_request_cancels_an_async_tool(declared, caplog):
-    outcomes = []
-
-    async def scenario():
-        started, cancelled = asyncio.Event(), asyncio.Event()
-
-        @tool
-        async def wait():
-            started.set()
-            try:
-                await asyncio.Future()
-            except asyncio.CancelledError:
-                cancelled.set()
-                raise
-
-        call = declared.start("tool", "wait", "execute", {}, outcomes.append)
-        await started.wait()
-        call.cancel()
-        await cancelled.wait()
-
-    declared.run_async(scenario())
-    assert (outcomes, caplog.text) == ([], "")
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_tool_cancelled_before_its_first_step_never_runs(declared):
-    ran = []
-
-    @tool
-    async def pay():
-        ran.append(True)
-
-    async def scenario():
-        declared.start("tool", "pay", "execute", {}, ran.append).cancel()
-        await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()})
-
-    declared.run_async(scenario())
-    assert ran == []
+    assert only_request(declared)[0] == "roots/list"

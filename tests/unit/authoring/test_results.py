@@ -1,8 +1,6 @@
-"""From what a tool returns or raises to what the agent and the console get."""
+"""Converting what a tool returns to MCP's result."""
 
-import asyncio
 import math
-import sys
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -12,7 +10,7 @@ import mcp_types
 import pytest
 from pydantic import BaseModel, Field, RootModel, computed_field, field_serializer
 
-from pywebmcp import Audio, EmbeddedResource, Image, ResourceLink, ToolError, tool
+from pywebmcp import Audio, EmbeddedResource, Image, ResourceLink, tool
 from pywebmcp.core.errors import AuthorError, ExecutionError
 
 
@@ -101,14 +99,14 @@ def test_a_result_fits_its_own_output_schema(declared, hint, value, structured):
 def test_a_pattern_is_checked_here_and_not_promised_in_the_clients_dialect(declared):
     word = Annotated[str, Field(pattern=r"^\w+$")]
     assert returning(declared, word, "é")["structuredContent"] == {"result": "é"}
-    assert declared.meta("give")["outputSchema"]["properties"] == {"result": {"type": "string"}}
+    assert declared.descriptor("give")["outputSchema"]["properties"] == {"result": {"type": "string"}}
     with pytest.raises(ExecutionError, match="should match pattern"):
         returning(declared, word, "a b")
 
 
 def test_a_datetime_with_no_zone_is_not_promised_as_one_with_a_zone(declared):
     assert returning(declared, datetime, datetime(2026, 1, 2))["content"] == [text("2026-01-02T00:00:00")]
-    assert declared.meta("give")["outputSchema"]["properties"] == {"result": {"type": "string"}}
+    assert declared.descriptor("give")["outputSchema"]["properties"] == {"result": {"type": "string"}}
 
 
 @pytest.mark.parametrize(
@@ -146,11 +144,6 @@ def test_an_image_is_sent_as_an_image_under_any_return_type_that_allows_it(decla
     assert result["content"] == [{"type": "image", "data": "YWJj", "mimeType": "image/jpeg"}]
 
 
-def test_bytes_in_the_place_of_a_path_are_explained():
-    with pytest.raises(TypeError, match=r"Image\(data=\.\.\.\)"):
-        Image(b"abc")
-
-
 def test_structured_output_can_be_turned_off_or_demanded(declared):
     assert returning(declared, Point, Point(1), structured_output=False) == {"content": [text('{"x":1}')]}
     with pytest.raises(AuthorError, match="needs a return annotation that describes data"):
@@ -181,44 +174,3 @@ def test_a_result_that_cannot_be_sent_is_explained(declared, caplog, hint, value
 
 def test_nan_where_the_type_allows_null_is_valid_json(declared):
     assert returning(declared, dict[str, Any], {"mean": math.nan})["structuredContent"] == {"mean": None}
-
-
-def test_a_tool_errors_message_reaches_the_agent_and_not_the_console(declared, caplog):
-    async def refuse():
-        raise ToolError("Open a file first.")
-
-    @tool
-    async def grouped():
-        async with asyncio.TaskGroup() as group:
-            group.create_task(refuse())
-
-    tool(refuse)
-    for name in ("refuse", "grouped"):
-        with pytest.raises(ExecutionError, match=r"^Open a file first\.$"):
-            declared.call(name)
-    assert not caplog.text
-
-
-@pytest.mark.parametrize(
-    "error", [KeyError("private"), SystemExit("private"), asyncio.CancelledError("private")]
-)
-@pytest.mark.parametrize("name", ["now", "later"])
-def test_any_other_exception_is_traced_in_the_console_from_the_authors_line(declared, caplog, name, error):
-    lines = []
-
-    @tool
-    def now():
-        lines.append(sys._getframe().f_lineno + 1)
-        raise error.with_traceback(None)
-
-    @tool
-    async def later():
-        now()
-
-    with pytest.raises(ExecutionError) as caught:
-        declared.call(name)
-    assert str(caught.value).startswith(f"Tool '{name}' failed with {type(error).__name__}.")
-    assert "private" not in str(caught.value)
-    assert f'"{__file__}", line {lines[0]}, in now' in caplog.text
-    assert "private" in caplog.text
-    assert "/running.py" not in caplog.text

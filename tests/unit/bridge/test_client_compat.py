@@ -1,3 +1,4 @@
+import copy
 import re
 
 import pytest
@@ -23,7 +24,7 @@ def test_an_alias_is_the_same_in_every_release():
     assert alias("cart_add") == "cart_add"
 
 
-def test_a_real_name_beats_an_alias():
+def test_a_real_name_takes_precedence_over_an_alias():
     result = offer([{"name": "a.b"}, {"name": alias("a.b")}])
     assert result.real_names == {alias("a.b"): alias("a.b")}
     assert "'a.b' is left out" in result.warnings[0]
@@ -63,7 +64,13 @@ def test_schemas_that_clients_refuse_get_one_warning(schema, warning):
     assert warning in only
 
 
-def test_a_sound_tool_passes_untouched():
+def test_an_output_schema_needs_an_explicit_type():
+    result = offer([{"name": "t", "outputSchema": {"properties": {}}}])
+    assert result.tools == [{"name": "t", "inputSchema": OBJECT}]
+
+
+def test_a_valid_tool_passes_untouched():
     properties = {"anyOf": {"type": "array", "items": OBJECT}, "b": {"default": {"type": "array"}}}
     tool = {"name": "t", "inputSchema": {**OBJECT, "properties": properties}, "outputSchema": OBJECT}
-    assert (offer([tool]).tools, offer([tool]).warnings) == ([tool], [])
+    result = offer([copy.deepcopy(tool)])
+    assert (result.tools, result.warnings) == ([tool], [])

@@ -1,4 +1,4 @@
-"""Runs an author's function for a call, and decides what the caller and the console learn of a failure."""
+"""Runs an author's function for a call, and reports a failure to the caller and the console."""
 
 import asyncio
 import inspect
@@ -10,7 +10,7 @@ from ..core.call import Call
 from ..core.errors import CallerError, ClientError, ExecutionError, ResourceNotFound
 from . import tracebacks
 from .errors import ResourceError, ResourceNotFoundError, ToolError
-from .results import BadResult
+from .results import InvalidResult
 
 _log = logging.getLogger("pywebmcp")
 
@@ -21,9 +21,9 @@ _tasks: set[asyncio.Future[None]] = set()
 def run(
     label: str, call: Call, start: Callable[[], Any], convert: Callable[[Any], Any], uri: str | None = None
 ) -> None:
-    """Finish `call` with what `start` returns, converted. Only an awaitable costs a task.
+    """Finish `call` with what `start` returns, converted. A task is created only for an awaitable.
 
-    `uri` is the resource that is being read, if one is.
+    `uri` is the resource that is being read, if any.
     """
 
     async def finish_later(awaitable: Awaitable[Any]) -> None:
@@ -32,7 +32,7 @@ def run(
         except BaseException as error:
             if isinstance(error, asyncio.CancelledError) and not call.running:
                 raise
-            outcome = _outcome_of(error, label, uri)
+            outcome = _error_for_caller(error, label, uri)
         call.finish(outcome)
 
     try:
@@ -42,7 +42,7 @@ def run(
             return
         outcome = convert(value)
     except BaseException as error:
-        outcome = _outcome_of(error, label, uri)
+        outcome = _error_for_caller(error, label, uri)
     call.finish(outcome)
 
 
@@ -58,19 +58,19 @@ def _start_task(work: Awaitable[None], awaitable: Awaitable[Any]) -> asyncio.Fut
     return task
 
 
-def _outcome_of(error: BaseException, label: str, uri: str | None) -> Exception:
+def _error_for_caller(error: BaseException, label: str, uri: str | None) -> Exception:
     if isinstance(error, BaseExceptionGroup):
         # A TaskGroup wraps what its tasks raise.
-        meant, unexpected = error.split((ToolError, ResourceError, ClientError))
-        if meant and not unexpected:
-            return _outcome_of(meant.exceptions[0], label, uri)
+        expected, unexpected = error.split((ToolError, ResourceError, ClientError))
+        if expected and not unexpected:
+            return _error_for_caller(expected.exceptions[0], label, uri)
     if isinstance(error, CallerError | ClientError):
         return error
     if uri and isinstance(error, ResourceNotFoundError):
         return ResourceNotFound(uri)
     if isinstance(error, ToolError | ResourceError):
         return ExecutionError(str(error) or f"{label} failed.")
-    if isinstance(error, BadResult):
+    if isinstance(error, InvalidResult):
         _log.error("%s returned %s", label, error)
         return ExecutionError(f"{label} returned {error}")
     _log.error("%s failed.\n%s", label, tracebacks.render(error))

@@ -19,7 +19,7 @@ else:
 
 
 def underlying(function: Callable[..., Any]) -> Any:
-    """Return what holds the name, docstring and globals of a partial or a wrapped function."""
+    """Return the object that has the name, docstring and globals of a partial or a wrapped function."""
     function = inspect.unwrap(function)
     return underlying(function.func) if isinstance(function, functools.partial) else function
 
@@ -48,7 +48,7 @@ def signature(label: str, function: Callable[..., Any], scope: Mapping[str, Any]
                 "Define or import its types above the function, outside `if TYPE_CHECKING:`."
             ) from None
         if sys.version_info < (3, 12):
-            _admit_typed_dicts(hint)
+            _adapt_typed_dicts(hint)
         return hint
 
     written = _signature(function)
@@ -77,8 +77,8 @@ def classes(hint: Any, aliases: tuple[Any, ...] = ()) -> Iterator[type]:
             yield from classes(part, aliases)
 
 
-def _admit_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
-    """Give pydantic a twin of each `typing.TypedDict`, which it takes in the page but not on Python 3.11."""
+def _adapt_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
+    """Give pydantic a `typing_extensions` copy of each `typing.TypedDict`, which it refuses before 3.12."""
     from typing_extensions import TypedDict
 
     for cls in classes(hint):
@@ -89,7 +89,7 @@ def _admit_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
         except NameError:
             continue  # pydantic reports the name.
         for field in fields.values():
-            _admit_typed_dicts(field, (*seen, cls))
+            _adapt_typed_dicts(field, (*seen, cls))
         if typing.is_typeddict(cls):
             original: Any = cls
             marked = {
@@ -98,6 +98,6 @@ def _admit_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
                 else field
                 for name, field in fields.items()
             }
-            twin = typing.cast(Any, TypedDict)(cls.__name__, marked)
-            twin.__doc__ = cls.__doc__
-            original.__get_pydantic_core_schema__ = lambda _, handler, twin=twin: handler(twin)
+            copy = typing.cast(Any, TypedDict)(cls.__name__, marked)
+            copy.__doc__ = cls.__doc__
+            original.__get_pydantic_core_schema__ = lambda _, handler, copy=copy: handler(copy)

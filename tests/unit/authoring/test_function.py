@@ -11,10 +11,9 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 from uuid import UUID
 
 import pytest
-from mcp_types import Icon, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
-from pywebmcp import remove_tool, tool
+from pywebmcp import tool
 from pywebmcp.core.errors import AuthorError, InvalidArguments
 
 
@@ -71,60 +70,6 @@ def receive(declared, hint, sent):
     return received[0]
 
 
-def test_a_typed_function_is_the_whole_tool(declared):
-    @tool
-    def add_todo(text: str, priority: Literal["low", "high"] = "low") -> int:
-        """Add an item to the list and return its number."""
-        return len(text + priority)
-
-    assert declared.meta("add_todo") == {
-        "name": "add_todo",
-        "description": "Add an item to the list and return its number.",
-        "inputSchema": {
-            "type": "object",
-            "properties": {
-                "text": {"type": "string"},
-                "priority": {"type": "string", "enum": ["low", "high"], "default": "low"},
-            },
-            "required": ["text"],
-            "additionalProperties": False,
-        },
-        "outputSchema": {
-            "type": "object",
-            "properties": {"result": {"type": "integer"}},
-            "required": ["result"],
-        },
-    }
-    assert declared.call("add_todo", text="milk") == {
-        "content": [{"type": "text", "text": "7"}],
-        "structuredContent": {"result": 7},
-    }
-    assert add_todo("tea", "high") == 7
-
-
-def test_options_describe_the_tool(declared):
-    @tool(name="shop.find", title="Find", description="Search.", annotations={"read_only_hint": True})
-    def find():
-        """Unused."""
-
-    assert declared.meta("shop.find") == {
-        "name": "shop.find",
-        "title": "Find",
-        "description": "Search.",
-        "annotations": {"readOnlyHint": True},
-        "inputSchema": {"type": "object", "properties": {}, "additionalProperties": False},
-    }
-
-
-def test_the_sdks_annotations_and_icons_are_taken(declared):
-    icons = [Icon(src="https://example.com/a.png", mime_type="image/png")]
-    tool("look", annotations=ToolAnnotations(read_only_hint=True), icons=icons, meta={"a": 1})(lambda: None)
-    assert declared.meta("look")["icons"] == [{"src": "https://example.com/a.png", "mimeType": "image/png"}]
-    assert declared.meta("look")["_meta"] == {"a": 1}
-    assert declared.meta("look")["annotations"] == {"readOnlyHint": True}
-    assert declared.meta("look")["description"] == "look"
-
-
 @pytest.mark.parametrize(
     ("hint", "sent", "expected"),
     [
@@ -168,7 +113,7 @@ def test_arguments_arrive_as_their_types(declared, hint, sent, expected):
     assert (type(received), received) == (type(expected), expected)
 
 
-def test_half_an_emoji_is_refused_in_words(declared):
+def test_a_lone_surrogate_is_refused_with_an_explanation(declared):
     with pytest.raises(InvalidArguments, match="half of a surrogate pair"):
         receive(declared, str, "cut \ud83d")
 
@@ -209,7 +154,7 @@ def test_references_are_inlined(declared):
     @tool
     def move(old: Address, new: Address | None, pet: Annotated[Cat | Dog, Field(discriminator="kind")]): ...
 
-    assert "$" not in json.dumps(declared.meta("move"))
+    assert "$" not in json.dumps(declared.descriptor("move"))
     assert declared.parameters("move")["old"]["properties"]["colour"]["enum"] == ["red", "blue"]
 
 
@@ -218,7 +163,7 @@ def test_only_recursive_references_stay(declared):
     def plant(tree: Tree, at: Address) -> list[Tree]:
         return [tree]
 
-    assert list(declared.meta("plant")["inputSchema"]["$defs"]) == ["Tree"]
+    assert list(declared.descriptor("plant")["inputSchema"]["$defs"]) == ["Tree"]
     deep = {"children": [{"children": [{"children": []}]}]}
     assert declared.value("plant", tree=deep, at={"city": "Oslo"}) == [deep]
 
@@ -256,7 +201,7 @@ def test_any_callable_can_be_a_tool(declared):
     assert declared.value("one") == 10
     assert declared.value("cached", count=3) == 30
     assert declared.value("double", number=4) == 8
-    assert declared.meta("one")["description"] == "Add up."
+    assert declared.descriptor("one")["description"] == "Add up."
 
 
 @pytest.mark.parametrize(
@@ -274,14 +219,3 @@ def test_any_callable_can_be_a_tool(declared):
 def test_a_function_that_cannot_be_a_tool_is_refused_when_declared(source, message):
     with pytest.raises(AuthorError, match=message):
         exec(f"{source}\ntool(f)", {"tool": tool})
-
-
-def test_declaring_again_replaces_and_removing_takes_away(declared):
-    tool("version")(lambda: "old")
-    tool("version")(lambda: "new")
-    assert declared.call("version")["content"] == [{"type": "text", "text": "new"}]
-    with pytest.raises(AuthorError, match=r"No Python tool is declared as 'verison'\. There are: version"):
-        remove_tool("verison")
-    remove_tool("version")
-    with pytest.raises(KeyError):
-        declared.meta("version")

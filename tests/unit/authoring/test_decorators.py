@@ -1,7 +1,10 @@
+"""Declaring and removing tools, resources and prompts."""
+
 from datetime import date
 from typing import Literal
 
 import pytest
+from mcp_types import Icon, ToolAnnotations
 
 from pywebmcp import (
     AssistantMessage,
@@ -12,13 +15,15 @@ from pywebmcp import (
     prompt,
     remove_prompt,
     remove_resource,
+    remove_tool,
     resource,
+    tool,
 )
 from pywebmcp.core.catalogue import catalogue
 from pywebmcp.core.errors import AuthorError, ExecutionError, InvalidArguments, ResourceNotFound
 
 
-def said(role, text):
+def message_from(role, text):
     return {"role": role, "content": {"type": "text", "text": text}}
 
 
@@ -37,7 +42,7 @@ def test_a_resources_media_type_follows_what_it_returns(declared, hint, value, l
     def thing() -> hint:
         return value
 
-    assert declared.meta("app://thing", "resource").get("mimeType") == listed
+    assert declared.descriptor("app://thing", "resource").get("mimeType") == listed
     assert declared.read("app://thing") == [{"uri": "app://thing", **contents}]
 
 
@@ -79,11 +84,11 @@ def test_a_prompt_takes_text_arguments_and_gives_messages(declared):
         """Review code."""
         return [f"{code} {passes + 1} {rules}", AssistantMessage("Sure"), {"role": "user", "content": "Go"}]
 
-    assert declared.meta("review", "prompt")["argsSchema"]["required"] == ["code"]
+    assert declared.descriptor("review", "prompt")["argsSchema"]["required"] == ["code"]
     assert declared.get("review", code="[1]", passes="2", rules='["a"]') == [
-        said("user", "[1] 3 ['a']"),
-        said("assistant", "Sure"),
-        said("user", "Go"),
+        message_from("user", "[1] 3 ['a']"),
+        message_from("assistant", "Sure"),
+        message_from("user", "Go"),
     ]
     with pytest.raises(InvalidArguments, match="prompt 'review': code: is required"):
         declared.get("review")
@@ -95,7 +100,7 @@ def test_an_optional_prompt_argument_left_blank_takes_its_default(declared):
         return repr((topic, days, tone, note))
 
     assert declared.get("plan", topic="", days="", tone="", note="") == [
-        said("user", "('', 3, 'dry', 'none')")
+        message_from("user", "('', 3, 'dry', 'none')")
     ]
 
 
@@ -109,39 +114,18 @@ def test_a_prompt_that_gives_no_usable_message_is_explained(declared, value, mes
         declared.get("odd")
 
 
-def test_choices_complete_themselves_and_completers_do_the_rest(declared):
-    async def cities(typed, others):
-        return [f"{typed}{others['country']}", 7]
-
-    @prompt(complete={"city": cities})
-    def visit(country: Literal["Norway", "Nepal", "Peru"] | None, city: str, note: str): ...
-
-    assert declared.complete("prompt", "visit", "country", "n") == ["Norway", "Nepal"]
-    assert declared.complete("prompt", "visit", "city", "O", country="Peru") == ["OPeru", "7"]
-    assert declared.complete("prompt", "visit", "note", "") == []
-    assert declared.complete("prompt", "visit", "unknown", "") == []
-
-
-def test_a_completer_must_belong_to_a_parameter_and_give_a_list(declared):
-    with pytest.raises(AuthorError, match=r"parameters \(name\) to functions, but has 'nome'"):
-        resource("a://{name}", name="a", complete={"nome": print})(lambda name: name)
-    resource("a://{name}", name="a", complete={"name": lambda typed, others: "abc"})(lambda name: name)
-    with pytest.raises(ExecutionError, match="completer of 'name' returned a str"):
-        declared.complete("resource", "a://{name}", "name", "")
-
-
-def test_the_page_hears_of_declarations_updates_and_removals():
-    heard = []
+def test_the_registrar_is_told_of_declarations_updates_and_removals():
+    events = []
 
     class Page:
         def register(self, declaration):
-            heard.append(f"+{declaration.key}")
+            events.append(f"+{declaration.key}")
 
         def unregister(self, declaration):
-            heard.append(f"-{declaration.key}")
+            events.append(f"-{declaration.key}")
 
         def resource_updated(self, uri):
-            heard.append(f"!{uri}")
+            events.append(f"!{uri}")
 
     catalogue.connect(Page())
     resource("a://b", name="b")(lambda: "")
@@ -150,4 +134,71 @@ def test_the_page_hears_of_declarations_updates_and_removals():
     Context().notify_resource_updated("a://c")
     remove_resource("a://b")
     remove_prompt("hello")
-    assert heard == ["+a://b", "+hello", "!a://b", "!a://c", "-a://b", "-hello"]
+    assert events == ["+a://b", "+hello", "!a://b", "!a://c", "-a://b", "-hello"]
+
+
+def test_a_tool_is_derived_from_the_function_alone(declared):
+    @tool
+    def add_todo(text: str, priority: Literal["low", "high"] = "low") -> int:
+        """Add an item to the list and return its number."""
+        return len(text + priority)
+
+    assert declared.descriptor("add_todo") == {
+        "name": "add_todo",
+        "description": "Add an item to the list and return its number.",
+        "inputSchema": {
+            "type": "object",
+            "properties": {
+                "text": {"type": "string"},
+                "priority": {"type": "string", "enum": ["low", "high"], "default": "low"},
+            },
+            "required": ["text"],
+            "additionalProperties": False,
+        },
+        "outputSchema": {
+            "type": "object",
+            "properties": {"result": {"type": "integer"}},
+            "required": ["result"],
+        },
+    }
+    assert declared.call("add_todo", text="milk") == {
+        "content": [{"type": "text", "text": "7"}],
+        "structuredContent": {"result": 7},
+    }
+    assert add_todo("tea", "high") == 7
+
+
+def test_options_describe_the_tool(declared):
+    @tool(name="shop.find", title="Find", description="Search.", annotations={"read_only_hint": True})
+    def find():
+        """Unused."""
+
+    assert declared.descriptor("shop.find") == {
+        "name": "shop.find",
+        "title": "Find",
+        "description": "Search.",
+        "annotations": {"readOnlyHint": True},
+        "inputSchema": {"type": "object", "properties": {}, "additionalProperties": False},
+    }
+
+
+def test_the_sdks_annotations_and_icons_are_taken(declared):
+    icons = [Icon(src="https://example.com/a.png", mime_type="image/png")]
+    tool("look", annotations=ToolAnnotations(read_only_hint=True), icons=icons, meta={"a": 1})(lambda: None)
+    assert declared.descriptor("look")["icons"] == [
+        {"src": "https://example.com/a.png", "mimeType": "image/png"}
+    ]
+    assert declared.descriptor("look")["_meta"] == {"a": 1}
+    assert declared.descriptor("look")["annotations"] == {"readOnlyHint": True}
+    assert declared.descriptor("look")["description"] == "look"
+
+
+def test_declaring_again_replaces_and_removing_unregisters(declared):
+    tool("version")(lambda: "old")
+    tool("version")(lambda: "new")
+    assert declared.call("version")["content"] == [{"type": "text", "text": "new"}]
+    with pytest.raises(AuthorError, match=r"No Python tool is declared as 'verison'\. There are: version"):
+        remove_tool("verison")
+    remove_tool("version")
+    with pytest.raises(KeyError):
+        declared.descriptor("version")
