@@ -17,23 +17,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-# Chromium reads only the last --disable-features, so ours repeats what Playwright turns off to run steadily.
-OFF_IN_PLAYWRIGHT = (
+# Chromium reads only the last --disable-features, so ours repeats the features that Playwright disables.
+DISABLED_BY_PLAYWRIGHT = (
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades,"
     "HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect,LensOverlay,MediaRouter,"
     "OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
 )
-# Each page of a test lives for seconds: optimising its wasm, or preparing its toolbar, only takes a core.
-SPARING = [
+# A test's page is open for seconds, so optimising its wasm or preloading the toolbar only wastes CPU time.
+LOW_CPU_FLAGS = [
     "--js-flags=--liftoff-only",
     "--disable-gpu",
     "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
-    f"WebUIReloadButton,PreloadTopChromeWebUI,Translate,{OFF_IN_PLAYWRIGHT}",
+    f"WebUIReloadButton,PreloadTopChromeWebUI,Translate,{DISABLED_BY_PLAYWRIGHT}",
 ]
 
 
 def launch_options(name):
-    return {**SETUPS[name], "args": [*SETUPS[name].get("args", ()), *SPARING]}
+    return {**SETUPS[name], "args": [*SETUPS[name].get("args", ()), *LOW_CPU_FLAGS]}
 
 
 @pytest.fixture(scope="session")
@@ -82,7 +82,7 @@ def native_page(native_browser):
 
 @pytest.fixture(params=["asleep", "awake"])
 def state(request):
-    """Whether the test should have Python started before it acts."""
+    """Runs a test twice: before Python has started ("asleep"), and after ("awake")."""
     return request.param
 
 

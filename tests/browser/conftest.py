@@ -1,4 +1,4 @@
-"""Waking Python takes seconds, so tests that need only an awake page share one."""
+"""Starting Python takes seconds, so tests that only need it to be running share one page."""
 
 import pytest
 
@@ -9,7 +9,7 @@ LIBS = ("clients", "schemas")
 
 
 @pytest.fixture(scope="session")
-def _shared(browser, bundle):
+def _shared_visit(browser, bundle):
     site, context = Site(bundle), browser.new_context()
     yield Visit(context.new_page(), site).open(libs=LIBS, state="awake")
     context.close()
@@ -17,13 +17,14 @@ def _shared(browser, bundle):
 
 
 @pytest.fixture
-def awake(_shared):
-    return _shared.restart()
+def awake(_shared_visit):
+    """The shared page, reset, with Python running."""
+    return _shared_visit.restart()
 
 
 @pytest.fixture
 def app(request, state, browser):
-    """An empty page with our tag and the libraries, once asleep and once awake."""
+    """An empty page with our tag and the libraries, once before Python has started and once after."""
     if state == "awake":
         return request.getfixturevalue("awake")
     return request.getfixturevalue("visit").open(libs=LIBS)

@@ -1,6 +1,6 @@
 """Streamable HTTP in front of a page's tab transport, for the conformance suite alone.
 
-It does only what belongs to HTTP: hosts, headers, statuses, and which stream a message goes on.
+It handles only what belongs to HTTP: hosts, headers, statuses, and which stream a message goes on.
 """
 
 import base64
@@ -15,15 +15,6 @@ from support.site import read_json
 PREFIX = "io.modelcontextprotocol/"
 MODERN = "2026-07-28"
 STATUSES = {-32020: 400, -32021: 400, -32022: 400, -32601: 404}
-RELAY = """
-  const envelope = { channel: "mcp-default", type: "mcp", direction: "client-to-server" };
-  let sent = Promise.resolve();
-  addEventListener("message", ({ data }) => {
-    if (data.direction === "server-to-client" && data.payload.jsonrpc)
-      sent = sent.then(() => fetch("/from-page", { method: "POST", body: JSON.stringify(data.payload) }));
-  });
-  (async () => { for (;;) postMessage({ ...envelope, payload: await (await fetch("/to-page")).json() }) })();
-"""
 
 
 def _answer(request, status, body=None, kind="application/json"):
@@ -45,8 +36,8 @@ def _meta(message):
     return message.get("params", message.get("result", {})).get("_meta", {})
 
 
-def _mismatch(headers, message):
-    """Name a header of the 2026 revision that does not repeat the body."""
+def _mismatched_header(headers, message):
+    """Return the name of a 2026 header that disagrees with the body, if any."""
     params = message.get("params", {})
     repeated = {"MCP-Protocol-Version": _meta(message).get(f"{PREFIX}protocolVersion")}
     repeated["Mcp-Method"] = message["method"]
@@ -75,7 +66,7 @@ class Adapter:
         message = read_json(request)
         key = _meta(message).get(f"{PREFIX}subscriptionId") if "method" in message else message.get("id")
         if key is None and not message.get("method", "").endswith("list_changed"):
-            # Scenarios run one at a time, so progress, logs and questions belong to the latest call.
+            # Scenarios run one at a time, so progress, logs and requests belong to the latest call.
             calls = [key for key, (sent, _) in list(self._streams.items()) if sent["method"] == "tools/call"]
             key = calls[-1] if calls else None
         if stream := self._streams.get(key):
@@ -94,11 +85,11 @@ class Adapter:
         modern = request.headers["MCP-Protocol-Version"] == MODERN or f"{PREFIX}protocolVersion" in _meta(
             message
         )
-        if modern and (header := _mismatch(request.headers, message)):
+        if modern and (header := _mismatched_header(request.headers, message)):
             error = {"code": -32020, "message": f"{header} does not match the body."}
             return _answer(request, 400, {"jsonrpc": "2.0", "id": message["id"], "error": error})
         if modern and not _meta(message).get(f"{PREFIX}protocolVersion"):
-            # Only the header says that this is no legacy request, so the page is told that much.
+            # Only the header marks this as a 2026 request, so an invalid version marks it for the page.
             message.setdefault("params", {}).setdefault("_meta", {})[f"{PREFIX}protocolVersion"] = False
         key = f"http-{next(self._ids)}"
         self._streams[key] = message, queue.Queue()

@@ -77,7 +77,7 @@ const tools = {
   input_required_result_sampling: async (_, client) =>
     (await sample(client, "capital_question")).content.text,
   input_required_result_list_roots: (_, client) => client.listRoots({}, { key: "client_roots" }),
-  // The call goes on only if its state came back whole.
+  // The call continues only if the client returned its state unchanged.
   input_required_result_request_state: (_, client) => confirm(client).then(() => "state-ok"),
   input_required_result_tampered_state: (_, client) => confirm(client),
   input_required_result_multiple_inputs: (_, client) =>
@@ -97,7 +97,7 @@ const tools = {
     ]),
 };
 for (const [name, run] of Object.entries(tools)) {
-  // A client's answer has `content` too, and must not pass for the tool's own result.
+  // A client's answer has `content` too, and must not be mistaken for the tool's own result.
   const execute = async (args, client) => {
     const value = await run(args, client);
     return Array.isArray(value?.content)

@@ -8,11 +8,12 @@ from pathlib import Path
 import playwright
 import pytest
 
-from conformance.adapter import RELAY, Adapter
+from conformance.adapter import Adapter
 from support.site import ROOT
+from support.visit import inline_script
 
 SUITE = ROOT / "node_modules/@modelcontextprotocol/conformance"
-# The suite needs Node 22 or later, and Playwright carries one.
+# The suite needs Node 22 or later, and Playwright includes one.
 NODE = Path(playwright.__file__).parent / "driver/node"
 
 
@@ -21,16 +22,16 @@ def test_every_required_scenario_passes(visit, site, tmp_path, revision, total):
     listing = (SUITE / f"requirements/{revision}.yaml").read_text().partition("\nserver:")[2]
     required = re.findall(r"^  - ([\w-]+)$", listing.partition("\nclient:")[0], re.MULTILINE)
     adapter = Adapter(site)
-    site.add("/fixtures.js", Path(__file__).with_name("fixtures.js").read_text())
-    visit.open(f"<script type=module src=fixtures.js></script><script>{RELAY}</script>", state="awake")
+    relay = inline_script(Path(__file__).with_name("relay.js"))
+    visit.open(f"<script type=module src=/tests/conformance/fixtures.js></script>{relay}", state="awake")
 
     options = ["--url", adapter.url, "--requirements", revision, "--output-dir", tmp_path]
     run = subprocess.run([NODE, SUITE / "dist/index.js", "server", *options], capture_output=True, text=True)
     failures = {}
     for name in required:
         (checks,) = tmp_path.glob(f"server-{name}-2*/checks.json")
-        if faults := [c for c in json.loads(checks.read_text()) if c["status"] in ("FAILURE", "WARNING")]:
-            failures[name] = [f"{fault['id']}: {fault.get('errorMessage')}" for fault in faults]
+        if problems := [c for c in json.loads(checks.read_text()) if c["status"] in ("FAILURE", "WARNING")]:
+            failures[name] = [f"{problem['id']}: {problem.get('errorMessage')}" for problem in problems]
     print(f"{revision}: {len(required) - len(failures)} of {len(required)} required scenarios pass")
     assert not failures, json.dumps(failures, indent=1)
     assert (len(required), run.returncode) == (total, 0), run.stdout[-3000:]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support.visit import html
+from support.visit import html, inline_script
 
 TOOLS = """
 from pywebmcp import tool
@@ -17,31 +17,18 @@ from pywebmcp import tool
 async def double(n: int) -> int:
     return 2 * n
 """
-OFFER = """
+FORM_AND_TOOL = """
 <form toolname=form tooldescription=d toolautosubmit
   onsubmit="event.preventDefault(); event.respondWith(this.a.value)"><input name=a></form>
 <script>
   const inputSchema = { type: "object", properties: { text: { type: "string", pattern: "^\\\\p{L}+$" } } };
   mc.registerTool(tool("shout", ({ text }) => text.toUpperCase(), { inputSchema }));
 </script>"""
-DRIVE = """<script>
-  async function use(client) {
-    const refused = await client.callTool({ name: "shout", arguments: { text: "1" } });
-    return [
-      (await client.names()).sort().join(), await client.text("shout", { text: "é" }), refused.isError,
-      await client.text("double", { n: 4 }), await client.text("form", { a: "filled" }),
-    ];
-  }
-  async function drive() {
-    const asleep = __mcpBridge.server.state, tab = await use(await connect({ kind: "modern" }));
-    return { asleep, tab, iframe: await use(await connect({ iframe: await frame("CHILD") })) };
-  }
-  drive().catch(String).then((report) => fetch("/report", { method: "POST", body: JSON.stringify(report) }));
-</script>"""
+REPORT = inline_script(Path(__file__).with_name("report.js"))
 
 
 def firefox(home):
-    # With no names resolved, it cannot call home.
+    # Without DNS, Firefox cannot contact Mozilla's services.
     (home / "user.js").write_text('user_pref("network.dns.disabled", true);')
     return ["firefox-esr", "--headless", "--no-remote", "--profile", home]
 
@@ -55,9 +42,9 @@ def webkit(home):
 def test_both_kinds_of_tool_and_a_form_serve_on_both_transports(site, tmp_path, engine):
     site.add("/tools.py", TOOLS)
     attributes = f'data-webmcp-python="tools.py" data-webmcp-allowed-origins="{site.origin}"'
-    site.add("/child.html", html(OFFER, attributes=attributes))
-    drive = DRIVE.replace("CHILD", f"{site.other}/child.html")
-    url = site.add("/", html(OFFER + drive, attributes=attributes, libs=["clients"]))
+    site.add("/child.html", html(FORM_AND_TOOL, attributes=attributes))
+    client = f"<script>window.childUrl = '{site.other}/child.html'</script>{REPORT}"
+    url = site.add("/", html(FORM_AND_TOOL + client, attributes=attributes, libs=["clients"]))
     reports = site.inbox("/report")
     environment = {**os.environ, "HOME": str(tmp_path)}
     with subprocess.Popen([*engine(tmp_path), url], env=environment, start_new_session=True) as process:

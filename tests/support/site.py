@@ -1,4 +1,4 @@
-"""A web site on two loopback origins, which serves the bundle and whatever a test adds."""
+"""A web site on two loopback origins. It serves the bundle, the tests' scripts and what a test adds."""
 
 import contextlib
 import functools
@@ -12,8 +12,9 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 ROOT = Path(__file__).parent.parent.parent
-LIB = ROOT / "tests/browser/lib"
-OPEN = {"Access-Control-Allow-Origin": "*"}
+TESTS = ROOT / "tests"
+LIB = TESTS / "browser/lib"
+ALLOW_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
 
 @functools.cache
@@ -29,7 +30,7 @@ def read_json(request):
 
 
 class Site:
-    """`origin` and `other` serve the same paths. `requests` lists the paths asked of either, in order."""
+    """`origin` and `other` serve the same paths. `requests` lists the paths requested from both."""
 
     def __init__(self, bundle):
         self.bundle = bundle
@@ -71,9 +72,11 @@ class Site:
             return self._routes[path]
         folder, _, name = path[1:].partition("/")
         if folder == "webmcp" and (self.bundle / name).is_file():
-            return (self.bundle / name).read_bytes(), OPEN, 200
+            return (self.bundle / name).read_bytes(), ALLOW_ANY_ORIGIN, 200
         if folder == "lib" and (LIB / name).is_file():
-            return library(name), OPEN, 200
+            return library(name), ALLOW_ANY_ORIGIN, 200
+        if folder == "tests" and name.endswith(".js") and (TESTS / name).is_file():
+            return (TESTS / name).read_text("utf-8"), ALLOW_ANY_ORIGIN, 200
         # Chromium asks for this by itself, and would log a 404 as an error.
         return b"", {}, 204 if path == "/favicon.ico" else 404
 

@@ -26,16 +26,18 @@ window.connect = async ({ kind = "v1", iframe, transports, handlers = {}, transp
   for (const [method, handler] of Object.entries(handlers)) {
     client.setRequestHandler(kind === "v1" ? SCHEMAS[method] : method, (request) => handler(request.params));
   }
-  const notices = new EventTarget();
-  client.fallbackNotificationHandler = async (notice) =>
-    notices.dispatchEvent(new CustomEvent(notice.method, { detail: notice.params }));
+  const notifications = new EventTarget();
+  client.fallbackNotificationHandler = async (notification) =>
+    notifications.dispatchEvent(new CustomEvent(notification.method, { detail: notification.params }));
   client.next = (method) =>
-    new Promise((resolve) => notices.addEventListener(`notifications/${method}`, (e) => resolve(e.detail)));
+    new Promise((resolve) =>
+      notifications.addEventListener(`notifications/${method}`, (e) => resolve(e.detail)),
+    );
   client.names = async () => (await client.listTools()).tools.map((tool) => tool.name);
   client.text = async (name, args) => (await client.callTool({ name, arguments: args })).content[0].text;
-  const made = transports === 2 ? older : { TabClientTransport, IframeParentTransport };
+  const classes = transports === 2 ? older : { TabClientTransport, IframeParentTransport };
   const targetOrigin = iframe ? new URL(iframe.src).origin : location.origin;
-  const Transport = iframe ? made.IframeParentTransport : made.TabClientTransport;
+  const Transport = iframe ? classes.IframeParentTransport : classes.TabClientTransport;
   await client.connect(transport ?? new Transport({ iframe, targetOrigin, ...options }));
   return client;
 };

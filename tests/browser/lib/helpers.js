@@ -1,4 +1,4 @@
-// Small words for tests that run in a page.
+// Globals for the tests' JavaScript. biome.json declares them.
 Object.assign(window, {
   tool: (name, execute = () => name, more = {}) => ({
     name,
@@ -8,7 +8,7 @@ Object.assign(window, {
   }),
   names: (tools) => tools.map((tool) => tool.name),
   once: (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true })),
-  gate: () => Promise.withResolvers(),
+  deferred: () => Promise.withResolvers(),
 
   /** The `_meta` of a request of the 2026 revision. */
   modern: (more) =>
@@ -18,7 +18,7 @@ Object.assign(window, {
       ),
     ),
 
-  /** Gives "Name: message" of what `work` throws or rejects with. */
+  /** Returns "Name: message" of what `work` throws or rejects with. */
   async failure(work) {
     try {
       await work();
@@ -43,14 +43,14 @@ Object.assign(window, {
     return iframe;
   },
 
-  /** A bare client, for what the official ones would not send. `heard` keeps what the server posts. */
+  /** A raw JSON-RPC client, for what the official ones would not send. `received` lists what arrives. */
   wire(target = window, channel = target === window ? "mcp-default" : "mcp-iframe") {
-    const heard = [];
+    const received = [];
     const waiting = new Set();
     let ids = 0;
     addEventListener("message", ({ data }) => {
       if (data?.channel !== channel || data.direction !== "server-to-client") return;
-      heard.push(data.payload);
+      received.push(data.payload);
       for (const waiter of waiting) waiter(data.payload);
     });
     const send = (payload) =>
@@ -66,7 +66,7 @@ Object.assign(window, {
       return next((payload) => payload.id === id);
     };
     const call = (name, args, id) => request("tools/call", { name, arguments: args }, id);
-    return { heard, send, next, request, call };
+    return { received, send, next, request, call };
   },
 });
 Object.defineProperties(window, {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support.site import OPEN, ROOT
+from support.site import ALLOW_ANY_ORIGIN, ROOT
 from support.visit import TAG
 
 HERE = Path(__file__).parent
@@ -30,7 +30,7 @@ def scenarios(file):
 
 def publish(site, folder, tag):
     for script in (HERE / "scenarios").iterdir():
-        site.add(f"{folder}/{script.name}", script.read_text(encoding="utf-8"), OPEN)
+        site.add(f"{folder}/{script.name}", script.read_text(encoding="utf-8"), ALLOW_ANY_ORIGIN)
     html = f'<!doctype html><html data-other="{site.other}">{tag}'
     html += "<script type=module src=frame.js></script><body>"
     for name, headers in PAGES.items():
@@ -91,7 +91,7 @@ def test_the_manual_gives_a_reason_for_each_difference_and_for_no_other():
 
 
 def test_plain_http_has_the_submit_additions_and_no_context(bundle, native_page, page):
-    def look(target, tag):
+    def observe_on(target, tag):
         target.route("**/*", lambda route: route.fulfill(body=tag, content_type="text/html"))
         target.route("**/webmcp.js", lambda route: route.fulfill(path=bundle / "webmcp.js"))
         target.goto("http://plain.test/")
@@ -100,11 +100,11 @@ def test_plain_http_has_the_submit_additions_and_no_context(bundle, native_page,
                 "agentInvoked" in SubmitEvent.prototype, "respondWith" in SubmitEvent.prototype]"""
         )
 
-    assert look(page, TAG) == look(native_page, "") == [False, False, False, True, True]
+    assert observe_on(page, TAG) == observe_on(native_page, "") == [False, False, False, True, True]
 
 
 def test_a_file_page_registers_and_lists(site, tmp_path, native_page, page):
-    def look(target, tag):
+    def observe_on(target, tag):
         (tmp_path / "page.html").write_text(tag)
         target.goto((tmp_path / "page.html").as_uri())
         return target.evaluate(
@@ -115,4 +115,6 @@ def test_a_file_page_registers_and_lists(site, tmp_path, native_page, page):
             }"""
         )
 
-    assert look(page, f'<script src="{site.origin}/webmcp/webmcp.js"></script>') == look(native_page, "")
+    assert observe_on(page, f'<script src="{site.origin}/webmcp/webmcp.js"></script>') == observe_on(
+        native_page, ""
+    )

@@ -41,7 +41,7 @@ export async function surface() {
     navigator: ["modelContext", "modelContextTesting"].filter((key) => key in navigator),
     guide: ["unregisterTool", "provideContext", "clearContext"].filter((key) => key in context),
     waitForToolsUntil: typeof context.waitForToolsUntil,
-    Tool: typeof Tool,
+    Tool: typeof globalThis.Tool,
   };
 }
 

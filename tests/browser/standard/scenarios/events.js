@@ -1,4 +1,4 @@
-// Which events fire, where and in what order, and how far an abort reaches.
+// Which events fire, where and in what order, and what an abort cancels.
 
 import { context, each, event, outcome, settle } from "./harness.js";
 

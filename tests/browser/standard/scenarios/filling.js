@@ -7,7 +7,7 @@ const state = (form) =>
     .map((node) => (["checkbox", "radio"].includes(node.type) ? node.checked : (node.selected ?? node.value)))
     .join();
 
-/** Gives each value in turn to the control named `a`, from a fresh start. */
+/** Fills the control named `a` with each value in turn, resetting the form each time. */
 async function fill(stage, controls, values) {
   const { form, call } = await stage.form(controls, "toolautosubmit novalidate");
   stage.answer(form);

@@ -7,7 +7,7 @@ export const task = () => new Promise((resolve) => setTimeout(resolve));
 export const event = (target, type) =>
   new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
 
-/** Lets everything that is already under way arrive: a list is answered in order with the events. */
+/** Waits for pending events. `getTools` resolves only after the events that precede it. */
 export async function settle() {
   for (let round = 0; round < 3; round++) {
     await task();
@@ -18,7 +18,7 @@ export async function settle() {
   }
 }
 
-/** A failure as it can be compared: the wording of a message is each implementation's own. */
+/** Only an error's name is compared, since each implementation words its own messages. */
 const named = (error) => error?.name ?? `reason ${error}`;
 
 /** How an action ends: "throws X", "rejects X", or its value. */
@@ -37,7 +37,7 @@ export async function outcome(action) {
   }
 }
 
-/** The outcome of a promise that may never have one. */
+/** The value of a promise, or "pending" if it has not settled once pending events have arrived. */
 export const soFar = (promise) => Promise.race([promise, settle().then(() => "pending")]);
 
 /** Observes each of the named cases in turn. */
@@ -92,7 +92,7 @@ export class Stage {
     for (const type of types) this.on(target, type, (event) => this.log.push(describe(event)));
   }
 
-  /** Empties the log once everything has arrived, and returns what it held. */
+  /** Empties the log once pending events have arrived, and returns its entries. */
   async drain() {
     await settle();
     return this.log.splice(0);

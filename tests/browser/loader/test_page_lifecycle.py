@@ -1,11 +1,15 @@
-"""Pages that navigate, come back, or are removed, and the scripts that live beside us."""
+"""Pages that navigate, are restored or are removed, and pages that run other scripts too."""
 
 import pytest
 
 from support.site import ROOT
+from support.visit import PAGES, Scenarios, html, inline_script
+
+scenarios = Scenarios(__file__)
+
 
 SLOW = """<script>
-  const started = gate(), finish = gate();
+  const started = deferred(), finish = deferred();
   window.begun = started.promise;
   mc.provideContext({ tools: [tool("slow", () => (started.resolve(), finish.promise)), tool("quick")] });
 </script>"""
@@ -13,19 +17,7 @@ CALL = "mc.registerTool(tool('t')); return (await wire().call('t', { a: 1 })).re
 
 
 def test_navigation_during_a_call_gives_one_answer_and_the_next_page_serves(visit):
-    answers, after = visit.open(tag="").run(
-        """
-        const inner = (await frame(given)).contentWindow, client = wire(inner);
-        const call = client.call("slow", {}, "slow");
-        await inner.begun;
-        const ready = client.next((payload) => payload === "mcp-server-ready");
-        inner.location.reload();
-        await Promise.all([call, ready]);
-        const after = await client.call("quick");
-        return [client.heard.filter((message) => message.id === "slow"), after.result.content[0].text];
-        """,
-        visit.add(SLOW),
-    )
+    answers, after = visit.open(tag="").call(scenarios.reloadDuringCall, visit.add(SLOW))
     (answer,) = answers
     assert answer["result"]["isError"] is True
     assert answer["result"]["content"][0]["text"].startswith("The page navigated away")
@@ -34,21 +26,8 @@ def test_navigation_during_a_call_gives_one_answer_and_the_next_page_serves(visi
 
 @pytest.mark.parametrize("state", ["starting", "running"])
 def test_a_removed_iframe_leaves_nothing_waiting(visit, state):
-    message = visit.open(tag="", libs=["clients"]).run(
-        """
-        const iframe = await frame(given[0]), inner = iframe.contentWindow;
-        let call;
-        if (given[1] === "running") {
-          call = (await connect({ iframe, transports: 2 })).text("slow");
-          await inner.begun;
-        } else {
-          call = wire(inner).call("slow").then(({ error }) => error.message);
-          await inner.drained();
-        }
-        iframe.remove();
-        return call;
-        """,
-        [visit.add(SLOW), state],
+    message = visit.open(tag="", libs=["clients"]).call(
+        scenarios.removeFrameDuringCall, visit.add(SLOW), state
     )
     assert message.startswith("The page navigated away")
 
@@ -64,47 +43,30 @@ def test_a_beforeunload_that_is_cancelled_gives_no_false_answer(visit):
     assert visit.run("finish.resolve('done'); return (await call).result.content[0].text") == "done"
 
 
-def test_the_back_forward_cache_takes_the_page_and_it_serves_afterwards(
+def test_the_back_forward_cache_stores_the_page_and_it_serves_once_restored(
     browser_type, browser_type_launch_args, site, visit
 ):
-    away = visit.add("<script>onload = () => setTimeout(() => history.back())</script>", tag="")
-    script = f"""<script>
-      const client = wire(), cut = client.call("slow");
-      begun.then(() => location.assign("{away}"));
-      onpageshow = async ({{ persisted }}) => {{
-        if (!persisted && !sessionStorage.seen) return (sessionStorage.seen = 1);
-        const replies = persisted ? [await cut, await client.call("quick")] : [];
-        fetch("/report", {{ method: "POST", body: JSON.stringify(replies.map(({{ result }}) => result.content[0].text)) }});
-      }};
-    </script>"""
+    site.add("/away.html", html("<script>onload = () => setTimeout(() => history.back())</script>", tag=""))
     reports = site.inbox("/report")
     # Playwright turns the cache off, and cannot follow a page into it.
     with browser_type.launch(
         **browser_type_launch_args, ignore_default_args=["--disable-back-forward-cache"]
     ) as browser:
-        browser.new_page().goto(site.origin + visit.add(SLOW + script))
-        cut, after = reports.get()
-    assert cut.startswith("The page navigated away")
+        browser.new_page().goto(site.origin + visit.add(SLOW + inline_script(PAGES / "leave-and-return.js")))
+        interrupted, after = reports.get()
+    assert interrupted.startswith("The page navigated away")
     assert after == "quick"
 
 
-def test_it_works_beside_requirejs_node_globals_blocked_storage_and_chatter(visit, site):
+def test_it_works_beside_requirejs_node_globals_blocked_storage_and_unrelated_messages(visit, site):
     site.add("/require.js", (ROOT / "node_modules/requirejs/require.js").read_text())
     before = """<script src="/require.js"></script><script>
-      Object.assign(window, { process: { versions: { node: "20" }, env: {} }, module: { exports: {} }, exports: {} });
-      Object.assign(window, { read() {}, load() {} });
-      Object.defineProperty(window, "localStorage", { get() { throw new DOMException("Denied", "SecurityError") } });
+      window.process = { versions: { node: "20" }, env: {} };
+      Object.assign(window, { module: { exports: {} }, exports: {}, read() {}, load() {} });
+      const denied = new DOMException("Denied", "SecurityError");
+      Object.defineProperty(window, "localStorage", { get() { throw denied } });
     </script>"""
-    assert (
-        visit.open(before=before).run("""
-        const envelope = { channel: "mcp-default", type: "mcp", direction: "client-to-server", payload: "mcp-check-ready" };
-        for (const key of ["channel", "type", "direction"]) postMessage({ ...envelope, [key]: "other" }, "*");
-        for (const data of [undefined, JSON.stringify(envelope), new Blob([])]) postMessage(data, "*");
-        await drained();
-        return __mcpBridge.server.state;
-    """)
-        == "asleep"
-    )
+    assert visit.open(before=before).call(scenarios.postUnrelatedMessages) == "asleep"
     names = visit.run("return Object.getOwnPropertyNames(window)")
     assert visit.run(CALL) == "t"
     assert set(visit.run("return Object.getOwnPropertyNames(window)")) - set(names) == set()

@@ -6,6 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from pywebmcp.host.testing import ToolFailed
+from support.visit import Scenarios
+
+scenarios = Scenarios(__file__)
+
 
 TAG = '<!doctype html><script src="/webmcp/webmcp.js"></script>'
 ECHO = """<script>
@@ -44,7 +48,7 @@ def test_react_and_vue_notice_every_kind_of_control(site, page, webmcp):
         assert json.loads(webmcp.call(app, **second).text) == first | {"count": count} | second
 
 
-def test_forms_do_not_wake_python_and_are_mcp_tools_once_it_serves(site, page, webmcp):
+def test_forms_do_not_start_python_and_are_mcp_tools_once_it_serves(site, page, webmcp):
     forms = """
       <form toolname=pay tooldescription="Pay a bill" tooltitle=Pay toolautosubmit>
         <label>Amount <input name=amount type=number step=.01 required></label>
@@ -93,7 +97,9 @@ def test_a_form_that_navigates_answers_first(site, page, webmcp, person):
     site.add("/results", "<h1>Results</h1>")
     form = f"""<form toolname=search tooldescription=d action=/results {"" if person else "toolautosubmit"}>
       <input name=q><button></button></form>"""
-    press = "<script>addEventListener('toolactivated', () => setTimeout(() => document.activeElement.click()))</script>"
+    press = """<script>
+      addEventListener('toolactivated', () => setTimeout(() => document.activeElement.click()));
+    </script>"""
     page.goto(site.add("/", TAG + form + (press if person else "")))
     assert "navigat" in webmcp.call("search", q="a&b").text
     page.wait_for_url("**/results?q=a%26b")
@@ -101,29 +107,13 @@ def test_a_form_that_navigates_answers_first(site, page, webmcp, person):
 
 @pytest.mark.parametrize(
     ("handler", "answer"),
-    [
-        ("", "navigating"),
-        ("form.onsubmit = (event) => event.stopPropagation()", "navigating"),
-        ("onsubmit = (event) => { event.preventDefault(); event.respondWith('stayed') }", "stayed"),
-    ],
-    ids=["plain", "propagation stopped", "prevented at the window"],
+    [("plain", "navigating"), ("propagation stopped", "navigating"), ("prevented at the window", "stayed")],
 )
-def test_the_answer_leaves_in_the_task_that_starts_the_navigation(visit, site, handler, answer):
+def test_the_answer_is_sent_in_the_task_that_starts_the_navigation(visit, site, handler, answer):
     site.add("/nothing", "", status=204)
-    form = "<form toolname=go tooldescription=d action=/nothing><input name=addEventListener><button></button></form>"
-    early, reply = visit.open(form).run(f"""
-        const [form] = document.forms, client = wire(), activated = once(window, "toolactivated");
-        const reply = client.call("go", {{}}, "one");
-        await activated;
-        await drained();
-        {handler};
-        document.querySelector("button").click();
-        await Promise.resolve();
-        const early = gate();
-        addEventListener("message", ({{ data }}) => data === "mark" && early.resolve(client.heard.some(({{ id }}) => id === "one")));
-        postMessage("mark");
-        return [await early.promise, JSON.stringify(await reply)];
-    """)
+    form = """<form toolname=go tooldescription=d action=/nothing>
+      <input name=addEventListener><button></button></form>"""
+    early, reply = visit.open(form).call(scenarios.submitDuringCall, handler)
     assert answer in reply
     assert early or answer == "stayed"
 
@@ -135,8 +125,10 @@ def test_the_person_reviews_corrects_and_submits_under_a_strict_policy(site, pag
     site.add("/deep.css", "@layer base { :tool-submit-active { order: 2 } }")
     foreign = site.add("/foreign.css", "form { color: green }").replace(site.origin, site.other)
     site.add("/echo.js", ECHO.removeprefix("<script>").removesuffix("</script>"))
-    body = f"""<link rel=stylesheet href="{foreign}"><link rel=stylesheet href=review.css><script src=echo.js></script>
-      <form toolname=book tooldescription=d><input name=who required><p>Please review</p><button>Book</button></form>"""
+    body = f"""<link rel=stylesheet href="{foreign}"><link rel=stylesheet href=review.css>
+      <script src=echo.js></script>
+      <form toolname=book tooldescription=d>
+      <input name=who required><p>Please review</p><button>Book</button></form>"""
     policy = f"default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' {site.other}"
     page.goto(site.add("/", TAG + body, {"Content-Security-Policy": policy}))
 
@@ -153,7 +145,7 @@ def test_the_person_reviews_corrects_and_submits_under_a_strict_policy(site, pag
     assert '"who" is invalid' in page.evaluate("result")
 
 
-def test_shadow_roots_made_while_python_sleeps_are_searched(site, page):
+def test_shadow_roots_made_before_python_starts_are_searched(site, page):
     body = """<div><template shadowrootmode=open>
         <style>:tool-form-active { order: 1 }</style>
         <form toolname=parsed tooldescription=d toolautosubmit

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from pywebmcp.host.builder.cache import read_tree
-from support.visit import TAG
+from support.visit import PAGES, TAG
 
 REGISTER = """() => { navigator.modelContext.registerTool({
   name: "double", description: "Doubles a number.", execute: ({n}) => String(2 * n),
@@ -17,18 +17,18 @@ CALL = """() => navigator.modelContext.callTool({name: "double", arguments: {n: 
 START = "() => WebMCP.start().then(() => 'started', (error) => error instanceof Error && error.message)"
 
 
-def largest(bundle, name):
+def largest_file(bundle, name):
     """Return the address and the content of a file of the bundle."""
     path = max(bundle.glob(f"runtime/*/{name}"), key=lambda path: path.stat().st_size)
     return f"/webmcp/{path.relative_to(bundle).as_posix()}", path.read_bytes()
 
 
-def gzipped(site, paths):
+def gzip_size(site, paths):
     return sum(len(gzip.compress((site.bundle / p.removeprefix("/webmcp/")).read_bytes(), 6)) for p in paths)
 
 
 def test_a_visit_with_no_agent_stays_within_its_download_budget(site):
-    assert gzipped(site, ["/webmcp/webmcp.js"]) <= 8 * 1024
+    assert gzip_size(site, ["/webmcp/webmcp.js"]) <= 8 * 1024
 
 
 def test_each_kind_of_page_stays_within_its_download_budget(page, site):
@@ -41,19 +41,19 @@ def test_each_kind_of_page_stays_within_its_download_budget(page, site):
     page.goto(site.add("/", TAG))
     page.evaluate(REGISTER)
     assert fetched() == ["/webmcp/webmcp.js"]
-    loader = gzipped(site, ["/webmcp/webmcp.js"])
-    assert gzipped(site, [largest(site.bundle, "boot.js")[0]]) <= 3 * 1024
+    loader = gzip_size(site, ["/webmcp/webmcp.js"])
+    assert gzip_size(site, [largest_file(site.bundle, "boot.js")[0]]) <= 3 * 1024
 
     assert page.evaluate(CALL) == "8"
-    waking = loader + gzipped(site, fetched())
-    assert waking <= 5.5e6
+    started = loader + gzip_size(site, fetched())
+    assert started <= 5.5e6
 
     page.evaluate("() => WebMCP.runPython('from pywebmcp import tool\\n@tool\\ndef one() -> int: return 1')")
-    assert waking + gzipped(site, fetched()) <= 9.3e6
+    assert started + gzip_size(site, fetched()) <= 9.3e6
 
 
 def test_it_runs_from_a_path_on_another_origin_under_a_strict_policy(page, site):
-    # This host knows nothing of WebAssembly's type, and the page has globals that Pyodide looks at.
+    # This host does not send WebAssembly's MIME type, and the page has globals that Pyodide checks for.
     for name, content in read_tree(site.bundle).items():
         kind = "text/javascript" if name.endswith(".js") else "application/octet-stream"
         site.add(f"/a b/v2/{name}", content, {"Content-Type": kind, "Access-Control-Allow-Origin": "*"})
@@ -73,7 +73,7 @@ def test_it_runs_from_a_path_on_another_origin_under_a_strict_policy(page, site)
 
 @pytest.mark.parametrize("name", ["boot.js", "pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "start.bin"])
 def test_a_file_that_is_missing_or_damaged_is_named(page, site, name):
-    path, content = largest(site.bundle, name)
+    path, content = largest_file(site.bundle, name)
     is_script = name.endswith(".js")
     faults = [
         ("404", b"", {}, 404),
@@ -91,7 +91,7 @@ def test_a_file_that_is_missing_or_damaged_is_named(page, site, name):
 
 
 def test_after_a_failed_start_callers_get_errors_and_the_next_attempt_works(page, site):
-    path, _ = largest(site.bundle, "start.bin")
+    path, _ = largest_file(site.bundle, "start.bin")
     site.add(path, "<h1>Home</h1>", {"Content-Type": "text/html", "Cache-Control": "max-age=31536000"})
     page.goto(site.add("/", TAG))
     page.evaluate(REGISTER)
@@ -111,7 +111,7 @@ def test_after_a_failed_start_callers_get_errors_and_the_next_attempt_works(page
 
 
 def test_the_browsers_own_agent_reaches_the_tools_when_python_cannot_start(native_page, site):
-    path, _ = largest(site.bundle, "pyodide.asm.wasm")
+    path, _ = largest_file(site.bundle, "pyodide.asm.wasm")
     site.add(path, b"", status=404)
     native_page.goto(site.add("/", TAG))
     native_page.evaluate(REGISTER)
@@ -135,7 +135,7 @@ def test_a_policy_that_blocks_the_start_is_named(page, site, policy, advice):
 
 
 def test_python_tools_that_failed_to_download_can_be_tried_again(page, site):
-    path, _ = largest(site.bundle, "authoring.bin")
+    path, _ = largest_file(site.bundle, "authoring.bin")
     url = site.add(path, "<h1>Home</h1>", {"Content-Type": "text/html", "Cache-Control": "max-age=31536000"})
     page.goto(site.add("/", TAG))
     page.evaluate(REGISTER)
@@ -146,7 +146,7 @@ def test_python_tools_that_failed_to_download_can_be_tried_again(page, site):
     assert page.evaluate(run) == "ran"
 
 
-class Trickle:
+class SlowDownload:
     """Serves a file one piece for each `release`."""
 
     def __init__(self, content, pieces):
@@ -162,39 +162,25 @@ class Trickle:
             request.wfile.write(piece)
 
 
-# Lets a test wait until the page has read a number of bytes of the one download that is still under way.
-COUNT_BYTES = """
-  const read = ReadableStreamDefaultReader.prototype.read;
-  let count = 0, onBytes;
-  ReadableStreamDefaultReader.prototype.read = async function () {
-    const chunk = await read.call(this);
-    count += chunk.value?.length ?? 0;
-    onBytes?.();
-    return chunk;
-  };
-  window.untilRead = (bytes) => new Promise((resolve) => (onBytes = () => count >= bytes && resolve())());
-"""
-
-
 @pytest.mark.parametrize("stalls", [False, True])
-def test_a_download_fails_when_it_stalls_and_not_while_it_moves(page, site, stalls):
-    path, content = largest(site.bundle, "start.bin")
-    trickle = Trickle(content, 4)
-    url = site.add(path, trickle)
+def test_a_download_fails_when_it_stalls_but_not_while_it_progresses(page, site, stalls):
+    path, content = largest_file(site.bundle, "start.bin")
+    download = SlowDownload(content, 4)
+    url = site.add(path, download)
     page.clock.install()
-    page.add_init_script(COUNT_BYTES)
+    page.add_init_script(path=PAGES / "count-bytes.js")
     page.goto(site.add("/", TAG))
     page.evaluate(f"() => {{ window.outcome = ({START})() }}")
 
     others = [*site.bundle.glob("runtime/*/start.bin"), *site.bundle.glob("runtime/*/*.wasm")]
     arrived = sum(file.stat().st_size for file in others) - len(content)
-    for piece in trickle.pieces[:-1]:
-        trickle.allowed.release()
+    for piece in download.pieces[:-1]:
+        download.allowed.release()
         arrived += len(piece)
         page.evaluate("bytes => untilRead(bytes)", arrived)
         page.clock.run_for(10_000)
     if stalls:
         page.clock.run_for(11_000)
-    trickle.allowed.release()
+    download.allowed.release()
     outcome = page.evaluate("outcome")
     assert f"{url}: nothing arrived for 20 seconds" in outcome if stalls else outcome == "started"

@@ -4,23 +4,31 @@ import json
 
 import pytest
 
+from support.visit import Scenarios
+
+scenarios = Scenarios(__file__)
+
+
 CHILD = "<script>window.runs = 0; mc.registerTool(tool('secret', () => `run ${++runs}`))</script>"
 SEND = """
   const payload = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "secret" } };
   for (const channel of ["mcp-default", "mcp-iframe"])
     target.postMessage({ channel, type: "mcp", direction: "client-to-server", payload }, "*");
-  target.postMessage("last", "*");
+  target.postMessage("sent", "*");
 """
-COUNT_LAST = """<script>
-  let lasts = 0;
-  addEventListener("message", ({ data }) => data === "last" && lasts++);
-  async function heardOut(senders) { while (lasts < senders) await once(window, "message"); return lasts }
+COUNT_SENDERS = """<script>
+  let finished = 0;
+  addEventListener("message", ({ data }) => data === "sent" && finished++);
+  async function untilSent(senders) {
+    while (finished < senders) await once(window, "message");
+    return finished;
+  }
 </script>"""
 
 
 def embed(visit, origin, state="asleep", sandbox="", **parts):
-    """Open a page without our tag that frames one with it, and give the frame."""
-    child = origin + visit.add(CHILD + COUNT_LAST, **parts)
+    """Open a page without our tag that embeds a page with it, and return the frame."""
+    child = origin + visit.add(CHILD + COUNT_SENDERS, **parts)
     visit.open(f'<iframe src="{child}" {sandbox}></iframe>', tag="", libs=["clients"])
     visit.run("window.iframe = document.querySelector('iframe')")
     frame = visit.page.frames[1]
@@ -48,53 +56,54 @@ def test_both_servers_share_one_registry_for_a_parent_of_the_same_origin(visit, 
     ("attribute", "transports"),
     [('data-webmcp-allowed-origins="{}"', 2), ("data-webmcp-allowed-origins=*", 5)],
 )
-def test_a_parent_of_another_origin_gets_in_once_named(visit, site, attribute, transports):
+def test_a_parent_of_another_origin_is_served_once_allowed(visit, site, attribute, transports):
     embed(visit, site.other, attributes=attribute.format(site.origin))
     script = "return (await connect({ iframe, transports: given })).text('secret')"
     assert visit.run(script, transports) == "run 1"
 
 
 @pytest.mark.parametrize("sandbox", ["", "sandbox=allow-scripts"], ids=["foreign", "opaque"])
-def test_by_default_a_foreign_parent_hears_nothing_and_cannot_wake_python(visit, site, state, sandbox):
+def test_by_default_a_foreign_parent_receives_nothing_and_cannot_start_python(visit, site, state, sandbox):
     frame = embed(visit, site.other, state, sandbox)
     for _ in range(2):
         visit.run(
             f"window.client ??= wire(iframe.contentWindow); const target = iframe.contentWindow; {SEND}"
         )
-    assert frame.evaluate("heardOut(2)") == 2
+    assert frame.evaluate("untilSent(2)") == 2
     frame.evaluate("async () => { await mc.registerTool(tool('more')); WebMCP.cleanupWebModelContext() }")
     assert frame.evaluate("runs") == 0
-    assert hear_out(visit, frame) == []
+    assert messages_from(visit, frame) == []
     (warning,) = visit.console
     assert f"refused {site.origin}: it is not in iframeServer.allowedOrigins" in warning
     assert (visit.downloads == ["/webmcp/webmcp.js"]) == (state == "asleep")
 
 
-def hear_out(visit, frame):
-    """Give all that the frame has posted to the parent's client."""
-    visit.run(
-        "window.done = gate(); addEventListener('message', ({ data }) => data === 'done' && done.resolve())"
-    )
+def messages_from(visit, frame):
+    """Return every message that the frame has posted to the parent's client."""
+    visit.run("""
+        window.done = deferred();
+        addEventListener('message', ({ data }) => data === 'done' && done.resolve());
+    """)
     frame.evaluate("drained().then(() => parent.postMessage('done', '*'))")
-    return visit.run("await done.promise; return client.heard")
+    return visit.run("await done.promise; return client.received")
 
 
-def test_a_list_lets_in_no_origin_that_only_looks_like_one_on_it(visit, site):
+def test_an_origin_that_only_resembles_an_allowed_one_is_refused(visit, site):
     host, _, port = site.origin.rpartition(":")
-    alike = [f"{host}:{port[:-1]}", f"https://127.0.0.1:{port}", f"{host}1:{port}", host, "null"]
-    options = json.dumps({"transport": {"iframeServer": {"allowedOrigins": alike}}})
+    similar = [f"{host}:{port[:-1]}", f"https://127.0.0.1:{port}", f"{host}1:{port}", host, "null"]
+    options = json.dumps({"transport": {"iframeServer": {"allowedOrigins": similar}}})
     frame = embed(visit, site.other, attributes=f"data-webmcp-options='{options}'")
     visit.run(f"window.client = wire(iframe.contentWindow); const target = iframe.contentWindow; {SEND}")
     assert "iframeServer.allowedOrigins" in visit.logged(f"Refused a client at {site.origin}")
     visit.run(f"const target = iframe.contentWindow; {SEND}")
-    assert frame.evaluate("heardOut(2)") == 2
+    assert frame.evaluate("untilSent(2)") == 2
     frame.evaluate("async () => { await wire().request('ping'); await mc.registerTool(tool('more')) }")
     assert frame.evaluate("runs") == 0
-    assert [message for message in hear_out(visit, frame) if message != "mcp-server-ready"] == []
+    assert [message for message in messages_from(visit, frame) if message != "mcp-server-ready"] == []
     assert len(visit.console) == 1
 
 
-def test_no_child_sibling_or_popup_is_heard_even_with_a_star(visit, site, state):
+def test_children_siblings_and_popups_are_ignored_even_when_every_origin_is_allowed(visit, site, state):
     frame = embed(visit, site.origin, state, attributes="data-webmcp-allowed-origins=*")
     senders = {"parent": frame, "parent[0]": visit.page}
     for target, host in senders.items():
@@ -102,11 +111,11 @@ def test_no_child_sibling_or_popup_is_heard_even_with_a_star(visit, site, state)
         for src, more in [(path, {}), (site.other + path, {}), (path, {"sandbox": "allow-scripts"})]:
             host.evaluate("async ([src, more]) => void await frame(src, more)", [src, more])
     # Playwright pauses a page while its popup opens, and a message from another process is then lost.
-    assert frame.evaluate("heardOut(6)") == 6
+    assert frame.evaluate("untilSent(6)") == 6
     frame.evaluate(
         "path => void open(path)", visit.add(f"<script>const target = opener; {SEND}</script>", tag="")
     )
-    assert frame.evaluate("heardOut(7)") == 7
+    assert frame.evaluate("untilSent(7)") == 7
     assert frame.evaluate("drained().then(() => [runs, __mcpBridge.server.state])") == [
         0,
         "asleep" if state == "asleep" else "serving",
@@ -121,13 +130,7 @@ def test_each_server_can_be_moved_or_turned_off(visit, site):
             "transport => { WebMCP.cleanupWebModelContext(); WebMCP.initializeWebModelContext({transport}) }",
             transport,
         )
-        return visit.run("""
-            const inner = iframe.contentWindow;
-            const clients = { tab: inner.wire(), iframe: wire(inner), moved: wire(inner, "moved") };
-            for (const client of Object.values(clients)) client.send({ jsonrpc: "2.0", id: 1, method: "ping" });
-            for (const host of [window, inner, inner, window]) await host.drained();
-            return Object.keys(clients).filter((name) => clients[name].heard.some((message) => message.id));
-        """)
+        return visit.call(scenarios.pingEachServer)
 
     assert answered({}) == ["tab", "iframe"]
     assert answered({"iframeServer": False}) == ["tab"]
@@ -136,14 +139,7 @@ def test_each_server_can_be_moved_or_turned_off(visit, site):
 
 
 def test_two_requests_in_flight_with_one_id_get_an_error_and_no_result(awake):
-    (reply,) = awake.run("""
-        const slow = gate(), client = wire();
-        mc.registerTool(tool("t", () => slow.promise));
-        await Promise.all([client.call("t", {}, 0), client.call("t", {}, 0)]);
-        slow.resolve("private");
-        await client.request("ping");
-        return client.heard.filter((message) => message.id === 0);
-    """)
+    (reply,) = awake.call(scenarios.sendOneIdTwice)
     assert "Two requests in flight have the id 0" in reply["error"]["message"]
 
 
@@ -157,7 +153,7 @@ def test_a_file_page_is_served_on_its_own_window(visit, site, tmp_path):
     assert reply["result"]["content"][0]["text"] == "t"
 
 
-def test_a_bundle_on_file_says_at_load_that_it_cannot_wake(visit, bundle, tmp_path):
+def test_a_bundle_on_file_says_at_load_that_python_cannot_start(visit, bundle, tmp_path):
     (tmp_path / "page.html").write_text(f'<script src="{(bundle / "webmcp.js").as_uri()}"></script>')
     visit.page.goto((tmp_path / "page.html").as_uri())
     assert visit.console == ["error: pywebmcp: Python cannot start from file:. Serve the bundle over HTTP."]

@@ -2,6 +2,11 @@
 
 import pytest
 
+from support.visit import Scenarios
+
+scenarios = Scenarios(__file__)
+
+
 MODULE = '<script type="module" src="/webmcp/webmcp.mjs" {}></script>'
 CLASSIC = '<script src="/webmcp/webmcp.js" {}></script>'
 TAGS = pytest.mark.parametrize("tag", [CLASSIC, MODULE], ids=["classic", "module"])
@@ -55,26 +60,13 @@ def test_an_origin_with_no_scheme_serves_nobody(visit):
 def test_json_that_does_not_parse_is_reported_at_load_and_serves_nobody(visit):
     visit.open(attributes="data-webmcp-options={transport:1}")
     assert visit.console[0].startswith("error: pywebmcp: data-webmcp-options is not JSON")
-    assert (
-        visit.run(
-            "const client = wire(); client.send('mcp-check-ready'); await drained(); return client.heard"
-        )
-        == []
-    )
+    assert visit.call(scenarios.checkReady) == {"received": [], "started": False}
     assert visit.downloads == ["/webmcp/webmcp.js"]
 
 
+def test_a_page_with_usable_options_starts_python_on_the_ready_check(visit):
+    assert visit.open().call(scenarios.checkReady)["started"] is True
+
+
 def test_a_custom_transport_replaces_the_servers_and_is_closed_by_cleanup(app):
-    assert app.run("""
-        const [near, far] = linkedTransports(), closed = gate(), tab = wire();
-        WebMCP.cleanupWebModelContext();
-        WebMCP.initializeWebModelContext({ transport: { create: () => far } });
-        mc.registerTool(tool("t"));
-        tab.send({ jsonrpc: "2.0", id: 1, method: "ping" });
-        const client = await connect({ transport: near }), text = await client.text("t");
-        await drained(); await drained();
-        client.onclose = closed.resolve;
-        WebMCP.cleanupWebModelContext();
-        await closed.promise;
-        return [text, tab.heard.filter((message) => message.id)];
-    """) == ["t", []]
+    assert app.call(scenarios.useCustomTransport) == ["t", []]

@@ -4,132 +4,16 @@ import pytest
 from playwright.sync_api import Error as PlaywrightError
 
 from pywebmcp.host.testing import ToolFailed
+from support.visit import PAGES, Scenarios
+
+scenarios = Scenarios(__file__)
+
 
 JAVASCRIPT_TOOL = """<script>
 navigator.modelContext.registerTool({name: "ping", description: "Ping.", execute: () => "pong"});
 </script>"""
 
-TOOLS = '''import io
-import itertools
-import zipfile
-from typing import Any, Literal, TypedDict
-
-import js
-from pydantic import BaseModel
-from pywebmcp import Context, ToolError, notify_resource_updated, prompt, resource, tool
-from shared import todos
-
-
-class Confirm(BaseModel):
-    sure: bool
-
-
-class Found(TypedDict):
-    missing: str | None
-    data: dict[str, Any]
-
-
-@tool
-def add_todo(text: str, priority: Literal["low", "high"] = "low") -> int:
-    """Add an item to the list and return its number."""
-    if not text:
-        raise ToolError("Say what to do.")
-    todos.append(text)
-    js.document.title = f"{text} ({priority}) é"
-    notify_resource_updated("todo://1")
-    return len(todos)
-
-
-@tool
-def crash() -> float:
-    return 1 / 0
-
-
-@tool
-def archive() -> list[str]:
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as written:
-        written.writestr("a.txt", "text", zipfile.ZIP_DEFLATED)
-    return zipfile.ZipFile(file).namelist()
-
-
-@tool(meta={"shop/kind": "view"})
-def look() -> Found:
-    return {"missing": js.document.body.getAttribute("id"), "data": js.eval("({a: [1, null, new Date(0)]})")}
-
-
-@tool
-async def clear(ctx: Context) -> str:
-    js.window.runs = getattr(js.window, "runs", 0) + 1
-    await ctx.info("Asking")
-    answer = await ctx.elicit("Clear the list?", Confirm)
-    reply = await ctx.create_message("Say goodbye", max_tokens=5)
-    roots = await ctx.list_roots()
-    return f"{answer.data.sure} {reply.content.text} {roots.roots[0].uri}"
-
-
-@tool
-async def wait(ctx: Context) -> None:
-    try:
-        for step in itertools.count():
-            await ctx.report_progress(step)
-    finally:
-        js.dispatchEvent(js.Event.new("stopped"))
-
-
-@resource("todo://{number}")
-def todo(number: int) -> str:
-    return todos[number - 1]
-
-
-@prompt
-def plan(mood: Literal["calm", "busy"]) -> str:
-    return f"Plan a {mood} day."
-
-
-js.window.loaded = True
-'''
-
-
-CONVERSATION = """async (kind) => {
-  window.runs = 0;
-  const modern = kind === "modern";
-  const client = await connect({kind, handlers: {
-    "elicitation/create": () => ({action: "accept", content: {sure: true}}),
-    "sampling/createMessage": () => ({model: "m", role: "assistant", content: {type: "text", text: "Bye"}}),
-    "roots/list": () => ({roots: [{uri: "file:///work"}]}),
-  }});
-  const call = (params, options) =>
-    kind === "v1" ? client.callTool(params, undefined, options) : client.callTool(params, options);
-  await client.listTools();
-
-  const logged = client.next("message");
-  const _meta = modern ? {"io.modelcontextprotocol/logLevel": "info"} : {};
-  const cleared = await call({name: "clear", _meta});
-
-  const uri = "todo://1";
-  await (modern ? client.listen({resourceSubscriptions: [uri]}) : client.subscribeResource({uri}));
-  const updated = client.next("resources/updated");
-  await call({name: "add_todo", arguments: {text: "milk"}});
-
-  const abort = new AbortController();
-  const stopped = once(window, "stopped");
-  await failure(() => call({name: "wait"}, {signal: abort.signal, onprogress: () => abort.abort()}));
-  await stopped;
-
-  const ref = {type: "ref/prompt", name: "plan"};
-  const completed = await client.complete({ref, argument: {name: "mood", value: "b"}});
-  const seen = {
-    cleared: cleared.structuredContent.result,
-    runs,
-    logged: (await logged).data,
-    updated: (await updated).uri,
-    read: (await client.readResource({uri})).contents[0].text,
-    completed: completed.completion.values,
-    prompt: (await client.getPrompt({name: "plan", arguments: {mood: "busy"}})).messages[0].content.text,
-  };
-  await client.close();
-  return seen;
-}"""
+TOOLS = (PAGES / "todo_tools.py").read_text("utf-8")
 
 
 def page_with(site, files, body=JAVASCRIPT_TOOL):
@@ -174,13 +58,13 @@ def test_a_file_saved_on_windows_serves_beside_the_javascript_tools(page, webmcp
     assert f'"{site.origin}/app/tools.py", line {line}, in crash\n    return 1 / 0' in error
 
 
-def test_the_same_tools_converse_with_official_clients_of_both_eras(page, url, errors):
+def test_the_same_tools_work_with_each_official_client(page, url, errors):
     page.goto(url)
     for name in ("clients", "helpers"):
         page.add_script_tag(url=f"/lib/{name}.js")
     page.evaluate("WebMCP.start()")
     for kind in ("modern", "v1", "v2"):
-        assert page.evaluate(CONVERSATION, kind) == {
+        assert page.evaluate(scenarios.useEveryFeature, [kind]) == {
             "cleared": "True Bye file:///work",
             "runs": 1,
             "logged": "Asking",
@@ -194,7 +78,7 @@ def test_the_same_tools_converse_with_official_clients_of_both_eras(page, url, e
 
 def test_chromiums_own_agent_sees_and_calls_a_python_tool(native_page, url):
     native_page.goto(url)
-    # Nothing here wakes Python: the browser's agent could not, so the tag does it unasked.
+    # The browser's agent cannot start Python, so the script tag starts it when the page loads.
     native_page.wait_for_function("window.loaded")
     tools = {tool["name"]: tool for tool in native_page.webmcp.tools()}
     assert tools["add_todo"]["inputSchema"]["required"] == ["text"]
@@ -218,6 +102,7 @@ def test_run_python_takes_indented_text_and_keeps_its_names(page, webmcp, site):
             return factor * number
     """)
     assert webmcp.call("scale", number=2).data == {"result": 6}
+    assert [path for path in site.requests if "authoring" in path]
     with pytest.raises(PlaywrightError, match=r"runPython #3, line 1: .*my tool"):
         run("tool('my tool')(scale)")
     run("remove_tool('scale')")

@@ -9,23 +9,9 @@ import pytest
 from pywebmcp.host.builder.toolchain import pinned_wheels
 from pywebmcp.host.testing import ToolFailed
 from support.site import ROOT
+from support.visit import PAGES
 
-TOOLS = """
-import pywebmcp
-
-basket = ["apple"]
-
-@pywebmcp.tool
-def add(item: str) -> list[str]:
-    basket.append(item)
-    return basket
-
-pywebmcp.install()
-
-@pywebmcp.tool
-def crash() -> None:
-    basket[9]
-"""
+TOOLS = (PAGES / "basket_tools.py").read_text("utf-8")
 PAGE = """<!doctype html>
 <script src="/webmcp/webmcp.js" data-webmcp-boot="host"></script>
 <script>
@@ -35,7 +21,7 @@ navigator.modelContext.registerTool({
 });
 </script>
 """
-OWN = """<script type="module">
+OWN_PYODIDE = """<script type="module">
 import { loadPyodide } from "/pyodide/pyodide.mjs";
 const pyodide = await loadPyodide();
 await pyodide.loadPackage("micropip");
@@ -81,7 +67,7 @@ def wheel(site):
     return f"/webmcp/{next(site.bundle.rglob('pywebmcp-*.whl')).relative_to(site.bundle).as_posix()}"
 
 
-@pytest.mark.parametrize("host", [OWN, PYSCRIPT], ids=["own", "pyscript"])
+@pytest.mark.parametrize("host", [OWN_PYODIDE, PYSCRIPT], ids=["own", "pyscript"])
 def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
     page.goto(site.add("/", PAGE + host.replace("WHEEL", wheel).replace("TOOLS", TOOLS)))
     assert set(webmcp.tools()) == {"double", "add", "crash"}

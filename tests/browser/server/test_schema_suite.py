@@ -4,21 +4,9 @@ import json
 
 import pytest
 
-RUN = """
-import json, js
-from pywebmcp.browser.ffi import search
-from pywebmcp.core import schemas
-from pywebmcp.core.validator import Validator
+from support.visit import PAGES
 
-def judge(schema, data):
-    try:
-        schemas.check(schema)
-        return not Validator(schema, search).validation_errors(data, "data")
-    except Exception as error:
-        return str(error)
-
-js.verdicts = json.dumps([judge(*case) for case in json.loads(js.cases)])
-"""
+VALIDATE = (PAGES / "validate_cases.py").read_text("utf-8")
 DIALECTS = {
     "draft2020-12": "https://json-schema.org/draft/2020-12/schema",
     "draft7": "http://json-schema.org/draft-07/schema#",
@@ -43,7 +31,7 @@ def test_every_required_case_and_ecmascript_patterns(awake, test_data, draft):
     suite = list(cases(test_data / "json-schema-suite" / draft))
     verdicts = awake.run(
         "window.cases = given[0]; await WebMCP.runPython(given[1]); return JSON.parse(verdicts)",
-        [json.dumps([[schema, test["data"]] for _, schema, test in suite]), RUN],
+        [json.dumps([[schema, test["data"]] for _, schema, test in suite]), VALIDATE],
     )
     assert len(suite) > 890
     print(len(suite), "cases")

@@ -1,0 +1,33 @@
+// The parts of test_forms.py that run in the page.
+
+const SUBMIT_HANDLERS = {
+  plain() {},
+  "propagation stopped"(form) {
+    form.onsubmit = (event) => event.stopPropagation();
+  },
+  "prevented at the window"() {
+    window.onsubmit = (event) => {
+      event.preventDefault();
+      event.respondWith("stayed");
+    };
+  },
+};
+
+export async function submitDuringCall(handler) {
+  const [form] = document.forms,
+    client = wire(),
+    activated = once(window, "toolactivated");
+  const reply = client.call("go", {}, "one");
+  await activated;
+  await drained();
+  SUBMIT_HANDLERS[handler](form);
+  document.querySelector("button").click();
+  await Promise.resolve();
+  const early = deferred();
+  addEventListener(
+    "message",
+    ({ data }) => data === "mark" && early.resolve(client.received.some(({ id }) => id === "one")),
+  );
+  postMessage("mark");
+  return [await early.promise, JSON.stringify(await reply)];
+}

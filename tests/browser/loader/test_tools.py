@@ -1,0 +1,115 @@
+"""Registering, listing and calling tools on `navigator.modelContext`."""
+
+import pytest
+
+from support.visit import Scenarios
+
+scenarios = Scenarios(__file__)
+
+
+def test_registering_and_removing_change_both_the_pages_list_and_mcps(app):
+    seen = app.call(scenarios.registerAndRemove)
+    listed = {"name": "c", "description": "The c tool", "inputSchema": {"type": "object", "properties": {}}}
+    assert seen == [["b,c", "b,c,a", "c", "c,d", "c"], [listed], []]
+    assert app.console == []
+
+
+def test_a_bad_registration_throws_at_once_and_changes_nothing(app):
+    seen = app.call(scenarios.registerBadTools)
+    assert seen == [
+        "TypeError: A tool needs a name.",
+        'TypeError: The tool "x" needs a function as execute.',
+        'InvalidStateError: The tool "kept" is already registered.',
+        'InvalidStateError: The tool "a b" needs a name of 1 to 128 letters, digits or _.-',
+        'TypeError: The tool "x" has an unusable inputSchema: not an object.',
+        'InvalidStateError: The tool "new" is already registered.',
+        'InvalidStateError: The tool "kept" is already registered.',
+        ["kept"],
+    ]
+
+
+def test_a_call_is_bound_to_its_tool_and_outlives_it(app):
+    assert app.run("""
+        mc.registerTool(tool("t", () => "old"));
+        const call = mc.callTool({ name: "t" });
+        mc.provideContext({ tools: [tool("t", () => "new")] });
+        return [await call, await mc.executeTool("t", {})].map((result) => result.content[0].text);
+    """) == ["old", "new"]
+
+
+def test_arguments_are_checked_and_a_failure_names_the_field_and_the_rule(app):
+    results, unknown = app.call(scenarios.callWithBadArguments)
+    assert results == [
+        [False, '{"id":"a","extra":1}'],
+        [True, "Invalid arguments for \"t\": arguments: 'id' is a required property (rule: required)"],
+        [True, "Invalid arguments for \"t\": id: 'A' does not match '^[a-z]+$' (rule: pattern)"],
+        [True, "Invalid arguments for \"t\": count: 1.5 is not of type 'integer' (rule: type)"],
+    ]
+    assert unknown == "Error: Unknown tool: u"
+
+
+def text(value, **more):
+    return {"content": [{"type": "text", "text": value}], "isError": False, **more}
+
+
+@pytest.mark.parametrize(
+    ("body", "result"),
+    [
+        ("return { content: [], extra: 1 }", {"content": [], "extra": 1}),
+        ("return { a: null }", text('{"a":null}', structuredContent={"a": None})),
+        ("return 'hi'", text("hi", structuredContent={"result": "hi"})),
+        ("return 1.5", text("1.5", structuredContent={"result": 1.5})),
+        ("return [1]", text("[1]", structuredContent={"result": [1]})),
+        ("return null", text("null", structuredContent={"result": None})),
+        ("return", text("undefined")),
+        ("return NaN", text("NaN")),
+        ("return Symbol('s')", text("Symbol(s)")),
+        ("return { a: 1, f() {} }", text('{"a":1}', structuredContent={"a": 1})),
+        ("throw Error('no')", text("no", isError=True)),
+        ("throw 'plain'", text("plain", isError=True)),
+        ("throw { code: 7 }", text('{"code":7}', isError=True)),
+        ("throw null", text("null", isError=True)),
+        ("throw Object.create(null)", text("An unreadable error", isError=True)),
+        ("return { n: 1n }", text("Do not know how to serialize a BigInt", isError=True)),
+        (
+            "return { content: [{ type: 'text' }] }",
+            text('Invalid result from "t": content[0] needs a string as text', isError=True),
+        ),
+    ],
+)
+def test_whatever_execute_returns_or_throws_becomes_a_result(awake, body, result):
+    script = (
+        f"mc.registerTool(tool('t', () => {{ {body} }})); return (await connect()).callTool({{name: 't'}})"
+    )
+    assert awake.run(script) == result
+
+
+def test_structured_content_is_validated_against_the_output_schema(awake):
+    assert awake.call(scenarios.returnStructuredContent) == [
+        {"result": [1]},
+        [1],
+        '{"n":1}',
+        "Invalid result from \"t\": n: '1' is not of type 'number' (rule: type)",
+        'Invalid result from "t": it has an outputSchema, and gave no structuredContent',
+    ]
+
+
+def test_a_malformed_tool_does_not_break_the_list(app):
+    listed = app.call(scenarios.listMalformedTools)
+    assert listed == [["hints", {"readOnlyHint": True}], ["loose", None]]
+    assert [line.split('"')[1] for line in app.console] == ["type", "root", "remote", "hints"]
+    assert "/schema.json" not in app.site.requests
+
+
+def test_a_cancelled_call_aborts_its_signal_and_one_that_never_ends_blocks_no_other(app):
+    assert app.call(scenarios.cancelCalls) == ["agreed", True] * 3
+
+
+def test_lists_over_mcp_wait_for_tools_that_are_still_coming(app):
+    assert app.call(scenarios.listWhileWaitingForTools) == ["late"]
+    assert app.console == []
+
+
+def test_a_wait_that_never_ends_times_out(awake):
+    assert awake.run("mc.waitForToolsUntil(deferred().promise); return (await connect()).names()") == []
+    assert awake.console == ["warning: pywebmcp: Gave up on waitForToolsUntil after 5 seconds."]
