@@ -7,7 +7,7 @@ from pathlib import Path
 import mcp_types as types
 import pytest
 
-from support.bridge import BROWSER, COMMAND, HELPERS, TOOLS_CHANGED, TRAVEL, add_example, bridge_to
+from support.bridge import BROWSER, COMMAND, HELPERS, NAVIGATION_TOOLS, TOOLS_CHANGED, add_example, bridge_to
 from support.site import ROOT
 
 # What a person would do with the mouse.
@@ -38,7 +38,7 @@ def example_with(site, name, script):
 
 @pytest.fixture(scope="module")
 def urls(site):
-    return example_with(site, "todo", TRAVEL), example_with(site, "csv", OPEN_SAMPLE)
+    return example_with(site, "todo", NAVIGATION_TOOLS), example_with(site, "csv", OPEN_SAMPLE)
 
 
 @pytest.mark.parametrize(

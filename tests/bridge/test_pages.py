@@ -1,4 +1,4 @@
-"""The bridge on pages of every kind, and as they come and go."""
+"""The bridge on pages of every kind, and across navigations and crashes."""
 
 import signal
 import threading
@@ -6,7 +6,7 @@ import threading
 import mcp_types as types
 import pytest
 
-from support.bridge import TOOLS_CHANGED, TRAVEL, bridge_to, html, mcp_b
+from support.bridge import NAVIGATION_TOOLS, TOOLS_CHANGED, bridge_to, html, mcp_b, page_script
 
 ECHO = 'tool("echo", ({ text }) => say(text), takes("text"));'
 LONG = "x" * 70
@@ -18,7 +18,7 @@ async def sample(context, params):
 
 @pytest.fixture(scope="module")
 def bridge(site):
-    url = site.add("/home", html(TRAVEL + ECHO))
+    url = site.add("/home", html(NAVIGATION_TOOLS + ECHO))
     # The same server under another name is another origin.
     trusted = site.origin.replace("http://127.0.0.1", "LOCALHOST")
     with bridge_to(url, "--allow-origin", f"{trusted}/", sampling_callback=sample) as bridge:
@@ -26,7 +26,7 @@ def bridge(site):
 
 
 def visit(bridge, site, script, head=""):
-    bridge.go(site.add(f"/page{len(site.requests)}", html(TRAVEL + script, head)))
+    bridge.go(site.add(f"/page{len(site.requests)}", html(NAVIGATION_TOOLS + script, head)))
 
 
 def test_a_page_with_only_the_native_api_is_served(bridge, site):
@@ -47,17 +47,17 @@ def test_a_page_with_only_the_native_api_is_served(bridge, site):
     assert bridge.failure("throws")
     assert "not valid MCP" in bridge.failure("broken")
     assert bridge.list_resources().resources == bridge.list_prompts().prompts == []
-    bridge.forget()
+    bridge.clear_notifications()
     bridge.call("more")
     bridge.wait_for(TOOLS_CHANGED)
     assert bridge.call("added") == "new"
 
 
 @pytest.mark.parametrize("package", [None, "global-1", "global-2", "@mcp-b/global"])
-def test_a_call_cut_off_by_navigation_gets_one_answer_and_is_not_sent_again(bridge, site, package):
+def test_a_call_interrupted_by_navigation_gets_one_answer_and_is_not_sent_again(bridge, site, package):
     visit(bridge, site, ECHO, mcp_b(site, package) if package else "")
     before = site.requests.count("/left")
-    bridge.forget()
+    bridge.clear_notifications()
     assert "The page navigated before it answered" in bridge.failure("leave")
     bridge.wait_for(TOOLS_CHANGED)
     assert bridge.call("echo", text="back") == "back"
@@ -76,7 +76,7 @@ def test_resources_and_sampling_of_mcp_b_pass_through(bridge, site):
     assert bridge.call("write") == "a poem"
 
 
-def test_awkward_tools_get_aliases_and_spoil_nothing(bridge, site):
+def test_awkward_tools_get_aliases_and_do_not_break_the_list(bridge, site):
     script = f"""
         tool("cart.add", () => "dot"); tool("cart_add", () => "plain"); tool("{LONG}", () => "long");
         tool("array", () => "", {{ inputSchema: {{ type: "array" }} }});
@@ -93,17 +93,7 @@ def test_awkward_tools_get_aliases_and_spoil_nothing(bridge, site):
 
 
 def test_a_runtime_that_loads_late_takes_over(bridge, site):
-    script = """
-        tool("load", async ({ html }) => {
-          const nodes = document.createRange().createContextualFragment(html);
-          const loaded = new Promise((resolve) => (nodes.firstChild.onload = resolve));
-          document.head.append(nodes);
-          await loaded;
-          const execute = ({ url }) => (setTimeout(() => location.assign(url), 50), "going");
-          navigator.modelContext.registerTool({ name: "late", description: "Late.", execute });
-        });
-    """
-    visit(bridge, site, script)
+    visit(bridge, site, page_script("late_runtime.js"))
     bridge.call("load", html=mcp_b(site, "global-2"))
     assert bridge.call("late", url=bridge.url) == "going"
     while "echo" not in bridge.tools():
@@ -122,7 +112,7 @@ def test_another_origin_offers_nothing_until_the_page_comes_back(bridge, site):
         bridge.go(f"{site.other}/away")
         assert bridge.tools() == {}
         assert f"--allow-origin {site.other}" in bridge.failure("echo", text="secret")
-        bridge.forget()
+        bridge.clear_notifications()
     finally:
         release.set()
     bridge.wait_for(TOOLS_CHANGED)
@@ -130,7 +120,7 @@ def test_another_origin_offers_nothing_until_the_page_comes_back(bridge, site):
 
 
 def test_an_allowed_origin_offers_its_tools(bridge, site):
-    url = site.add("/trusted", html(TRAVEL + 'tool("where", () => location.hostname);'))
+    url = site.add("/trusted", html(NAVIGATION_TOOLS + 'tool("where", () => location.hostname);'))
     bridge.go(url.replace("127.0.0.1", "localhost"))
     assert bridge.call("where") == "localhost"
 

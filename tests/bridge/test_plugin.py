@@ -6,9 +6,10 @@ import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 
 from pywebmcp.testing import PageError, RequestFailed, ToolFailed, WebMCP
-from support.bridge import TRAVEL, add_example, html, mcp_b
+from support.bridge import NAVIGATION_TOOLS, add_example, html, mcp_b
 from support.site import ROOT
 
 EXAMPLE = runpy.run_path(str(ROOT / "examples/todo/test_todo.py"))
@@ -23,7 +24,7 @@ def test_the_examples_own_tests_pass(name, site, new_context):
 
 
 def test_it_follows_navigation_and_never_repeats_a_call(site, page, webmcp):
-    page.goto(site.add("/travel", html(TRAVEL + ECHO, mcp_b(site, "@mcp-b/global"))))
+    page.goto(site.add("/travel", html(NAVIGATION_TOOLS + ECHO, mcp_b(site, "@mcp-b/global"))))
     assert webmcp.tools().keys() == {"go", "leave", "echo"}
     with pytest.raises(ToolFailed, match="The page navigated"):
         webmcp.call("leave")
@@ -56,6 +57,17 @@ def test_a_page_that_cannot_answer_says_why(site, page):
     page.goto(site.add("/echo", html(ECHO, mcp_b(site, "global-2"))))
     with pytest.raises(PageError, match="channel"):
         WebMCP(page, channel="other", timeout=0.1).tools()
+
+
+def test_a_crash_is_not_mistaken_for_a_navigation(site, page, webmcp):
+    page.goto(site.add("/crash", html(ECHO, mcp_b(site, "global-2"))))
+    assert webmcp.call("echo", name="before").text == "before"
+    with page.expect_event("crash"), pytest.raises(PlaywrightError):
+        page.goto("chrome://crash")
+    with pytest.raises(PageError, match="The tab closed or crashed"):
+        webmcp.call("echo", name="after")
+    with pytest.raises(PageError, match=r"The tab cannot be used \(.*crashed"):
+        WebMCP(page).tools()
 
 
 def test_a_pytest_without_playwright_is_not_disturbed(tmp_path):

@@ -1,4 +1,4 @@
-"""The bridge as a process: what it opens, what it leaves behind, and how it starts badly."""
+"""The bridge as a process: what it opens, what it leaves behind, and how it fails to start."""
 
 import json
 import signal
@@ -8,7 +8,7 @@ import psutil
 import pytest
 from mcp import MCPError
 
-from support.bridge import BROWSER, COMMAND, TRAVEL, bridge_to, html
+from support.bridge import BROWSER, COMMAND, NAVIGATION_TOOLS, bridge_to, html
 
 HELLO = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 
@@ -76,9 +76,9 @@ def test_a_page_or_a_browser_that_freezes_gives_an_answer_and_is_tried_again(sit
         assert bridge.call("hello") == "hi"
 
 
-def test_fixed_tools_stand_for_those_of_every_page(site):
+def test_fixed_tools_list_and_call_the_tools_of_every_page(site):
     second = site.add("/second", html('tool("b", () => "B");'))
-    with bridge_to(site.add("/first", html(TRAVEL)), "--fixed-tools", mode="auto") as bridge:
+    with bridge_to(site.add("/first", html(NAVIGATION_TOOLS)), "--fixed-tools", mode="auto") as bridge:
         assert list(bridge.tools()) == ["list_page_tools", "call_page_tool"]
         assert [tool["name"] for tool in json.loads(bridge.call("list_page_tools"))["tools"]] == [
             "go",

@@ -1,4 +1,4 @@
-"""What passes between the official Python client and a pywebmcp page, in both eras."""
+"""What passes between the official Python client and a pywebmcp page, in a legacy and a modern revision."""
 
 from contextlib import contextmanager
 
@@ -6,51 +6,9 @@ import mcp_types as types
 import pytest
 from mcp import MCPError
 
-from support.bridge import TOOLS_CHANGED, TRAVEL, bridge_to, html
+from support.bridge import NAVIGATION_TOOLS, TOOLS_CHANGED, bridge_to, html, page_script
 
 pytestmark = pytest.mark.filterwarnings("ignore::mcp.shared.exceptions.MCPDeprecationWarning")
-
-SCRIPT = """
-let runs = 0;
-tool("work", (_, client) => {
-  client.reportProgress(1, 2, "half");
-  client.log("debug", "hidden");
-  client.log("warning", { step: 1 }, "worker");
-  client.reportProgress(2, 2);
-  return "worked";
-});
-tool("interview", async (_, client) => {
-  runs++;
-  const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
-  const { content } = await client.elicitInput({ message: "Who?", requestedSchema });
-  const messages = [{ role: "user", content: { type: "text", text: content.name } }];
-  const [sampled, { roots }] = await Promise.all([
-    client.createMessage({ messages, maxTokens: 9 }),
-    client.listRoots(),
-  ]);
-  return `${sampled.content.text} in ${roots[0].uri}, run ${runs}`;
-});
-const aborted = Promise.withResolvers();
-tool("hang", (_, client) => new Promise(() => {
-  client.signal.onabort = () => aborted.resolve("aborted");
-  client.reportProgress(1);
-}));
-tool("aborted", () => aborted.promise);
-tool("grow", () => (tool("grown", () => "new"), "grew"));
-tool("touch", () => (context.notifyResourceUpdated("note://1"), "touched"));
-tool("nothing", () => ({ value: null, list: [null] }));
-context.registerResource({
-  uri: "note://{id}",
-  name: "note",
-  read: (url, { id }) => ({ contents: [{ uri: url.href, text: `Note ${id}` }] }),
-});
-context.registerPrompt({
-  name: "greet",
-  argsSchema: { type: "object", properties: { who: { type: "string" } } },
-  complete: ({ value }) => [`${value}orld`],
-  get: ({ who }) => ({ messages: [{ role: "user", content: { type: "text", text: `Hi ${who}` } }] }),
-});
-"""
 
 
 async def elicit(context, params):
@@ -68,7 +26,10 @@ async def roots(context):
 
 @pytest.fixture(scope="module", params=["legacy", "auto"])
 def bridge(request, site):
-    url = site.add("/app", html(TRAVEL + SCRIPT, '<script src="/webmcp/webmcp.js"></script>'))
+    url = site.add(
+        "/app",
+        html(NAVIGATION_TOOLS + page_script("protocol.js"), '<script src="/webmcp/webmcp.js"></script>'),
+    )
     callbacks = {"elicitation_callback": elicit, "sampling_callback": sample, "list_roots_callback": roots}
     with bridge_to(url, mode=request.param, log_level="info", **callbacks) as bridge:
         bridge.is_modern = request.param == "auto"
@@ -78,7 +39,7 @@ def bridge(request, site):
 
 @contextmanager
 def subscribed(bridge, uri):
-    bridge.forget()
+    bridge.clear_notifications()
     if bridge.is_modern:
         with bridge.listening(tools_list_changed=True, resource_subscriptions=[uri]):
             yield
@@ -94,7 +55,7 @@ def test_progress_and_logs_come_before_the_result(bridge):
     async def progress(*step):
         steps.append(step)
 
-    bridge.forget()
+    bridge.clear_notifications()
     assert bridge.call_tool("work", progress_callback=progress).content[0].text == "worked"
     assert steps == [(1, 2, "half"), (2, 2, None)]
     logged = bridge.wait_for("notifications/message").params
@@ -126,7 +87,7 @@ def test_resources_prompts_and_completions_pass(bridge):
     assert completed.completion.values == ["world"]
 
 
-def test_an_unknown_resource_has_the_code_of_the_era(bridge):
+def test_an_unknown_resource_has_the_code_of_the_revision(bridge):
     with pytest.raises(MCPError) as caught:
         bridge.read_resource("other://1")
     assert caught.value.code == (-32602 if bridge.is_modern else -32002)
@@ -137,7 +98,7 @@ def test_changes_are_announced_and_subscriptions_outlive_a_reload(bridge):
         bridge.call("grow")
         bridge.wait_for(TOOLS_CHANGED)
         assert "grown" in bridge.tools()
-        bridge.forget()
+        bridge.clear_notifications()
         assert "navigated" in bridge.failure("leave")
         bridge.wait_for(TOOLS_CHANGED)
         assert "grown" not in bridge.tools()

@@ -30,7 +30,7 @@ const tool = (name, execute, more) => context.registerTool({
 const takes = (key) => ({ inputSchema: { type: "object", properties: { [key]: { type: "string" } } } });
 """
 # `go` answers and then leaves; `leave` leaves without answering.
-TRAVEL = """
+NAVIGATION_TOOLS = """
 tool("go", ({ url }) => (setTimeout(() => location.assign(url), 50), say("going")), {
   ...takes("url"), description: location.href,
 });
@@ -41,6 +41,10 @@ tool("leave", () => fetch("/left").then(() => new Promise(() => location.reload(
 def html(script, head=""):
     """A page that runs `script` with `context`, `tool`, `say` and `takes`. With no `head` it is native."""
     return f"<!doctype html><meta charset=utf-8>{head}<script>{HELPERS}{script}</script>"
+
+
+def page_script(name):
+    return (ROOT / "tests/bridge/pages" / name).read_text()
 
 
 def mcp_b(site, package):
@@ -58,7 +62,7 @@ def add_example(site, name):
 
 
 def command_line(process):
-    """Empty for a process that has ended, as the renderer of an earlier page may at any moment."""
+    """Empty for a process that has ended, which an earlier page's renderer can do at any moment."""
     try:
         return " ".join(process.cmdline())
     except psutil.NoSuchProcess:
@@ -72,7 +76,7 @@ class Bridge:
         self.portal = portal
         self.url = url
         self.client = None
-        self.heard = queue.Queue()
+        self.notifications = queue.Queue()
         self._errors = errors
 
     def __getattr__(self, method):
@@ -107,16 +111,16 @@ class Bridge:
         assert result.is_error, result.content
         return result.content[0].text
 
-    def forget(self):
-        self.heard.queue.clear()
+    def clear_notifications(self):
+        self.notifications.queue.clear()
 
     def wait_for(self, method):
-        while (notification := self.heard.get(timeout=60)).method != method:
+        while (notification := self.notifications.get(timeout=60)).method != method:
             pass
         return notification
 
     def go(self, url):
-        self.forget()
+        self.clear_notifications()
         self.call("go", url=url)
         self.wait_for(TOOLS_CHANGED)
         while (go := self.tools().get("go")) and go.description != url:
@@ -124,13 +128,13 @@ class Bridge:
 
     @contextmanager
     def listening(self, **wanted):
-        """Subscribes as a client of the new era must. Events arrive in `heard`, like the old era's."""
+        """Subscribes as a modern client must. Events arrive in `notifications`, as a legacy client's do."""
 
         async def listen(task_status):
             async with self.client.listen(**wanted) as events:
                 task_status.started()
                 async for event in events:
-                    self.heard.put(event_to_notification(event, {}))
+                    self.notifications.put(event_to_notification(event, {}))
 
         task, _ = self.portal.start_task(listen)
         try:
@@ -144,13 +148,13 @@ def bridge_to(url, *options, mode="legacy", **client_options):
     with tempfile.NamedTemporaryFile("a") as errors, start_blocking_portal() as portal:
         bridge = Bridge(portal, url, errors)
 
-        async def hear(message):
+        async def on_message(message):
             if isinstance(message, types.Notification):
-                bridge.heard.put(message)
+                bridge.notifications.put(message)
 
         server = StdioServerParameters(command=COMMAND, args=["bridge", url, *BROWSER, *options])
         bridge.client = Client(
-            stdio_client(server, errors), mode=mode, message_handler=hear, **client_options
+            stdio_client(server, errors), mode=mode, message_handler=on_message, **client_options
         )
         with portal.wrap_async_context_manager(bridge.client):
             yield bridge

@@ -1,14 +1,18 @@
-// The end of an MCP connection that lives in the page. Playwright evaluates this function once for each
-// document and keeps the result by handle, so the page gains no global, and a message meant for one
-// document can never reach the next. Messages cross to and from Python as JSON text.
-({ prefix, channel: chosen }) => {
+/**
+ * The in-page half of the MCP client. Playwright evaluates this function once for each document and keeps a
+ * handle to the result. So the page gets no new global, and a message for one document cannot reach the next.
+ * Messages pass to and from Python as JSON text.
+ *
+ * @param {{ idPrefix: string, channel: string | null, errorCodes: Record<string, number> }} options
+ */
+({ idPrefix, channel: configuredChannel, errorCodes }) => {
   const inbox = [];
   const nativeCalls = new Map();
   const waiters = [];
   let hasTabServer = false;
 
   const channel = () =>
-    chosen ??
+    configuredChannel ??
     window.__mcpBridge?.server?.channel ??
     window.__webModelContextOptions?.transport?.tabServer?.channelId ??
     "mcp-default";
@@ -16,13 +20,13 @@
   const post = (payload) =>
     window.postMessage({ channel: channel(), type: "mcp", direction: "client-to-server", payload }, "*");
 
-  function wake() {
+  function wakeWaiters() {
     for (const resolve of waiters.splice(0)) resolve();
   }
 
   function deliver(message) {
     inbox.push(JSON.stringify(message));
-    wake();
+    wakeWaiters();
   }
 
   const notify = (method) => deliver({ jsonrpc: "2.0", method });
@@ -36,26 +40,30 @@
       if (isReady === hasTabServer) return;
       hasTabServer = isReady;
       notify(isReady ? "pywebmcp/ready" : "pywebmcp/stopped");
-    } else if (payload?.method || String(payload?.id).startsWith(prefix)) {
-      // Replies go to every client on the channel: the prefix tells ours from theirs.
+    } else if (payload?.method || String(payload?.id).startsWith(idPrefix)) {
+      // Every client on the channel receives every response. The id's prefix identifies ours.
       deliver(payload);
     }
   });
 
-  /** Waits until `isDone()`, for at most `ms` not counting the time that Python takes to start. */
-  async function until(isDone, ms) {
-    let isLate = false;
+  /**
+   * Waits until `isDone()`, for at most `ms`. The time that Python takes to start does not count.
+   * @param {() => boolean} isDone
+   * @param {number | null} ms null for no limit
+   */
+  async function waitUntil(isDone, ms) {
+    let hasTimedOut = false;
     let timer;
-    const arm = () => {
+    const startTimer = () => {
       const wasStarting = window.__mcpBridge?.server?.state === "starting";
       timer = setTimeout(() => {
-        if (wasStarting || window.__mcpBridge?.server?.state === "starting") return arm();
-        isLate = true;
-        wake();
+        if (wasStarting || window.__mcpBridge?.server?.state === "starting") return startTimer();
+        hasTimedOut = true;
+        wakeWaiters();
       }, ms);
     };
-    if (ms !== null) arm();
-    while (!isDone() && !isLate) await new Promise((resolve) => waiters.push(resolve));
+    if (ms !== null) startTimer();
+    while (!isDone() && !hasTimedOut) await new Promise((resolve) => waiters.push(resolve));
     clearTimeout(timer);
   }
 
@@ -70,7 +78,7 @@
 
   const textResult = (text) => ({ content: [{ type: "text", text }] });
 
-  /** The browser flattens every result to text, or to null for a form that was submitted. */
+  /** Rebuilds an MCP result. The browser returns only text, or null for a form that was submitted. */
   function nativeResult(text) {
     if (text === null) return textResult("The form was submitted.");
     let value;
@@ -105,7 +113,7 @@
     }),
     "tools/call": async ({ name, arguments: input }, signal) => {
       const tool = (await nativeTools()).get(name);
-      if (!tool) return { error: { code: -32602, message: `Unknown tool: ${name}` } };
+      if (!tool) return { error: { code: errorCodes.invalidParams, message: `Unknown tool: ${name}` } };
       try {
         return {
           result: nativeResult(await document.modelContext.executeTool(tool, input ?? {}, { signal })),
@@ -124,18 +132,36 @@
     nativeCalls.set(id, controller);
     const reply = Object.hasOwn(nativeMethods, method)
       ? await nativeMethods[method](params ?? {}, controller.signal).catch((error) => ({
-          error: { code: -32603, message: String(error) },
+          error: { code: errorCodes.internalError, message: String(error) },
         }))
-      : { error: { code: -32601, message: `The browser's WebMCP API has nothing like ${method}.` } };
+      : {
+          error: {
+            code: errorCodes.methodNotFound,
+            message: `The browser's WebMCP API does not support ${method}.`,
+          },
+        };
     nativeCalls.delete(id);
     if (!controller.signal.aborted) deliver({ jsonrpc: "2.0", id, ...reply });
+  }
+
+  /** Resolves once the messages already posted to this window have been dispatched. */
+  function messageRoundTrip() {
+    return new Promise((resolve) => {
+      const marker = `${idPrefix}${Math.random()}`;
+      window.addEventListener("message", function onMessage({ data }) {
+        if (data?.pywebmcp !== marker) return;
+        window.removeEventListener("message", onMessage);
+        resolve();
+      });
+      window.postMessage({ pywebmcp: marker }, "*");
+    });
   }
 
   function onToolChange() {
     if (!hasTabServer) notify("notifications/tools/list_changed");
   }
 
-  /** Whether a runtime is there that should answer on some channel. */
+  /** Whether the page has a runtime whose tab server should answer, on this channel or another. */
   const expectsTabServer = () =>
     window.__mcpBridge?.server?.state
       ? window.__mcpBridge.server.channel !== undefined
@@ -144,26 +170,17 @@
         );
 
   return {
-    /** Finds who answers: "tab", "native", "silent" (a runtime that does not), or "absent". */
+    /** Finds the server: "tab", "native", "unresponsive" (a runtime that does not answer) or "absent". */
     async connect(ms) {
       if (hasTabServer) return "tab";
       post("mcp-check-ready");
       // Messages arrive in order, so a server that is listening has answered after two round trips.
-      for (let trip = 0; trip < 2; trip++) {
-        await new Promise((resolve) => {
-          const mark = `${prefix}${Math.random()}`;
-          window.addEventListener("message", function heard({ data }) {
-            if (data?.pywebmcp !== mark) return;
-            window.removeEventListener("message", heard);
-            resolve();
-          });
-          window.postMessage({ pywebmcp: mark }, "*");
-        });
-      }
+      await messageRoundTrip();
+      await messageRoundTrip();
       const hasNative = () => typeof document.modelContext?.getTools === "function";
-      if (expectsTabServer() || !hasNative()) await until(() => hasTabServer, ms);
+      if (expectsTabServer() || !hasNative()) await waitUntil(() => hasTabServer, ms);
       if (hasTabServer) return "tab";
-      if (expectsTabServer()) return "silent";
+      if (expectsTabServer()) return "unresponsive";
       if (!hasNative()) return "absent";
       document.modelContext.addEventListener("toolchange", onToolChange);
       return "native";
@@ -175,12 +192,12 @@
       else serveNative(message);
     },
 
-    /** What has arrived, oldest first. */
+    /** Removes and returns the received messages, oldest first. */
     drain: () => inbox.splice(0),
 
-    /** The same, after waiting for something: for at most `ms`, or without limit if that is null. */
+    /** Like `drain`, but first waits for a message: for at most `ms`, or without limit if that is null. */
     async receive(ms) {
-      await until(() => inbox.length > 0, ms);
+      await waitUntil(() => inbox.length > 0, ms);
       return inbox.splice(0);
     },
   };

@@ -1,4 +1,4 @@
-"""The `webmcp` fixture. Any pytest beside pywebmcp loads this, so Playwright is imported late."""
+"""The `webmcp` fixture. Every pytest run loads this plugin, so it imports Playwright only on use."""
 
 from typing import TYPE_CHECKING
 

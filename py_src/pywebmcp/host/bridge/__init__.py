@@ -1,1 +1,1 @@
-"""Reaching a page from outside the browser: `pywebmcp bridge`, `list` and `call`."""
+"""Access to a page from outside the browser: `pywebmcp bridge`, `list` and `call`."""

@@ -1,4 +1,4 @@
-"""Addresses and origins, from the way people type them to the way the browser writes them."""
+"""Normalises the addresses and origins that people type to the form that the browser uses."""
 
 import ipaddress
 import os
@@ -13,7 +13,7 @@ _FILE_NAME = re.compile(r"[./~\\].*|[A-Za-z]:[/\\].*|[^/:]*\.html?")
 
 
 def page_url(text: str) -> str:
-    """The URL that `text` means: a URL, a host with no scheme, or a file. Raises `ValueError`."""
+    """The URL for `text`, which is a URL, a host with no scheme, or a file. Raises `ValueError`."""
     text = text.strip()
     if not _SCHEME.match(text):
         if os.path.isfile(path := os.path.expanduser(text)):
@@ -41,7 +41,7 @@ def origin_of(url: str) -> str:
 
 
 def own_origins(url: str) -> set[str]:
-    """The origins that count as the page's own: a site that upgrades to https has not moved."""
+    """The origins that count as the page's own: its origin, and the https upgrade of that."""
     origin = origin_of(url)
     is_upgradable = origin.startswith("http://") and urlsplit(origin).port is None
     return {origin, origin.replace("http", "https", 1)} if is_upgradable else {origin}
@@ -49,7 +49,7 @@ def own_origins(url: str) -> set[str]:
 
 def _web_url(text: str) -> str:
     try:
-        url = text if _SCHEME.match(text) else f"{_usual_scheme(text)}://{text}"
+        url = text if _SCHEME.match(text) else f"{_default_scheme(text)}://{text}"
         if _ORIGIN.fullmatch(origin_of(url)) and not urlsplit(url).netloc.endswith(":"):
             return url
     except ValueError:
@@ -59,7 +59,7 @@ def _web_url(text: str) -> str:
     )
 
 
-def _usual_scheme(address: str) -> str:
+def _default_scheme(address: str) -> str:
     host = urlsplit(f"//{address}").hostname or ""
     try:
         is_local = not ipaddress.ip_address(host).is_global

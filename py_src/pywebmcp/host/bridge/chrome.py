@@ -1,4 +1,4 @@
-"""Finding and starting the person's own Chrome or Chromium."""
+"""Finds and starts the user's own Chrome or Chromium."""
 
 import os
 import re
@@ -16,14 +16,15 @@ _COMMANDS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-brow
 _MAC_APPS = ["Google Chrome.app/Contents/MacOS/Google Chrome", "Chromium.app/Contents/MacOS/Chromium"]
 _WINDOWS_APPS = [r"Google\Chrome\Application\chrome.exe", r"Chromium\Application\chrome.exe"]
 _WINDOWS_ROOTS = ["%PROGRAMFILES%", "%PROGRAMFILES(X86)%", "%LOCALAPPDATA%"]
-# Desktop clients start their servers with a short PATH.
-_USUAL_PLACES = {
+# Desktop clients start their servers with a short PATH, so these are searched too.
+_INSTALL_PATHS = {
     "darwin": [f"{root}/{app}" for root in ("/Applications", "~/Applications") for app in _MAC_APPS],
     "win32": [rf"{root}\{app}" for root in _WINDOWS_ROOTS for app in _WINDOWS_APPS],
     "linux": ["/opt/google/chrome/chrome", "/usr/bin/chromium", "/snap/bin/chromium"],
 }
 
-# What the browser's own output means, and what to do about it.
+# Advice by pattern in Chrome's stderr. Playwright raises the same class of error for every failed launch,
+# so this text is the only way to tell the causes apart.
 _LAUNCH_ADVICE = {
     r"ProcessSingleton|already in use|existing browser session": (
         "Another browser is using that profile. Close it, or give --profile another directory."
@@ -49,7 +50,7 @@ class Launch:
 def find(browser: str | None) -> str:
     """The executable that `--browser` names, or else the first that is installed."""
     if browser is None:
-        candidates = _COMMANDS + _USUAL_PLACES.get(sys.platform, [])
+        candidates = _COMMANDS + _INSTALL_PATHS.get(sys.platform, [])
     else:
         candidates = [browser, f"{browser.rstrip('/')}/Contents/MacOS/{Path(browser).stem}"]
     for candidate in candidates:
@@ -65,7 +66,7 @@ async def start(playwright: Playwright, launch: Launch) -> BrowserContext:
     executable = find(launch.browser)
     try:
         return await playwright.chromium.launch_persistent_context(
-            launch.profile or "",  # Empty means a temporary profile, which goes when the browser does.
+            launch.profile or "",  # Empty means a temporary profile, deleted when the browser exits.
             executable_path=executable,
             headless=not launch.headed,
             no_viewport=launch.headed,
@@ -75,7 +76,7 @@ async def start(playwright: Playwright, launch: Launch) -> BrowserContext:
         )
     except PlaywrightError as error:
         advice = next(
-            (advice for sign, advice in _LAUNCH_ADVICE.items() if re.search(sign, error.message)),
+            (advice for pattern, advice in _LAUNCH_ADVICE.items() if re.search(pattern, error.message)),
             f"{reason(error)}. Check that it is a recent Chrome or Chromium, or name one with --browser.",
         )
         raise PageError(f"{executable} did not start. {advice}") from None

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pywebmcp.host.bridge import addresses
-from pywebmcp.host.bridge.terminal import harmless, log_to_stderr
+from pywebmcp.host.bridge.terminal import escape_controls, log_to_stderr
 from pywebmcp.host.client import PageError, RequestFailed, parse_arguments
 
 if TYPE_CHECKING:
@@ -44,51 +44,51 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
         metavar="JSON",
         nargs="?",
         default="{}",
-        type=_explained(lambda text: parse_arguments(sys.stdin.buffer.read() if text == "-" else text)),
+        type=_argument_type(lambda text: parse_arguments(sys.stdin.buffer.read() if text == "-" else text)),
         help="the arguments as a JSON object, or - to read them from stdin",
     )
     call.add_argument("--json", action="store_true", help="print the whole result of tools/call")
 
 
 def _add_page_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("url", metavar="URL", type=_explained(addresses.page_url), help="the page")
+    parser.add_argument("url", metavar="URL", type=_argument_type(addresses.page_url), help="the page")
     parser.add_argument("--browser", metavar="PATH", help="the Chrome or Chromium to use")
     parser.add_argument("--headed", action="store_true", help="show the browser's window")
     parser.add_argument(
-        "--profile", metavar="DIR", type=_explained(_profile), help="keep cookies and storage in DIR"
+        "--profile", metavar="DIR", type=_argument_type(_profile), help="keep cookies and storage in DIR"
     )
     parser.add_argument(
         "--allow-origin",
         metavar="ORIGIN",
         action="extend",
         default=[],
-        type=_explained(lambda text: [addresses.typed_origin(each) for each in text.split(",")]),
+        type=_argument_type(lambda text: [addresses.typed_origin(each) for each in text.split(",")]),
         help="also offer the tools of this origin if the page moves there; may be repeated",
     )
     parser.add_argument("--channel", metavar="ID", help="the page's channel id, if it cannot be found out")
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
-        type=_explained(_seconds),
+        type=_argument_type(_seconds),
         default=30,
         help="how long the page may take to load or to answer (default: 30)",
     )
 
 
-def _explained(parse: Callable[[str], T]) -> Callable[[str], T]:
-    """argparse hides the message of a `ValueError`."""
+def _argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """Wraps a parser so that argparse shows the message of its `ValueError`, which it otherwise hides."""
 
-    def explain(text: str) -> T:
+    def convert(text: str) -> T:
         try:
             return parse(text)
         except ValueError as error:
             raise argparse.ArgumentTypeError(str(error)) from None
 
-    return explain
+    return convert
 
 
 def _profile(text: str) -> Path:
-    # A client's settings pass through no shell, so a ~ arrives as it was typed.
+    # An MCP client starts the bridge without a shell, so nothing has expanded ~ yet.
     path = Path(os.path.expanduser(text)).resolve()
     if not text.strip() or (path.exists() and not path.is_dir()):
         raise ValueError(f"{text!r} is not a directory. Name one for the browser to keep its data in.")
@@ -115,17 +115,17 @@ def _run(name: str, command: Command, arguments: argparse.Namespace) -> int:
         launch = Launch(arguments.browser, arguments.headed, arguments.profile)
         origins = frozenset(arguments.allow_origin)
         settings = Settings(arguments.url, launch, origins, arguments.channel, arguments.timeout)
-        log_to_stderr(errors=command is _bridge)
+        log_to_stderr(include_errors=command is _bridge)
         return asyncio.run(command(arguments, settings))
     except (PageError, RequestFailed) as error:
-        print(f"pywebmcp: {harmless(str(error))}", file=sys.stderr)
+        print(f"pywebmcp: {escape_controls(str(error))}", file=sys.stderr)
         return 1
 
 
 async def _bridge(arguments: argparse.Namespace, settings: "Settings") -> int:
     from pywebmcp.host.bridge.server import serve
 
-    # The read of stdin cannot be interrupted. Playwright's driver ends the browser when this process dies.
+    # Reading stdin cannot be interrupted, so Ctrl-C kills the process. Playwright then closes the browser.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     await serve(settings, fixed_tools=arguments.fixed_tools)
     return 0

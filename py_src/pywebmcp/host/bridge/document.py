@@ -1,4 +1,4 @@
-"""An MCP client for one document. It speaks the handshake era, which every runtime knows."""
+"""An MCP client for one document. It uses a legacy revision, which every runtime supports."""
 
 import asyncio
 import json
@@ -11,54 +11,57 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import JSHandle
 
 from pywebmcp.host import client
-from pywebmcp.host.client import METHOD_NOT_FOUND, Json, PageError, RequestFailed
+from pywebmcp.host.client import Json, PageError, RequestFailed
+from pywebmcp.mcp.jsonrpc import METHOD_NOT_FOUND
 
 Progress = Callable[[Json], Awaitable[None]]
-LISTS = ("tools", "resources", "prompts")
+_LIST_KINDS = ("tools", "resources", "prompts")
 
 
 @dataclass
 class Agent:
-    """Whom the page is serving. As it is, this is a shell, which hears nothing and answers nothing."""
+    """The client that the page serves. This base class ignores notifications and rejects requests."""
 
     revision: str = client.REVISION
     capabilities: Json = field(default_factory=dict)
     subscriptions: list[str] = field(default_factory=list)
 
-    async def hear(self, method: str, params: Json) -> None:
-        """Takes a notification from the page."""
+    async def handle_notification(self, method: str, params: Json) -> None:
+        """Receives a notification from the page."""
 
-    async def answer(self, method: str, params: Json) -> Json:
+    async def handle_request(self, method: str, params: Json) -> Json:
         """Answers a request from the page for something in `capabilities`, or raises `RequestFailed`."""
         raise RequestFailed(METHOD_NOT_FOUND, f"The client cannot answer {method}.")
 
-    async def hear_that_all_changed(self) -> None:
-        for kind in LISTS:
-            await self.hear(f"notifications/{kind}/list_changed", {})
+    async def notify_all_lists_changed(self) -> None:
+        for kind in _LIST_KINDS:
+            await self.handle_notification(f"notifications/{kind}/list_changed", {})
 
 
 class Document:
-    """Talks through the in-page client behind `handle`, which ends with its document."""
+    """Talks through the in-page client behind `handle`, which is valid as long as its document."""
 
-    def __init__(self, handle: JSHandle, requests: client.Requests, agent: Agent, timeout: float) -> None:
+    def __init__(
+        self, handle: JSHandle, requests: client.RequestFactory, agent: Agent, timeout: float
+    ) -> None:
         self.tools_changed = asyncio.Event()
-        """Set when the page announces other tools, or is gone. Whoever waits for it clears it."""
+        """Set when the tools change or the document is gone. The waiter clears it."""
         self.is_gone = False
         self._handle = handle
         self._requests = requests
         self._agent = agent
         self._timeout = timeout
-        self._server = "absent"
+        self._server_state = "absent"
         self._replies: dict[str, asyncio.Future[Json]] = {}
         self._progress: dict[str, Progress] = {}
-        self._answers: dict[str, asyncio.Task[None]] = {}
+        self._response_tasks: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._greeting: Json | None = None
+        self._sent_initialize: Json | None = None
         self._subscribed: set[str] = set()
-        self._updating = asyncio.Lock()
+        self._sync_lock = asyncio.Lock()
 
     async def connect(self) -> None:
-        """Finds who answers, which wakes a sleeping runtime. That may be slow, while the page stays alive."""
+        """Finds the server. This starts the page's Python, which may take long but must not freeze it."""
         finding = asyncio.create_task(self._find_server())
         try:
             while not (await asyncio.wait([finding], timeout=1))[0]:
@@ -73,36 +76,36 @@ class Document:
             finding.cancel()
 
     async def _find_server(self) -> None:
-        self._server = await self._handle.evaluate(client.CONNECT, self._timeout * 1000)
-        # What came before anyone could ask is no news.
+        self._server_state = await self._handle.evaluate(client.CONNECT, self._timeout * 1000)
+        # Discard the notifications so far: the agent has not listed anything yet.
         for message in map(json.loads, await self._handle.evaluate(client.DRAIN)):
             if message.get("method") == client.READY:
-                self._server = "tab"
+                self._server_state = "tab"
 
-    def check(self, url: str) -> None:
-        """Raises `PageError` if nobody in the document answers."""
-        client.check_connection(self._server, url)
+    def check_connection(self, url: str) -> None:
+        """Raises `PageError` if the document has no server that answers."""
+        client.check_connection(self._server_state, url)
 
     async def listen(self) -> None:
-        """Takes the page's messages, in order, until Playwright raises because the document is gone."""
+        """Handles the page's messages, in order, until Playwright raises because the document is gone."""
         while True:
             for message in map(json.loads, await self._handle.evaluate(client.RECEIVE, None)):
-                await self._take(message)
+                await self._handle_message(message)
 
     def end(self, error: PageError) -> None:
-        """Gives every open request its one answer."""
+        """Marks the document as gone, and fails every open request."""
         self.is_gone = True
-        self._forget(error)
+        self._reset(error)
 
-    async def update(self) -> None:
-        """Tells the page what it does not yet know of the agent: its capabilities and subscriptions."""
-        async with self._updating:
-            greeting = client.greeting(self._agent.capabilities, self._agent.revision)
-            if greeting != self._greeting:
-                offered = (await self.query("initialize", greeting)).get("capabilities", {})
+    async def sync_agent(self) -> None:
+        """Sends the agent's capabilities and subscriptions to the page, if they have changed."""
+        async with self._sync_lock:
+            params = client.initialize_params(self._agent.capabilities, self._agent.revision)
+            if params != self._sent_initialize:
+                capabilities = (await self.query("initialize", params)).get("capabilities", {})
                 self._send(client.notification("notifications/initialized"))
-                self._greeting, self._subscribed = greeting, set()
-                if "logging" in offered:
+                self._sent_initialize, self._subscribed = params, set()
+                if "logging" in capabilities:
                     # A level can differ from one request to the next, so the agent does the filtering.
                     await self.query("logging/setLevel", {"level": "debug"})
             wanted = set(self._agent.subscriptions)
@@ -112,32 +115,32 @@ class Document:
                     await self.query(f"resources/{'' if uri in wanted else 'un'}subscribe", {"uri": uri})
             self._subscribed = wanted
 
-    def update_soon(self) -> None:
-        """The same without waiting, so that subscriptions hold while the agent is idle."""
-        if self._server in ("tab", "native"):
-            self._spawn(self.update())
+    def sync_agent_soon(self) -> None:
+        """Runs `sync_agent` in the background, so that subscriptions work while the agent is idle."""
+        if self._server_state in ("tab", "native"):
+            self._spawn(self.sync_agent())
 
     async def query(self, method: str, params: Json | None = None) -> Json:
-        """A request that waits for no person, and so has a time limit."""
+        """Sends a request with a time limit. Use it for those that never wait for a person."""
         try:
             async with asyncio.timeout(self._timeout):
                 return await self.request(method, params)
         except TimeoutError:
-            raise client.no_answer(method, self._timeout, "--timeout") from None
+            raise client.timed_out(method, self._timeout, "--timeout") from None
 
     async def request(self, method: str, params: Json | None, progress: Progress | None = None) -> Json:
         """Sends a request once. Cancelling this cancels it in the page."""
         if self.is_gone:
-            raise client.cut_off(client.NAVIGATED)
-        request = self._requests.make(method, params)
-        key = request["id"]
+            raise client.interrupted(client.NAVIGATED)
+        request = self._requests.create(method, params)
+        request_id = request["id"]
         if progress:
-            meta = {**(params or {}).get("_meta", {}), "progressToken": key}
+            meta = {**(params or {}).get("_meta", {}), "progressToken": request_id}
             request["params"] = {**(params or {}), "_meta": meta}
         self._send(request)
-        reply = self._replies[key] = asyncio.get_running_loop().create_future()
+        reply = self._replies[request_id] = asyncio.get_running_loop().create_future()
         if progress:
-            self._progress[key] = progress
+            self._progress[request_id] = progress
         try:
             return client.result_of(await reply)
         except asyncio.CancelledError:
@@ -145,11 +148,11 @@ class Document:
                 self._send(client.cancellation(request))
             raise
         finally:
-            self._replies.pop(key, None)
-            self._progress.pop(key, None)
+            self._replies.pop(request_id, None)
+            self._progress.pop(request_id, None)
 
     def _send(self, message: Json) -> None:
-        # A task of its own, so that a message still goes out for a caller that is being cancelled.
+        # Use a separate task, so that the message is sent even while the caller is being cancelled.
         self._spawn(self._handle.evaluate(client.SEND, client.encode(message)))
 
     def _spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[None]:
@@ -164,54 +167,58 @@ class Document:
         task.add_done_callback(lambda _: work.close())
         return task
 
-    def _forget(self, error: PageError) -> None:
-        self._greeting = None
+    def _reset(self, error: PageError) -> None:
+        self._sent_initialize = None
         self.tools_changed.set()
         for reply in self._replies.values():
             if not reply.done():
                 reply.set_exception(error)
-        for answer in self._answers.values():
-            answer.cancel()
+        for task in self._response_tasks.values():
+            task.cancel()
 
-    async def _take(self, message: Json) -> None:
+    async def _handle_message(self, message: Json) -> None:
         params = message["params"] if isinstance(message.get("params"), dict) else {}
         match message:
             case {"method": client.READY | client.STOPPED as method}:
-                self._server = "tab" if method == client.READY else "stopped"
+                self._server_state = "tab" if method == client.READY else "stopped"
                 if method == client.STOPPED:
-                    self._forget(client.cut_off(client.SHUT_DOWN))
+                    self._reset(client.interrupted(client.SERVER_STOPPED))
                 else:
-                    self._greeting = None
+                    self._sent_initialize = None
                     self.tools_changed.set()
-                    self.update_soon()
-                await self._agent.hear_that_all_changed()
-            case {"method": str(method), "id": str() | int() as key}:
-                task = self._answers[repr(key)] = self._spawn(self._answer(key, method, params))
-                task.add_done_callback(lambda _: self._answers.pop(repr(key), None))
+                    self.sync_agent_soon()
+                await self._agent.notify_all_lists_changed()
+            case {"method": str(method), "id": str() | int() as request_id}:
+                task = self._response_tasks[repr(request_id)] = self._spawn(
+                    self._respond(request_id, method, params)
+                )
+                task.add_done_callback(lambda _: self._response_tasks.pop(repr(request_id), None))
             case {"method": "notifications/cancelled"}:
-                if answer := self._answers.get(repr(params.get("requestId"))):
-                    answer.cancel()
+                if responding := self._response_tasks.get(repr(params.get("requestId"))):
+                    responding.cancel()
             case {"method": "notifications/progress"}:
                 if progress := self._progress.get(str(params.get("progressToken"))):
                     await progress(params)
             case {"method": str(method)}:
                 if method == "notifications/tools/list_changed":
                     self.tools_changed.set()
-                await self._agent.hear(method, params)
-            case {"id": str(key)} if key in self._replies and not self._replies[key].done():
-                self._replies[key].set_result(message)
+                await self._agent.handle_notification(method, params)
+            case {"id": str(request_id)} if (
+                request_id in self._replies and not self._replies[request_id].done()
+            ):
+                self._replies[request_id].set_result(message)
 
-    async def _answer(self, key: str | int, method: str, params: Json) -> None:
+    async def _respond(self, request_id: str | int, method: str, params: Json) -> None:
         capability = method.partition("/")[0]
         try:
             if method == "ping":
                 reply: Json = {"result": {}}
             elif capability in self._agent.capabilities:
-                reply = {"result": await self._agent.answer(method, params)}
+                reply = {"result": await self._agent.handle_request(method, params)}
             elif self._replies:
                 raise RequestFailed(METHOD_NOT_FOUND, f"The client did not declare {capability}.")
             else:
                 return  # It is meant for another client on the channel.
         except RequestFailed as error:
-            reply = {"error": {"code": error.code, "message": error.message}}
-        self._send({"jsonrpc": "2.0", "id": key, **reply})
+            reply = {"error": error.to_json()}
+        self._send({"jsonrpc": "2.0", "id": request_id, **reply})

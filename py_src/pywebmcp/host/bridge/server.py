@@ -16,32 +16,31 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from pywebmcp.core.version import VERSION
 from pywebmcp.host import client
-from pywebmcp.host.bridge import addresses, client_compat, fixed
+from pywebmcp.host.bridge import addresses, client_compat, proxy_tools
 from pywebmcp.host.bridge.document import Progress
 from pywebmcp.host.bridge.relay import Context, Relay
-from pywebmcp.host.bridge.tab import NothingOffered, Settings, Tab, open_tab
+from pywebmcp.host.bridge.tab import NothingAvailable, Settings, Tab, open_tab
 from pywebmcp.host.bridge.tools import PageTools
 from pywebmcp.host.client import Json, PageError, RequestFailed
+from pywebmcp.mcp import input_required, jsonrpc
+from pywebmcp.mcp.revisions import mark_complete
 
 log = logging.getLogger("pywebmcp")
 
 Handler = Callable[[Context, Any], Awaitable[Json]]
 
-_RESOURCE_NOT_FOUND = -32002
 _LISTS = {
     "resources/list": "resources",
     "resources/templates/list": "resourceTemplates",
     "prompts/list": "prompts",
 }
-# A page may change at any moment, and shows what its user may see.
-_CACHE_HINTS = {"ttlMs": 0, "cacheScope": "private"}
 
 
 async def serve(settings: Settings, *, fixed_tools: bool) -> None:
     """Serves until stdin closes. The handshake does not wait for the browser."""
     relay = Relay(announces_tools=not fixed_tools)
     async with stdio_server() as (reader, writer), open_tab(settings, relay) as tab:
-        # The rest of the address may hold a secret, which the model has no use for.
+        # Give only the origin: the rest of the address may hold a secret, and the model does not need it.
         site = addresses.origin_of(settings.url).replace("file:", "a local file")
         server = Server("pywebmcp", version=VERSION, instructions=f"These tools act on a web page: {site}.")
         _Handlers(tab, relay, fixed_tools).add_to(server)
@@ -56,17 +55,17 @@ class _Handlers:
         self._tab = tab
         self._tools = PageTools(tab)
         self._relay = relay
-        self._is_fixed = fixed_tools
-        self._listen = ListenHandler(relay.bus)
+        self._uses_proxy_tools = fixed_tools
+        self._listen_handler = ListenHandler(relay.bus)
         self._warned: set[str] = set()
 
     def add_to(self, server: Server[Any]) -> None:
         table: dict[str, tuple[Any, Handler]] = {
             "tools/list": (types.PaginatedRequestParams, self._list_tools),
             **dict.fromkeys(_LISTS, (types.PaginatedRequestParams, self._list)),
-            "tools/call": (types.CallToolRequestParams, self._call),
-            "resources/read": (types.ReadResourceRequestParams, self._get),
-            "prompts/get": (types.GetPromptRequestParams, self._get),
+            "tools/call": (types.CallToolRequestParams, self._call_tool),
+            "resources/read": (types.ReadResourceRequestParams, self._read_resource_or_prompt),
+            "prompts/get": (types.GetPromptRequestParams, self._read_resource_or_prompt),
             "completion/complete": (types.CompleteRequestParams, self._complete),
             "logging/setLevel": (types.SetLevelRequestParams, self._set_level),
             "resources/subscribe": (types.SubscribeRequestParams, self._subscribe),
@@ -75,119 +74,120 @@ class _Handlers:
         for method, (params_type, handler) in table.items():
             server.add_request_handler(method, params_type, partial(self._handle, handler))
         server.add_request_handler(
-            "subscriptions/listen", types.SubscriptionsListenRequestParams, self._stream
+            "subscriptions/listen", types.SubscriptionsListenRequestParams, self._listen
         )
 
     async def _handle(self, handler: Handler, ctx: Context, params: Any) -> Json:
-        self._relay.meet(ctx)
+        self._relay.update_client(ctx)
         is_modern = ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
         try:
             result = await handler(ctx, params)
         except PageError as error:
-            raise MCPError(types.INTERNAL_ERROR, str(error)) from None
-        except RequestFailed as error:
-            code = types.INVALID_PARAMS if is_modern and error.code == _RESOURCE_NOT_FOUND else error.code
+            raise MCPError(jsonrpc.INTERNAL_ERROR, str(error)) from None
+        except jsonrpc.ProtocolError as error:
+            # The page speaks a legacy revision, and modern ones have no code for an unknown resource.
+            is_legacy_code = error.code == jsonrpc.RESOURCE_NOT_FOUND
+            code = jsonrpc.INVALID_PARAMS if is_modern and is_legacy_code else error.code
             raise MCPError(code, error.message, error.data) from None
-        if not is_modern or result.get("resultType") == "input_required":
+        if not is_modern or result.get("resultType") == input_required.RESULT_TYPE:
             return result
-        is_cacheable = ctx.method.endswith(("/list", "/read"))
-        return {**result, "resultType": "complete", **(_CACHE_HINTS if is_cacheable else {})}
+        return mark_complete(ctx.method, result)
 
     async def _list_tools(self, ctx: Context, params: Any) -> Json:
-        if self._is_fixed:
-            return {"tools": fixed.TOOLS}
+        if self._uses_proxy_tools:
+            return {"tools": proxy_tools.TOOLS}
         try:
             offer = client_compat.offer(await self._tools.list())
-        except NothingOffered as error:
+        except NothingAvailable as error:
             offer = client_compat.Offer(warnings=[str(error)])
         for warning in offer.warnings:
-            self._warn(warning)
-        return {"tools": self._sound(ctx.method, "tools", offer.tools)}
+            self._warn_once(warning)
+        return {"tools": self._valid_entries(ctx.method, "tools", offer.tools)}
 
     async def _list(self, ctx: Context, params: Any) -> Json:
         key = _LISTS[ctx.method]
         try:
-            _, entries = await self._tab.entries(ctx.method, key)
-        except NothingOffered:
+            _, entries = await self._tab.list_entries(ctx.method, key)
+        except NothingAvailable:
             entries = []
-        return {key: self._sound(ctx.method, key, entries)}
+        return {key: self._valid_entries(ctx.method, key, entries)}
 
-    async def _call(self, ctx: Context, params: Any) -> Json:
-        call = partial(fixed.call, self._tools) if self._is_fixed else self._tools.call
+    async def _call_tool(self, ctx: Context, params: Any) -> Json:
+        call = partial(proxy_tools.call, self._tools) if self._uses_proxy_tools else self._tools.call
 
         async def work(params: Json, progress: Progress | None) -> Json:
             try:
-                return _checked(ctx.method, await call(params, progress))
+                return _validated(ctx.method, await call(params, progress))
             except PageError as error:
-                # The model sees a result, and often not an error.
+                # Clients show the model a result, but often hide a JSON-RPC error from it.
                 return client.error_result(str(error))
 
-        return await self._relay.carry(ctx, work)
+        return await self._relay.run_request(ctx, work)
 
-    async def _get(self, ctx: Context, params: Any) -> Json:
+    async def _read_resource_or_prompt(self, ctx: Context, params: Any) -> Json:
         async def work(params: Json, progress: Progress | None) -> Json:
             document = await self._tab.document()
-            return _checked(ctx.method, await document.request(ctx.method, params, progress))
+            return _validated(ctx.method, await document.request(ctx.method, params, progress))
 
-        return await self._relay.carry(ctx, work)
+        return await self._relay.run_request(ctx, work)
 
     async def _complete(self, ctx: Context, params: Any) -> Json:
-        question = {key: value for key, value in (ctx.params or {}).items() if key != "_meta"}
+        forwarded = {key: value for key, value in (ctx.params or {}).items() if key != "_meta"}
         try:
-            return _checked(ctx.method, await (await self._tab.document()).query(ctx.method, question))
+            return _validated(ctx.method, await (await self._tab.document()).query(ctx.method, forwarded))
         except RequestFailed as error:
-            if error.code != types.METHOD_NOT_FOUND:
+            if error.code != jsonrpc.METHOD_NOT_FOUND:
                 raise
         return {"completion": {"values": []}}
 
     async def _set_level(self, ctx: Context, params: types.SetLevelRequestParams) -> Json:
-        self._relay.level = params.level
+        self._relay.log_level = params.level
         return {}
 
     async def _subscribe(self, ctx: Context, params: types.SubscribeRequestParams) -> Json:
         others = [uri for uri in self._relay.subscriptions if uri != params.uri]
         self._relay.subscriptions = [*others, params.uri] if ctx.method == "resources/subscribe" else others
-        await self._tell_page()
+        await self._sync_subscriptions()
         return {}
 
-    async def _stream(
+    async def _listen(
         self, ctx: Context, params: types.SubscriptionsListenRequestParams
     ) -> types.SubscriptionsListenResult:
-        self._relay.meet(ctx)
+        self._relay.update_client(ctx)
         uris = params.notifications.resource_subscriptions or []
         self._relay.subscriptions += uris
         try:
             if uris:
-                await self._tell_page()
-            return await self._listen(ctx, params)
+                await self._sync_subscriptions()
+            return await self._listen_handler(ctx, params)
         finally:
             for uri in uris:
                 self._relay.subscriptions.remove(uri)
 
-    async def _tell_page(self) -> None:
-        # A subscription outlives any one document: each new one is told as it comes.
+    async def _sync_subscriptions(self) -> None:
+        # `document` sends the subscriptions. If it fails, the next document receives them when it loads.
         with suppress(PageError):
             await self._tab.document()
 
-    def _sound(self, method: str, key: str, entries: list[Json]) -> list[Json]:
-        """The entries that are MCP, as one that is not would fail the whole list."""
-        sound = []
+    def _valid_entries(self, method: str, key: str, entries: list[Json]) -> list[Json]:
+        """The entries that are valid MCP. A single invalid one would fail the whole list."""
+        valid = []
         for entry in entries:
             try:
-                _checked(method, {key: [entry]})
-                sound.append(entry)
+                _validated(method, {key: [entry]})
+                valid.append(entry)
             except PageError as error:
-                self._warn(f"{entry.get('name')!r} is left out. {error}")
-        return sound
+                self._warn_once(f"{entry.get('name')!r} is left out. {error}")
+        return valid
 
-    def _warn(self, message: str) -> None:
+    def _warn_once(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
             log.warning("%s", message)
 
 
-def _checked(method: str, result: Json) -> Json:
-    """The page's result, if it is MCP. The SDK would refuse it otherwise, and not say why."""
+def _validated(method: str, result: Json) -> Json:
+    """The page's result, or `PageError` if it is invalid. The SDK would reject it without saying why."""
     try:
         validate_server_result(method, client.REVISION, result)
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""One browser tab, followed from document to document, and opened again when it is lost."""
+"""One browser tab, followed across navigations, and reopened after it crashes or is closed."""
 
 import asyncio
 import logging
@@ -18,31 +18,34 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from pywebmcp.host import client
 from pywebmcp.host.bridge import addresses, chrome
-from pywebmcp.host.bridge.complaints import pass_on_complaints
 from pywebmcp.host.bridge.document import Agent, Document
-from pywebmcp.host.client import METHOD_NOT_FOUND, CutOff, Json, PageError, RequestFailed
+from pywebmcp.host.bridge.page_diagnostics import forward_diagnostics
+from pywebmcp.host.client import Json, PageError, RequestFailed, RequestInterrupted
+from pywebmcp.mcp.jsonrpc import METHOD_NOT_FOUND
 
 log = logging.getLogger("pywebmcp")
 
-# Seconds that a new document has to register tools late, after a fetch or a first render.
-GRACE = 3
+# How long a new document has to register tools late, as after a fetch or a first render.
+GRACE_SECONDS = 3
+_MAX_FAILED_ATTEMPTS = 3
 _CRASHED = "The tab crashed"
-_REOPENS = "The bridge opens the page again at the next request."
+_CLOSED = "The tab was closed"
+_WILL_REOPEN = "The bridge opens the page again at the next request."
 
 
 @dataclass(frozen=True)
 class Settings:
     url: str
     launch: chrome.Launch = field(default_factory=chrome.Launch)
-    other_origins: frozenset[str] = frozenset()
+    allowed_origins: frozenset[str] = frozenset()
     channel: str | None = None
     timeout: float = 30
-    first_script: str | None = None
-    """JavaScript that runs before each document's own."""
+    init_script: str | None = None
+    """JavaScript that runs before each document's own scripts."""
 
 
-class NothingOffered(PageError):
-    """The tab is well, but what it shows has nothing for an agent."""
+class NothingAvailable(PageError):
+    """The tab works, but its document has no server, no tools, or an origin that is not allowed."""
 
 
 class Tab:
@@ -54,21 +57,24 @@ class Tab:
         self._playwright = playwright
         self._settings = settings
         self._agent = agent
-        self._origins = addresses.own_origins(settings.url) | settings.other_origins
-        self._requests = client.Requests()
+        self._origins = addresses.own_origins(settings.url) | settings.allowed_origins
+        self._requests = client.RequestFactory()
         self._browser: BrowserContext | None = None
         self._page: Page | None = None
-        self._loss: str | None = None
-        self._moved = asyncio.Event()
-        self._found: Document | PageError | None = None
-        self._settled = asyncio.Event()
-        self._grace_ends = 0.0
-        self._was_asked = False
-        self._follower = asyncio.create_task(self._follow())
+        self._gone_cause: str | None = None
+        """Why the page is gone: `_CRASHED` or `_CLOSED`."""
+        self._navigated = asyncio.Event()
+        """Set when a frame navigates, or the page is gone."""
+        self._current: Document | PageError | None = None
+        self._is_current = asyncio.Event()
+        """Set while `_current` describes what the tab shows."""
+        self._grace_deadline = 0.0
+        self._has_had_request = False
+        self._follow_task = asyncio.create_task(self._follow_navigations())
 
     async def close(self) -> None:
-        self._follower.cancel()
-        await asyncio.wait([self._follower])
+        self._follow_task.cancel()
+        await asyncio.wait([self._follow_task])
         if self._browser:
             # An orderly close writes the profile's cookies to disk.
             with suppress(PlaywrightError):
@@ -77,79 +83,82 @@ class Tab:
     async def document(self) -> Document:
         """The current document, once it is ready for requests. Raises `PageError` if there is none."""
         for _ in range(client.MAX_REDIRECTS):
-            if self._follower.done():
-                self._settled.clear()
-                self._follower = asyncio.create_task(self._follow())
-            while not self._settled.is_set():
-                await self._settled.wait()
-            found, self._was_asked = self._found, True
-            if isinstance(found, PageError):
-                raise found.with_traceback(None)
-            assert found is not None
+            if self._follow_task.done():
+                self._is_current.clear()
+                self._follow_task = asyncio.create_task(self._follow_navigations())
+            while not self._is_current.is_set():
+                await self._is_current.wait()
+            current, self._has_had_request = self._current, True
+            if isinstance(current, PageError):
+                raise current.with_traceback(None)
+            assert current is not None
             try:
-                found.check(self.url)
+                current.check_connection(self.url)
             except PageError as error:
-                raise NothingOffered(str(error)) from None
+                raise NothingAvailable(str(error)) from None
             try:
-                await found.update()
-            except CutOff:
-                await self._after_cut(found)
+                await current.sync_agent()
+            except RequestInterrupted:
+                await self._wait_for_unload(current)
             else:
-                return found
-        raise client.restless(self.url)
+                return current
+        raise client.too_many_redirects(self.url)
 
-    async def entries(
+    async def list_entries(
         self, method: str, key: str, is_enough: Callable[[list[Json]], bool] = lambda _: True
     ) -> tuple[Document, list[Json]]:
-        """A whole list, and the document that gave it. A new document has `GRACE` to make it enough."""
-        cuts = 0
-        while cuts < client.MAX_REDIRECTS:
+        """A whole list, and the document that returned it.
+
+        If the list is not enough, a new document has `GRACE_SECONDS` to register more.
+        """
+        interruptions = 0
+        while interruptions < client.MAX_REDIRECTS:
             document = await self.document()
             document.tools_changed.clear()
             try:
-                entries = await _every_page(document, method, key)
-            except CutOff:
-                cuts += 1  # A list changes nothing, so the next document may be asked.
-                await self._after_cut(document)
+                entries = await _list_all_pages(document, method, key)
+            except RequestInterrupted:
+                interruptions += 1  # Listing has no side effects, so it is safe to retry.
+                await self._wait_for_unload(document)
                 continue
             if is_enough(entries):
                 return document, entries
             try:
-                async with asyncio.timeout_at(self._grace_ends):
+                async with asyncio.timeout_at(self._grace_deadline):
                     await document.tools_changed.wait()
             except TimeoutError:
                 return document, entries
-        raise client.restless(self.url)
+        raise client.too_many_redirects(self.url)
 
-    async def _after_cut(self, document: Document) -> None:
-        # Some runtimes give up on their requests at `beforeunload`, while their document still lives.
+    async def _wait_for_unload(self, document: Document) -> None:
+        # Some runtimes fail their requests at `beforeunload`, before their document is gone.
         with suppress(TimeoutError):
             async with asyncio.timeout(0.25):
                 while not document.is_gone:
                     document.tools_changed.clear()
                     await document.tools_changed.wait()
 
-    async def _follow(self) -> None:
+    async def _follow_navigations(self) -> None:
         try:
             page = await self._open()
-            strikes = 0
+            failed_attempts = 0
             while True:
-                error = await self._visit(page)
-                # Playwright raises when a document goes. If none follows, the page itself is in the way.
-                strikes = 0 if error is None or await self._has_moved() else strikes + 1
-                if error and strikes == 3:
-                    raise PageError(f"{page.url} does not let the bridge in: {chrome.reason(error)}.")
+                error = await self._serve_document(page)
+                # Playwright raises at each navigation. An error without one means that the page blocks us.
+                failed_attempts = 0 if error is None or await self._has_navigated() else failed_attempts + 1
+                if error and failed_attempts == _MAX_FAILED_ATTEMPTS:
+                    raise PageError(f"{page.url} blocks the bridge: {chrome.reason(error)}.")
         except Exception as cause:
             failure = cause if isinstance(cause, PageError) else PageError(f"The browser failed: {cause}")
             # No change is announced: a client that then listed again would reopen a crashing page for ever.
-            self._found = failure
-            self._settled.set()
+            self._current = failure
+            self._is_current.set()
             log.error("%s", failure)
 
-    async def _has_moved(self) -> bool:
+    async def _has_navigated(self) -> bool:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._moved.wait(), 1)
-        return self._moved.is_set()
+            await asyncio.wait_for(self._navigated.wait(), 1)
+        return self._navigated.is_set()
 
     async def _open(self) -> Page:
         url, timeout = self._settings.url, self._settings.timeout
@@ -157,8 +166,8 @@ class Tab:
         try:
             await page.goto(url, wait_until="commit", timeout=timeout * 1000)
         except PlaywrightError as error:
-            if client.is_crash(error.message):
-                raise _lost(_CRASHED) from None
+            if self._gone_cause == _CRASHED:
+                raise _tab_gone_error(_CRASHED) from None
             cause = chrome.reason(error).partition(" at ")[0]
             raise PageError(
                 f"{url} cannot be reached ({cause}). Check the address, and that its server is running."
@@ -173,115 +182,112 @@ class Tab:
             unused = self._browser.pages
         timeout = self._settings.timeout
         try:
-            # Playwright waits for ever for a tab that crashes as it is made.
+            # Playwright never returns if a tab crashes while it is being created.
             async with asyncio.timeout(timeout):
                 page = unused[0] if unused else await self._browser.new_page()
-                previous, self._page, self._loss = self._page, page, None
+                previous, self._page, self._gone_cause = self._page, page, None
                 if previous:
                     await previous.close()
                 self._watch(page)
-                if self._settings.first_script:
-                    await page.add_init_script(self._settings.first_script)
+                if self._settings.init_script:
+                    await page.add_init_script(self._settings.init_script)
         except TimeoutError:
-            raise _lost(f"The browser opened no tab in {timeout:g} s") from None
+            raise _tab_gone_error(f"The browser opened no tab in {timeout:g} s") from None
         return page
 
     def _watch(self, page: Page) -> None:
-        def lose(cause: str) -> None:
+        def on_gone(cause: str) -> None:
             if page is self._page:
-                self._loss = self._loss or cause
-                self._moved.set()
+                self._gone_cause = self._gone_cause or cause
+                self._navigated.set()
 
         def on_response(response: Response) -> None:
             if response.request.is_navigation_request() and response.frame is page.main_frame:
                 self.status = response.status
 
-        page.on("crash", lambda _: lose(_CRASHED))
-        page.on("close", lambda _: lose("The tab was closed"))
-        page.on("framenavigated", lambda _: self._moved.set())
+        page.on("crash", lambda _: on_gone(_CRASHED))
+        page.on("close", lambda _: on_gone(_CLOSED))
+        page.on("framenavigated", lambda _: self._navigated.set())
         page.on("response", on_response)
-        pass_on_complaints(page, headed=self._settings.launch.headed)
+        forward_diagnostics(page, headed=self._settings.launch.headed)
 
-    async def _visit(self, page: Page) -> PlaywrightError | None:
-        """Serves the document that the tab shows until it goes, and gives the error that said so."""
-        self._moved.clear()
-        self._check(page)
+    async def _serve_document(self, page: Page) -> PlaywrightError | None:
+        """Serves the current document until it unloads. Returns Playwright's error if the tab survives."""
+        self._navigated.clear()
+        self._raise_if_unusable(page)
         if addresses.origin_of(page.url) not in self._origins:
-            await self._stay_away(page)
+            await self._wait_on_disallowed_origin(page)
             return None
         document = None
         try:
-            document = await self._enter(page)
+            document = await self._attach(page)
             if document is None:
                 return None
-            await asyncio.gather(document.connect(), _quiet(page))
-            self._grace_ends = asyncio.get_running_loop().time() + GRACE
-            await self._settle(document, page)
+            await asyncio.gather(document.connect(), _wait_for_network_idle(page))
+            self._grace_deadline = asyncio.get_running_loop().time() + GRACE_SECONDS
+            await self._set_current(document, page)
             await document.listen()
         except PlaywrightError as error:
-            if client.is_crash(error.message):
-                self._loss = _CRASHED
-            elif page.is_closed() or "has been closed" in error.message:
-                self._loss = self._loss or "The tab was closed"
-            return None if self._loss else error
+            # Playwright emits `crash` or `close` before it fails the calls that were in progress.
+            return None if self._gone_cause else error
         finally:
-            self._settled.clear()
+            self._is_current.clear()
             if document:
-                cut = client.cut_off(self._loss or client.NAVIGATED)
-                document.end(PageError(f"{cut} {_REOPENS}") if self._loss else cut)
+                failure = client.interrupted(self._gone_cause or client.NAVIGATED)
+                document.end(PageError(f"{failure} {_WILL_REOPEN}") if self._gone_cause else failure)
         return None
 
-    def _check(self, page: Page) -> None:
-        if self._loss:
-            raise _lost(self._loss)
+    def _raise_if_unusable(self, page: Page) -> None:
+        if self._gone_cause:
+            raise _tab_gone_error(self._gone_cause)
         if page.url.startswith("chrome-error:"):
-            raise PageError(f"The page went to an address that cannot be reached. {_REOPENS}")
+            raise PageError(f"The page went to an address that cannot be reached. {_WILL_REOPEN}")
 
-    async def _enter(self, page: Page) -> Document | None:
+    async def _attach(self, page: Page) -> Document | None:
         timeout = self._settings.timeout
         try:
             async with asyncio.timeout(timeout):
                 await page.wait_for_load_state("domcontentloaded", timeout=0)
-                options = {"prefix": self._requests.prefix, "channel": self._settings.channel}
+                options = client.script_options(self._requests, self._settings.channel)
                 handle = await page.evaluate_handle(client.SCRIPT, options)
         except TimeoutError:
             raise PageError(
                 f"{page.url} did not load in {timeout:g} s. If it needs longer, raise --timeout."
             ) from None
-        # The tab may have moved meanwhile. The address comes from the browser, as a page could lie.
+        # The tab may have navigated meanwhile. Use the browser's URL, which a page cannot forge.
         if addresses.origin_of(page.url) not in self._origins:
             return None
         return Document(handle, self._requests, self._agent, timeout)
 
-    async def _stay_away(self, page: Page) -> None:
+    async def _wait_on_disallowed_origin(self, page: Page) -> None:
         origin = addresses.origin_of(page.url)
-        refusal = NothingOffered(
+        error = NothingAvailable(
             f"The page moved to {origin}, so no tools are offered. If you trust that site, pass "
             f"--allow-origin {origin}. If it is a sign-in page, sign in with --headed and --profile."
         )
-        log.error("%s", refusal)
-        if not self._was_asked:
-            # A first visit may bounce through a sign-in service, and some clients list only once.
+        log.error("%s", error)
+        if not self._has_had_request:
+            # A first visit may be redirected through a sign-in service, and some clients list only once.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._moves_from(origin, page), GRACE)
+                await asyncio.wait_for(self._wait_to_leave(origin, page), GRACE_SECONDS)
                 return
-        await self._settle(refusal, page)
-        await self._moves_from(origin, page)
-        self._settled.clear()
+        await self._set_current(error, page)
+        await self._wait_to_leave(origin, page)
+        self._is_current.clear()
 
-    async def _moves_from(self, origin: str, page: Page) -> None:
-        while not self._loss and addresses.origin_of(page.url) == origin:
-            self._moved.clear()
-            await self._moved.wait()
+    async def _wait_to_leave(self, origin: str, page: Page) -> None:
+        while not self._gone_cause and addresses.origin_of(page.url) == origin:
+            self._navigated.clear()
+            await self._navigated.wait()
 
-    async def _settle(self, found: Document | PageError, page: Page) -> None:
-        self._found, self.url = found, page.url
-        is_news = self._was_asked
-        self._settled.set()
-        if is_news:
-            if isinstance(found, Document):
-                found.update_soon()
-            await self._agent.hear_that_all_changed()
+    async def _set_current(self, current: Document | PageError, page: Page) -> None:
+        self._current, self.url = current, page.url
+        should_notify = self._has_had_request
+        self._is_current.set()
+        if should_notify:
+            if isinstance(current, Document):
+                current.sync_agent_soon()
+            await self._agent.notify_all_lists_changed()
 
 
 @asynccontextmanager
@@ -295,17 +301,17 @@ async def open_tab(settings: Settings, agent: Agent) -> AsyncIterator[Tab]:
             await tab.close()
 
 
-def _lost(cause: str) -> PageError:
-    return PageError(f"{cause}. {_REOPENS} If it happens again, watch it with --headed.")
+def _tab_gone_error(cause: str) -> PageError:
+    return PageError(f"{cause}. {_WILL_REOPEN} If it happens again, watch it with --headed.")
 
 
-async def _quiet(page: Page) -> None:
+async def _wait_for_network_idle(page: Page) -> None:
     """Waits for the fetches that often come before a page's registrations."""
     with suppress(PlaywrightTimeout):
-        await page.wait_for_load_state("networkidle", timeout=GRACE * 1000)
+        await page.wait_for_load_state("networkidle", timeout=GRACE_SECONDS * 1000)
 
 
-async def _every_page(document: Document, method: str, key: str) -> list[Json]:
+async def _list_all_pages(document: Document, method: str, key: str) -> list[Json]:
     entries: list[Json] = []
     cursors: list[str] = []
     while True:

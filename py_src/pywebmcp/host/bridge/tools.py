@@ -1,11 +1,12 @@
-"""Listing and calling the tools of whatever a tab shows."""
+"""Lists and calls the tools of a tab's current document."""
 
 from dataclasses import dataclass
 
 from pywebmcp.host.bridge import client_compat
 from pywebmcp.host.bridge.document import Progress
-from pywebmcp.host.bridge.tab import NothingOffered, Tab
-from pywebmcp.host.client import INVALID_PARAMS, Json, RequestFailed
+from pywebmcp.host.bridge.tab import NothingAvailable, Tab
+from pywebmcp.host.client import Json, RequestFailed
+from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
 
 
 @dataclass(frozen=True)
@@ -13,20 +14,20 @@ class PageTools:
     tab: Tab
 
     async def list(self) -> list[Json]:
-        """The tools as the page lists them. Raises `NothingOffered` if there are none."""
-        _, tools = await self.tab.entries("tools/list", "tools", bool)
+        """The tools as the page lists them. Raises `NothingAvailable` if there are none."""
+        _, tools = await self.tab.list_entries("tools/list", "tools", bool)
         if not tools:
-            raise self._none()
+            raise self._no_tools_error()
         return tools
 
     async def call(self, params: Json, progress: Progress | None = None) -> Json:
         """Calls a tool by its name or its alias, once."""
         name = params["name"]
-        # The list comes first also because it, unlike the call, may be asked again if the page is leaving.
-        document, tools = await self.tab.entries(
-            "tools/list", "tools", lambda tools: bool(_find(name, tools))
+        # Listing resolves the alias. It also waits out a navigation, since unlike a call it can be retried.
+        document, tools = await self.tab.list_entries(
+            "tools/list", "tools", lambda tools: bool(_resolve_name(name, tools))
         )
-        real_name = _find(name, tools)
+        real_name = _resolve_name(name, tools)
         try:
             # A page may answer for a name that it does not list.
             return await document.request("tools/call", {**params, "name": real_name or name}, progress)
@@ -34,23 +35,23 @@ class PageTools:
             if real_name:
                 raise
         if not tools:
-            raise self._none()
+            raise self._no_tools_error()
         offered = ", ".join(client_compat.offer(tools).real_names)
         raise RequestFailed(INVALID_PARAMS, f"The page has no tool {name!r}. It has: {offered}.")
 
-    def _none(self) -> NothingOffered:
+    def _no_tools_error(self) -> NothingAvailable:
         if self.tab.status >= 400:
-            return NothingOffered(
+            return NothingAvailable(
                 f"{self.tab.url} has no tools: its server answered with status {self.tab.status}. "
                 "Check the address, and whether you need to sign in (--headed and --profile)."
             )
-        return NothingOffered(
+        return NothingAvailable(
             f"{self.tab.url} has no tools. Check that it loads webmcp.js and registers some. "
             "If they need a signed-in user, sign in with --headed and --profile."
         )
 
 
-def _find(name: str, tools: list[Json]) -> str | None:
+def _resolve_name(name: str, tools: list[Json]) -> str | None:
     names = [tool["name"] for tool in tools if isinstance(tool.get("name"), str)]
     return (
         name if name in names else next((each for each in names if client_compat.alias(each) == name), None)

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pywebmcp.host.bridge.rounds import Rounds
+from pywebmcp.host.bridge.pending_calls import PendingCalls
 from pywebmcp.host.client import RequestFailed
+from pywebmcp.mcp.jsonrpc import ProtocolError
 
 CALL = {"name": "t", "arguments": {"a": 1}}
 
@@ -22,18 +23,18 @@ def in_a_loop(test):
 
 
 class Page:
-    """A call that asks `count` questions at once, and gives their answers."""
+    """A call that sends `count` requests to the client at once, and returns their results."""
 
-    def __init__(self, rounds, count=1):
-        self.rounds, self.count, self.starts = rounds, count, 0
+    def __init__(self, calls, count=1):
+        self.calls, self.count, self.starts = calls, count, 0
         self.cancelled = asyncio.Event()
 
-    async def start(self, flight):
+    async def start(self, call):
         self.starts += 1
         try:
             return {
                 "answers": await asyncio.gather(
-                    *(self.rounds.ask("roots/list", {}) for _ in range(self.count))
+                    *(self.calls.request_input("roots/list", {}) for _ in range(self.count))
                 )
             }
         except asyncio.CancelledError:
@@ -47,66 +48,70 @@ class Page:
             "inputResponses": answers,
             **changes,
         }
-        return await self.rounds.run("tools/call", params, "a round", self.start)
+        return await self.calls.run("tools/call", params, "a request", self.start)
 
 
 @in_a_loop
 async def test_a_missing_answer_is_asked_for_again_and_the_call_starts_once():
-    page = Page(Rounds(), count=2)
+    page = Page(PendingCalls(), count=2)
     asked = await page.call()
     first, second = asked["inputRequests"]
-    again = await page.call(asked, {first: {"n": 1}, "extra": {}})
+    again = await page.call(asked, {first: {"roots": [1]}, "extra": {}})
     assert list(again["inputRequests"]) == [second]
-    assert await page.call(again, {second: {"n": 2}}) == {"answers": [{"n": 1}, {"n": 2}]}
+    assert await page.call(again, {second: {"roots": [2]}}) == {"answers": [{"roots": [1]}, {"roots": [2]}]}
     assert page.starts == 1
 
 
 @pytest.mark.parametrize("change", [{"requestState": "forged"}, {"name": "other"}, {"arguments": {"a": 2}}])
 @in_a_loop
 async def test_a_state_is_good_once_and_for_its_own_request(change):
-    page = Page(Rounds())
+    page = Page(PendingCalls())
     asked = await page.call()
-    answers = {key: {} for key in asked["inputRequests"]}
-    with pytest.raises(RequestFailed, match="requestState"):
+    answers = {key: {"roots": []} for key in asked["inputRequests"]}
+    with pytest.raises(ProtocolError, match="requestState"):
         await page.call(asked, answers, **change)
-    assert await page.call(asked, answers) == {"answers": [{}]}
-    with pytest.raises(RequestFailed, match="requestState"):
+    with pytest.raises(ProtocolError, match="is not a result of roots/list"):
+        await page.call(asked, {key: {"action": "accept"} for key in answers})
+    assert await page.call(asked, answers) == {"answers": [{"roots": []}]}
+    with pytest.raises(ProtocolError, match="requestState"):
         await page.call(asked, answers)
 
 
 @in_a_loop
 async def test_a_client_that_never_returns_has_its_call_cancelled():
-    page = Page(Rounds(patience=0))
+    page = Page(
+        PendingCalls(later=lambda seconds, expire: asyncio.get_running_loop().call_soon(expire).cancel)
+    )
     asked = await page.call()
     await page.cancelled.wait()
-    with pytest.raises(RequestFailed, match="expired"):
+    with pytest.raises(ProtocolError, match="expired"):
         await page.call(asked)
 
 
 @in_a_loop
-async def test_a_question_outlives_the_call_that_happened_to_carry_it():
-    rounds, may_ask, may_end = Rounds(), asyncio.Event(), asyncio.Event()
+async def test_an_input_request_outlives_the_call_that_delivered_it():
+    calls, may_ask, may_end = PendingCalls(), asyncio.Event(), asyncio.Event()
 
-    async def asker(flight):
+    async def asker(call):
         await may_ask.wait()
-        return await rounds.ask("roots/list", {})
+        return await calls.request_input("roots/list", {})
 
-    async def bystander(flight):
+    async def bystander(call):
         may_ask.set()
         await may_end.wait()
         return {"done": True}
 
-    first = asyncio.create_task(rounds.run("tools/call", CALL, "first", asker))
+    first = asyncio.create_task(calls.run("tools/call", CALL, "first", asker))
     await asyncio.sleep(0)
-    carried = await rounds.run("tools/call", CALL, "second", bystander)
+    carried = await calls.run("tools/call", CALL, "second", bystander)
     may_end.set()
     await asyncio.sleep(0)
     state = {"requestState": carried["requestState"]}
-    assert await rounds.run("tools/call", {**CALL, **state}, "second", bystander) == {"done": True}
+    assert await calls.run("tools/call", {**CALL, **state}, "second", bystander) == {"done": True}
     assert (await first)["inputRequests"] == carried["inputRequests"]
 
 
 @in_a_loop
-async def test_a_question_outside_any_call_is_refused():
+async def test_an_input_request_outside_any_call_is_refused():
     with pytest.raises(RequestFailed, match="only while it waits"):
-        await Rounds().ask("elicitation/create", {})
+        await PendingCalls().request_input("elicitation/create", {})

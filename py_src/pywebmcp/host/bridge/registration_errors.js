@@ -1,17 +1,17 @@
-// For `pywebmcp list` only: reports each registration that is refused, even if the page catches the error.
+// For `pywebmcp list` only: reports each registration that fails, even if the page catches the error.
 (() => {
   const METHODS = ["registerTool", "registerResource", "registerPrompt", "provideContext"];
-  const seen = new WeakSet();
+  const wrappers = new WeakSet();
   let depth = 0;
 
   /** @param {object | undefined} context */
   function watch(context) {
     for (const method of METHODS) {
       const original = context?.[method];
-      if (typeof original !== "function" || seen.has(original)) continue;
-      const watched = new Proxy(original, {
+      if (typeof original !== "function" || wrappers.has(original)) continue;
+      const wrapper = new Proxy(original, {
         apply(target, self, [descriptor, options]) {
-          // A runtime that mirrors into the browser's context is refused once, not twice.
+          // A runtime may forward a registration to the native context. Report only the outer call.
           const isOutermost = depth++ === 0;
           const report = (error) => {
             if (!isOutermost || options?.signal?.aborted) return;
@@ -30,8 +30,8 @@
           }
         },
       });
-      seen.add(watched);
-      Reflect.set(context, method, watched);
+      wrappers.add(wrapper);
+      Reflect.set(context, method, wrapper);
     }
   }
 
@@ -40,6 +40,7 @@
   }
 
   watchAll();
-  // A runtime's script has run by the time that it loads, and the page's next script has not.
+  // A script's load event fires after it has run and before the page's next script, so a runtime is
+  // wrapped before the page can use it.
   document.addEventListener("load", watchAll, true);
 })();

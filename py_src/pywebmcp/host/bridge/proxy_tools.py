@@ -1,11 +1,12 @@
-"""`--fixed-tools`: two tools that stand for all of a page's, for clients that list only once."""
+"""`--fixed-tools`: two tools that list and call the page's own, for clients that list only once."""
 
 import json
 
 from pywebmcp.host import client
 from pywebmcp.host.bridge.document import Progress
 from pywebmcp.host.bridge.tools import PageTools
-from pywebmcp.host.client import INVALID_PARAMS, Json, RequestFailed, parse_arguments
+from pywebmcp.host.client import Json, RequestFailed, parse_arguments
+from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
 
 LIST, CALL = "list_page_tools", "call_page_tool"
 
@@ -49,7 +50,7 @@ async def call(tools: PageTools, params: Json, progress: Progress | None) -> Jso
     name, arguments = given.get("name"), given.get("arguments") or {}
     if not isinstance(name, str) or given.keys() - {"name", "arguments"}:
         return client.error_result(f'{CALL} takes {{"name": "a tool from {LIST}", "arguments": {{...}}}}.')
-    # These mistakes are the model's, and it sees only results.
+    # The model made these mistakes and must see them, so they are results and not JSON-RPC errors.
     try:
         # Models often write a free-form object as JSON text.
         arguments = parse_arguments(arguments if isinstance(arguments, str) else json.dumps(arguments))

@@ -1,4 +1,4 @@
-"""What a page says to a person who is not there: its warnings, uncaught errors and dialogs."""
+"""Logs a page's warnings, uncaught errors and dialogs, which nobody sees in a headless browser."""
 
 import logging
 from contextlib import suppress
@@ -9,23 +9,24 @@ from playwright.async_api import Error as PlaywrightError
 log = logging.getLogger("pywebmcp")
 
 
-def pass_on_complaints(page: Page, *, headed: bool) -> None:
-    latest = ""
+def forward_diagnostics(page: Page, *, headed: bool) -> None:
+    last_warning = ""
 
     def on_console(message: ConsoleMessage) -> None:
-        nonlocal latest
+        nonlocal last_warning
         if message.type in ("warning", "error") and message.text.startswith("pywebmcp:"):
-            latest = message.text.removeprefix("pywebmcp:").strip()
-            log.warning("%s", latest)
+            last_warning = message.text.removeprefix("pywebmcp:").strip()
+            log.warning("%s", last_warning)
 
     def on_error(error: PlaywrightError) -> None:
-        # A refusal that the page does not catch comes a second time, as an uncaught error.
-        if not (error.message and latest.endswith(error.message)):
+        # A registration error that the page does not catch arrives twice: as a warning, then here. The two
+        # events have only their text in common.
+        if not (error.message and last_warning.endswith(error.message)):
             log.warning("The page threw %s", ": ".join(filter(None, [error.name, error.message])))
 
     async def on_dialog(dialog: Dialog) -> None:
         if headed:
-            return  # The person answers it. With no listener, Playwright would.
+            return  # The user answers it. Without a listener, Playwright would dismiss it.
         with suppress(PlaywrightError):
             if dialog.type == "beforeunload":
                 await dialog.accept()
