@@ -89,12 +89,13 @@ class Bridge:
         return Path(self._errors.name).read_text()
 
     def signal(self, flag, number):
-        """Signal the processes of this bridge's browser that were started with a flag."""
+        """Signal the processes of this bridge's browser that were started with a flag, and return them."""
         (bridge,) = (child for child in psutil.Process().children() if self.url in command_line(child))
-        for process in bridge.children(recursive=True):
-            if flag in command_line(process):
-                with suppress(psutil.NoSuchProcess):
-                    process.send_signal(number)
+        processes = [child for child in bridge.children(recursive=True) if flag in command_line(child)]
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
+        return processes
 
     def tools(self):
         return {tool.name: tool for tool in self.list_tools(cache_mode="refresh").tools}

@@ -203,10 +203,9 @@ class Document:
                 if method == "notifications/tools/list_changed":
                     self.tools_changed.set()
                 await self._agent.handle_notification(method, params)
-            case {"id": str(request_id)} if (
-                request_id in self._replies and not self._replies[request_id].done()
-            ):
-                self._replies[request_id].set_result(message)
+            case {"id": str(request_id)}:
+                if (reply := self._replies.get(request_id)) and not reply.done():
+                    reply.set_result(message)
 
     async def _respond(self, request_id: str | int, method: str, params: Json) -> None:
         capability = method.partition("/")[0]

@@ -66,7 +66,7 @@ class Tab:
         self._navigated = asyncio.Event()
         """Set when a frame navigates, or the page is gone."""
         self._current: Document | PageError | None = None
-        self._is_current = asyncio.Event()
+        self._ready = asyncio.Event()
         """Set while `_current` describes what the tab shows."""
         self._grace_deadline = 0.0
         self._has_had_request = False
@@ -84,10 +84,10 @@ class Tab:
         """The current document, once it is ready for requests. Raises `PageError` if there is none."""
         for _ in range(client.MAX_REDIRECTS):
             if self._follow_task.done():
-                self._is_current.clear()
+                self._ready.clear()
                 self._follow_task = asyncio.create_task(self._follow_navigations())
-            while not self._is_current.is_set():
-                await self._is_current.wait()
+            while not self._ready.is_set():
+                await self._ready.wait()
             current, self._has_had_request = self._current, True
             if isinstance(current, PageError):
                 raise current.with_traceback(None)
@@ -152,7 +152,7 @@ class Tab:
             failure = cause if isinstance(cause, PageError) else PageError(f"The browser failed: {cause}")
             # No change is announced: a client that then listed again would reopen a crashing page for ever.
             self._current = failure
-            self._is_current.set()
+            self._ready.set()
             log.error("%s", failure)
 
     async def _has_navigated(self) -> bool:
@@ -231,7 +231,7 @@ class Tab:
             # Playwright emits `crash` or `close` before it fails the calls that were in progress.
             return None if self._gone_cause else error
         finally:
-            self._is_current.clear()
+            self._ready.clear()
             if document:
                 failure = client.interrupted(self._gone_cause or client.NAVIGATED)
                 document.end(PageError(f"{failure} {_WILL_REOPEN}") if self._gone_cause else failure)
@@ -273,7 +273,7 @@ class Tab:
                 return
         await self._set_current(error, page)
         await self._wait_to_leave(origin, page)
-        self._is_current.clear()
+        self._ready.clear()
 
     async def _wait_to_leave(self, origin: str, page: Page) -> None:
         while not self._gone_cause and addresses.origin_of(page.url) == origin:
@@ -283,7 +283,7 @@ class Tab:
     async def _set_current(self, current: Document | PageError, page: Page) -> None:
         self._current, self.url = current, page.url
         should_notify = self._has_had_request
-        self._is_current.set()
+        self._ready.set()
         if should_notify:
             if isinstance(current, Document):
                 current.sync_agent_soon()
