@@ -3,7 +3,7 @@ NODE_BIN := node_modules/.bin
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers build demo format check test test-install test-engines conformance bench
+.PHONY: setup browsers build demo format protocol check test test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 $(TOOLS): pyproject.toml requirements-dev.txt
@@ -28,9 +28,13 @@ format: setup
 	$(BIN)/ruff format .
 	$(NODE_BIN)/biome format --write
 
+protocol: $(TOOLS)
+	$(BIN)/python scripts/write_protocol_types.py
+
 check: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/python scripts/write_protocol_types.py --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(NODE_BIN)/tsc

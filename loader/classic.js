@@ -1,4 +1,4 @@
-// webmcp.js
+// The entry point of webmcp.js.
 
 import { load } from "./main.js";
 

@@ -1,77 +1,98 @@
-// A page's descriptor becomes an entry here, once. The check refuses only what Chromium refuses: real pages are loose.
+// Checks a descriptor and makes a registration of it. It refuses only what Chromium does, since real pages are loose.
 
-/** @import { Entry, Kind } from "./types.js" */
+/** @import { Kind } from "./protocol.js" */
+/** @import { Invoke, Provided, Registration } from "./types.js" */
 
-import { messageOf } from "./link.js";
-import { convert } from "./schemas.js";
+import { createClient } from "./client.js";
+import { invalidState, messageOf } from "./errors.js";
+import { convertSchema } from "./schemas.js";
+import { nextId } from "./state.js";
 
-/** For each kind: the member that identifies it, its callback, and its input schema. */
+/** The names of a descriptor's members, for each kind. */
 const MEMBERS = {
-  tool: ["name", "execute", "inputSchema"],
-  resource: ["uri", "read", "inputSchema"],
-  prompt: ["name", "get", "argsSchema"],
+  tool: { key: "name", callback: "execute", input: "inputSchema" },
+  resource: { key: "uri", callback: "read", input: "inputSchema" },
+  prompt: { key: "name", callback: "get", input: "argsSchema" },
 };
+const TOOL_NAME = /^[\w.-]{1,128}$/;
+const SECURE_URL =
+  /^((https|wss|file|[\w-]+-extension):|\w+:\/\/(([^/]*\.)?localhost|127(\.\d+){3}|\[::1\])[:/])/;
 
-/** @param {string} message */
-export const invalidState = (message) => new DOMException(message, "InvalidStateError");
+/**
+ * @param {Function} main the descriptor's `execute`, `read` or `get`
+ * @param {Function} complete
+ * @returns {Invoke}
+ */
+const invokePageCallback = (main, complete) => (callback, args, call) => {
+  const client = createClient(call);
+  if (callback === "read") return main(URL.parse(args.uri) ?? args.uri, args.params, client);
+  return callback === "complete" ? complete(args, client) : main(args, client);
+};
 
 /**
  * @param {Kind} kind
  * @param {any} descriptor
- * @param {{has(key: string): boolean}} taken
- * @param {boolean} [python] Python has the callbacks
- * @returns {Entry}
+ * @param {{has(key: string): boolean}} takenKeys
+ * @param {Provided} [provided] given if the callbacks are in Python
+ * @returns {Registration}
  */
-export function describe(kind, descriptor, taken, python) {
-  const [identity, callback, input] = MEMBERS[kind];
-  const { [identity]: given, [callback]: action, complete, description } = descriptor ?? {};
-  if (given === undefined) throw TypeError(`A ${kind} needs a ${identity}.`);
-  const key = `${given}`;
+export function createRegistration(kind, descriptor, takenKeys, provided) {
+  const members = MEMBERS[kind];
+  const { [members.key]: givenKey, [members.callback]: main, complete, description } = descriptor ?? {};
+  if (givenKey === undefined) throw TypeError(`A ${kind} needs a ${members.key}.`);
+  const key = `${givenKey}`;
   const subject = `The ${kind} "${key}"`;
-  if (!python && typeof action !== "function") throw TypeError(`${subject} needs a function as ${callback}.`);
+  if (!provided && typeof main !== "function") {
+    throw TypeError(`${subject} needs a function as ${members.callback}.`);
+  }
   if (kind === "tool") {
     if (description === undefined) throw TypeError(`${subject} needs a description.`);
-    if (!/^[\w.-]{1,128}$/.test(key))
+    if (!TOOL_NAME.test(key))
       throw invalidState(`${subject} needs a name of 1 to 128 letters, digits or _.-`);
-    if (description === "" && !python) throw invalidState(`${subject} needs a description.`);
+    // A form's description may be empty.
+    if (description === "" && !provided) throw invalidState(`${subject} needs a description.`);
   }
-  if (taken.has(key)) throw invalidState(`${subject} is already registered.`);
+  if (kind === "resource" && key.match(REFUSED_URI)) {
+    throw TypeError(`${subject} has a malformed or unsupported URI template.`);
+  }
+  if (takenKeys.has(key)) throw invalidState(`${subject} is already registered.`);
 
-  const { name, title, annotations, mimeType, icons, _meta } = descriptor;
-  /** @type {Record<string, unknown>} */
-  const meta = {
-    name,
-    title,
-    description: kind === "tool" ? `${description}` : description,
-    annotations,
-    mimeType,
-    icons,
-    _meta,
-    [identity]: key,
-  };
   /**
    * @param {string} member
-   * @param {"input" | "output"} side
    * @param {unknown} schema
+   * @param {"input" | "output"} side
    */
-  const take = (member, side, schema) => {
-    if (schema === undefined) return;
+  function readSchema(member, schema, side) {
+    if (schema === undefined) return undefined;
     try {
       if (Object(schema) !== schema) throw Error("not an object");
-      const [json, parse] = convert(schema, side);
-      meta[member] = JSON.parse(JSON.stringify(json));
-      return parse;
+      const { jsonSchema, parse } = convertSchema(schema, side);
+      return { jsonSchema: JSON.parse(JSON.stringify(jsonSchema)), parse };
     } catch (error) {
       throw TypeError(`${subject} has an unusable ${member}: ${messageOf(error)}.`);
     }
-  };
+  }
+  const input = readSchema(members.input, descriptor[members.input], "input");
+  const output = readSchema("outputSchema", descriptor.outputSchema ?? undefined, "output");
+  const { name, title, annotations, mimeType, icons, _meta } = descriptor;
   return {
+    id: nextId(),
     kind,
     key,
-    input: take(input, "input", descriptor[input]),
-    output: take("outputSchema", "output", descriptor.outputSchema ?? undefined),
-    text: JSON.stringify(meta),
-    callbacks: python ? undefined : { [callback]: action, complete },
+    descriptor: JSON.stringify({
+      name,
+      title,
+      description: kind === "tool" ? `${description}` : description,
+      annotations,
+      mimeType,
+      icons,
+      _meta,
+      [members.key]: key,
+      [members.input]: input?.jsonSchema,
+      outputSchema: output?.jsonSchema,
+    }),
+    parsers: { input: input?.parse, output: output?.parse },
+    ...(provided ?? { source: "page", completes: !!complete, invoke: invokePageCallback(main, complete) }),
   };
 }
 
@@ -81,9 +102,7 @@ export function describe(kind, descriptor, taken, python) {
  */
 export function checkOrigins(origins = []) {
   return [...origins].map((origin) => {
-    const secure =
-      /^((https|wss|file|[\w-]+-extension):|\w+:\/\/(([^/]*\.)?localhost|127(\.\d+){3}|\[::1\])[:/])/;
-    if (secure.test(`${URL.parse(origin)}`)) return origin;
+    if (SECURE_URL.test(`${URL.parse(origin)}`)) return origin;
     throw new DOMException(`"${origin}" is not a secure origin.`, "SecurityError");
   });
 }

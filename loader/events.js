@@ -1,43 +1,45 @@
-// Change events, on whichever of the two faces are in place.
+// Dispatches events on both `document.modelContext` and `navigator.modelContext`.
 
-/** The objects that pages listen on. @type {Set<EventTarget>} */
-export const faces = new Set();
+/** The contexts that are installed. @type {Set<EventTarget>} */
+export const eventTargets = new Set();
 
 /** @type {(() => void)[]} */
-const tasks = [];
+const waitingForTask = [];
 /** @type {MessageChannel | undefined} */
-let channel;
-let announced = false;
+let taskChannel;
+let isToolsChangedQueued = false;
 
 /**
- * Resolve in a later task. A timer would be slowed in a background tab.
+ * Resolve in a later task. A timer would be throttled in a background tab.
  * @returns {Promise<void>}
  */
 export function nextTask() {
-  channel ??= new MessageChannel();
-  channel.port1.onmessage ??= () => {
-    for (const resolve of tasks.splice(0)) resolve();
-  };
-  if (!tasks.length) channel.port2.postMessage(0);
-  return new Promise((resolve) => tasks.push(resolve));
+  if (!taskChannel) {
+    taskChannel = new MessageChannel();
+    taskChannel.port1.onmessage = () => {
+      for (const resolve of waitingForTask.splice(0)) resolve();
+    };
+  }
+  if (!waitingForTask.length) taskChannel.port2.postMessage(0);
+  return new Promise((resolve) => waitingForTask.push(resolve));
 }
 
-/** Fire the guide's `toolschanged`: one for all the changes of a microtask. */
-export function toolsChanged() {
-  if (announced) return;
-  announced = true;
+/** Fire MCP-B's `toolschanged`, once for all the changes of a microtask. */
+export function queueToolsChanged() {
+  if (isToolsChangedQueued) return;
+  isToolsChangedQueued = true;
   queueMicrotask(() => {
-    announced = false;
-    for (const face of faces) face.dispatchEvent(new Event("toolschanged"));
+    isToolsChangedQueued = false;
+    for (const target of eventTargets) target.dispatchEvent(new Event("toolschanged"));
   });
 }
 
 /**
- * Give a target an `on…` property for each type of event.
+ * Give an object an `on…` property for each type of event.
  * @param {object} target
  * @param {string[]} types
  */
-export function addHandlers(target, types) {
+export function defineEventHandlers(target, types) {
   for (const type of types) {
     /** @type {WeakMap<EventTarget, Function | null>} */
     const handlers = new WeakMap();
@@ -48,8 +50,9 @@ export function addHandlers(target, types) {
         return handlers.get(this) ?? null;
       },
       set(handler) {
-        if (!handlers.has(this))
-          this.addEventListener(type, (/** @type {Event} */ e) => handlers.get(this)?.call(this, e));
+        if (!handlers.has(this)) {
+          this.addEventListener(type, (/** @type {Event} */ event) => handlers.get(this)?.call(this, event));
+        }
         handlers.set(this, typeof handler === "function" ? handler : null);
       },
     });

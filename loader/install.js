@@ -1,146 +1,127 @@
-// Puts the stand-in in the page's slots, and takes it out again.
+// Puts the API on `document` and `navigator`, and takes it off again.
 
-import { clear, held, page, watchers } from "./entries.js";
-import { addHandlers, faces, nextTask, toolsChanged } from "./events.js";
-import { link, refuseHeld, tell, wake } from "./link.js";
-import { listen, onPageHide } from "./messages.js";
+/** @import { Installation } from "./types.js" */
+
+import { defineEventHandlers, eventTargets } from "./events.js";
+import { coreMethods, createNavigatorContext, extensions } from "./extensions.js";
+import { watchExternalTools } from "./external-tools.js";
 import { readOptions } from "./options.js";
-import { core, installCore } from "./standard.js";
-import { coreMethods, extensions, guideMethods, KINDS, makeTesting, mocks } from "./wrapper.js";
+import { installPolyfill } from "./polyfill.js";
+import { notify, python, rejectQueued, runtime, startPython } from "./python.js";
+import { clear, KINDS, registrations, toolChangeListeners } from "./registrations.js";
+import { page } from "./state.js";
+import { clearAllMockToolResponses, createTestingApi } from "./testing.js";
+import { listen } from "./transports.js";
 
 /**
- * Give an object own properties until `signal` aborts. An object that is frozen stays as it is.
+ * Give an object own properties, until `signal` aborts or else for good. A frozen object stays as it is.
  * @param {object} target
  * @param {object} members
  * @param {AbortSignal} [signal]
  */
-function lend(target, members, signal) {
+function defineUntilAbort(target, members, signal) {
   for (const [name, value] of Object.entries(members)) {
-    const before = Object.getOwnPropertyDescriptor(target, name);
+    const previous = Object.getOwnPropertyDescriptor(target, name);
     Reflect.defineProperty(target, name, { value, configurable: true, writable: true });
-    signal?.addEventListener("abort", () =>
-      before ? Reflect.defineProperty(target, name, before) : Reflect.deleteProperty(target, name),
-    );
+    signal?.addEventListener("abort", () => {
+      if (previous) Reflect.defineProperty(target, name, previous);
+      else Reflect.deleteProperty(target, name);
+    });
   }
 }
 
+/** @param {any} host `document` or `navigator` */
+const contextOf = (host) => host.modelContext;
+
 /**
- * Keep count of the tools below that are not ours, since only they make a list worth waking Python for.
- * @param {any} below
- * @param {AbortSignal} signal
+ * Install both contexts, the testing API and `__mcpBridge`.
+ * @param {Installation} installation
  */
-function watchBelow(below, signal) {
-  let busy = false;
-  async function count() {
-    if (busy) return;
-    busy = true;
-    await nextTask();
-    busy = false;
-    if (link.receive) return tell("below");
-    const tools = await (below.getTools?.() ?? (page.testing ?? below).listTools?.() ?? []);
-    const unseen = tools.filter(
-      (/** @type {any} */ tool) => (tool.window ?? window) !== window || !held.tool.has(tool.name),
-    ).length;
-    if (unseen !== (page.unseen ?? 0)) toolsChanged();
-    page.unseen = unseen;
+function installApi({ abortController: { signal }, options }) {
+  if (!page.polyfill && !contextOf(document)) installPolyfill();
+  const standard = contextOf(document) ?? page.polyfill;
+  const modelContext = createNavigatorContext(standard);
+  const modelContextTesting = createTestingApi(modelContext);
+
+  eventTargets.add(modelContext).add(standard);
+  for (const target of [modelContext, modelContextTesting]) {
+    const fireToolChange = () => target.dispatchEvent(new Event("toolchange"));
+    defineEventHandlers(target, ["toolchange"]);
+    toolChangeListeners.add(fireToolChange);
+    signal.addEventListener("abort", () => toolChangeListeners.delete(fireToolChange));
   }
-  // A context that refuses to list has nothing to show.
-  const recount = () => count().catch(() => {});
-  below.addEventListener?.("toolchange", recount, { signal });
-  page.testing?.registerToolsChangedCallback?.(recount);
-  recount();
-}
 
-/**
- * @param {AbortSignal} signal
- * @param {string | undefined} channel
- */
-function wrap(signal, channel) {
-  const { below } = page;
-  if (!core && !(/** @type {any} */ (document).modelContext)) installCore();
-  const standard = /** @type {any} */ (document).modelContext ?? core;
-  const wrapper = Object.assign(new EventTarget(), extensions, guideMethods(standard));
-  const testing = makeTesting(wrapper);
-  const { registerTool } = wrapper;
-  page.wrapper = wrapper;
+  if (page.polyfill) defineUntilAbort(page.polyfill, coreMethods);
+  defineUntilAbort(standard, extensions, signal);
+  if (standard !== page.polyfill) {
+    const register = modelContext.registerTool;
+    const registerTool = async (/** @type {unknown} */ tool, options = {}) => await register(tool, options);
+    defineUntilAbort(standard, { registerTool }, signal);
+  }
+  // After cleanup, `navigator.modelContext` is the standard context.
+  if (!("modelContext" in navigator)) defineUntilAbort(navigator, { modelContext: standard });
+  defineUntilAbort(navigator, { modelContext, modelContextTesting }, signal);
 
-  const relay = () => {
-    for (const target of [wrapper, testing]) target.dispatchEvent(new Event("toolchange"));
-  };
-  for (const target of [wrapper, testing]) addHandlers(target, ["toolchange"]);
-  watchers.add(relay);
-  faces.add(wrapper).add(standard);
-  signal.addEventListener("abort", () => watchers.delete(relay));
-
-  if (core) lend(core, coreMethods);
-  lend(standard, extensions, signal);
-  if (standard !== core)
-    lend(
-      standard,
-      {
-        registerTool: async (/** @type {unknown} */ tool, options = {}) => await registerTool(tool, options),
+  const __mcpBridge = {
+    server: {
+      channel: options.tabChannel,
+      get state() {
+        return python.state;
       },
-      signal,
-    );
-  // What is lent is taken back on cleanup, so the core is what stays in the slot.
-  if (!("modelContext" in navigator)) lend(navigator, { modelContext: standard });
-  lend(navigator, { modelContext: wrapper, modelContextTesting: testing }, signal);
-  const server = {
-    channel,
-    get state() {
-      return link.state;
     },
-  };
-  const { tool: tools, resource: resources, prompt: prompts } = held;
-  const bridge = {
-    server,
-    tools,
-    resources,
-    prompts,
-    modelContext: wrapper,
-    modelContextTesting: testing,
+    tools: registrations.tool,
+    resources: registrations.resource,
+    prompts: registrations.prompt,
+    modelContext,
+    modelContextTesting,
     isInitialized: true,
   };
-  lend(window, { __mcpBridge: bridge }, signal);
-  if (below) watchBelow(below, signal);
+  defineUntilAbort(window, { __mcpBridge }, signal);
+}
+
+/** A client that outlives this page must not be left waiting. `unload` would disable the back/forward cache. */
+function onPageHide() {
+  rejectQueued(Error("The page navigated away."));
+  notify({ type: "pagehide" });
 }
 
 /** @param {unknown} [argument] */
 export function initializeWebModelContext(argument) {
-  if (page.life) return;
+  if (page.installation) return;
   const options = readOptions(argument);
-  page.life = new AbortController();
-  const { signal } = page.life;
-  const found = [document, navigator]
-    .map((/** @type {any} */ host) => host.modelContext)
-    .filter((context) => context && context !== core);
-  const serving =
-    found.find((context) => context.__isBrowserMcpServer) ??
+  const existing = [document, navigator].map(contextOf).filter((found) => found && found !== page.polyfill);
+  const otherRuntime =
+    existing.find((found) => found.__isBrowserMcpServer) ??
     /** @type {any} */ (window).__mcpBridge?.modelContext;
-  page.below = serving ?? found[0];
-  page.register = page.below?.registerTool;
-  page.testing = /** @type {any} */ (navigator).modelContextTesting;
-  page.options = options;
-
+  const context = otherRuntime ?? existing[0];
+  const testing = /** @type {any} */ (navigator).modelContextTesting;
+  const wrapped = context && { context, registerTool: context.registerTool, testing };
+  const abortController = new AbortController();
+  const { signal } = abortController;
   // Beside a runtime that already serves, a second server would run each call twice.
-  if (!serving) {
-    wrap(signal, options.tab);
-    if (options.tab) listen(window, 0, options.tab, true, signal);
-    if (options.iframe) listen(parent, 1, options.iframe, options.open, signal);
+  const serves = !otherRuntime;
+  page.installation = { abortController, options, serves, wrapped, externalTools: [], externalToolCount: 0 };
+
+  if (serves) {
+    installApi(page.installation);
+    if (wrapped) watchExternalTools(page.installation, wrapped);
+    if (options.tabChannel) listen("tab", options.tabChannel, false, signal);
+    if (options.iframeChannel) listen("iframe", options.iframeChannel, !options.hasAllowedOrigins, signal);
     addEventListener("pagehide", onPageHide, { signal });
   }
-  tell("initialize");
-  if (options.eager || (link.python && page.below)) wake();
+  runtime?.initialize();
+  // Whoever uses the wrapped context cannot start Python, and would never see its tools.
+  if (options.startsEagerly || (python.hasTools && wrapped)) startPython();
 }
 
 export function cleanupWebModelContext() {
-  const { life } = page;
-  if (!life) return;
-  refuseHeld(Error("The server was stopped."));
-  tell("cleanup");
+  const { installation } = page;
+  if (!installation) return;
+  rejectQueued(Error("The server was stopped."));
+  runtime?.cleanup();
   KINDS.forEach(clear);
-  mocks.clear();
-  faces.clear();
-  for (const key in page) Reflect.deleteProperty(page, key);
-  life.abort();
+  clearAllMockToolResponses();
+  eventTargets.clear();
+  page.installation = undefined;
+  installation.abortController.abort();
 }

@@ -1,71 +1,34 @@
-// What both entry scripts do: offer Python its stand-in, offer the page `WebMCP`, and initialise unless told not to.
+// What both entry scripts do: define `window.WebMCP`, and initialise unless the options say not to.
 
-/** @import { Kind } from "./types.js" */
-
-import { describe } from "./descriptors.js";
-import { add, held, page, remove } from "./entries.js";
-import { toolsChanged } from "./events.js";
-import { afterCall, agentSubmissions, findForms } from "./forms.js";
+import { thisFrame } from "./frames.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
-import { invoke } from "./invoke.js";
-import { link, messageOf, request, serve, sync } from "./link.js";
-import { post } from "./messages.js";
-import { attributes, autoInitialize, word } from "./options.js";
-import { core, framed, interfaces, peer, toolsOf } from "./standard.js";
-import { mocks, waits } from "./wrapper.js";
+import { loaderApi } from "./loader-api.js";
+import { keyword, readAttributes, shouldAutoInitialize } from "./options.js";
+import { configureRuntime, loadRuntime, python, request, runtime, startPython } from "./python.js";
+import { page } from "./state.js";
 
 const api = {
   initializeWebModelContext,
   cleanupWebModelContext,
   async start() {
     initializeWebModelContext();
-    await request("start");
+    await request({ type: "check_files" });
   },
   /** @param {string} source */
   async runPython(source) {
-    link.python = true;
+    python.hasTools = true;
     initializeWebModelContext();
-    await request("python", `${source}`);
+    await request({ type: "run_source", source: `${source}` });
   },
 };
 
-/** What Python uses of the loader. `browser/runtime.py` is its other half. */
-const standIn = {
+/** `window.__pywebmcp`: for a second copy of this script, for other frames, and for `pywebmcp.install()`. */
+const internals = {
   version: VERSION,
   api,
-  page,
-  serve,
-  link,
-  attributes,
-  mocks,
-  invoke,
-  remove,
-  sync,
-  toolsChanged,
-  interfaces,
-  agentSubmissions,
-  findForms,
-  afterCall,
-  framed,
-  toolsOf,
-  waits,
-  post,
-  core: () => core,
-  peer: () => core && peer,
-  /**
-   * Register for Python. A refusal is returned as text, since the FFI garbles a thrown DOMException.
-   * @param {Kind} kind
-   * @param {unknown} descriptor
-   */
-  offer(kind, descriptor) {
-    try {
-      const entry = describe(kind, descriptor, held[kind], true);
-      add(entry);
-      return entry;
-    } catch (error) {
-      return messageOf(error);
-    }
-  },
+  frame: () => page.polyfill && thisFrame,
+  hasInterpreter: () => !!runtime?.isConnected,
+  startPython,
 };
 
 /**
@@ -76,22 +39,21 @@ const standIn = {
 export function load(url, tag) {
   const global = /** @type {any} */ (window);
   if (global.__pywebmcp) return global.__pywebmcp.api;
-  Object.defineProperty(window, "__pywebmcp", { value: standIn });
-  for (const { name, value } of tag?.attributes ?? []) {
-    if (name.startsWith("data-webmcp-")) attributes[name.slice(12)] = value;
-  }
-  Object.assign(link, {
-    url,
-    hosted: word("boot") === "host",
-    python: !!word("python") || word("boot") === "host",
-  });
-  if (url.startsWith("file:") && !link.hosted) {
+  Object.defineProperty(window, "__pywebmcp", { value: internals });
+  readAttributes(tag);
+  configureRuntime(url, loaderApi);
+  python.isHosted = keyword("boot") === "host";
+  python.hasTools = python.isHosted || !!keyword("python");
+  if (url.startsWith("file:")) {
     console.error("pywebmcp: Python cannot start from file:. Serve the bundle over HTTP.");
   }
-  // The first runtime keeps the name: @mcp-b/global, loaded later, stands down but still assigns to it.
-  const names = { ...api, ...global.WebMCP };
-  global.WebMCP = names;
-  Reflect.defineProperty(window, "WebMCP", { get: () => names, set() {} });
-  if (autoInitialize()) initializeWebModelContext();
+  // Loading it now lets `pywebmcp.install()` connect before it returns. After a failure, that tries again.
+  if (python.isHosted) loadRuntime().catch(() => {});
+
+  // The first runtime keeps the name. @mcp-b/global, loaded later, does not serve but still assigns to it.
+  const namespace = { ...api, ...global.WebMCP };
+  global.WebMCP = namespace;
+  Reflect.defineProperty(window, "WebMCP", { get: () => namespace, set() {} });
+  if (shouldAutoInitialize()) initializeWebModelContext();
   return api;
 }

@@ -1,20 +1,17 @@
-// webmcp.mjs. Without a document, as in server-side rendering, its functions do nothing.
+// The entry point of webmcp.mjs. Without a document, as in server-side rendering, its functions do nothing.
 
 import { load } from "./main.js";
 
 const { url } = import.meta;
-const idle = async () => {};
+const findTag = () => [...document.scripts].find((script) => script.src === url);
+const doNothing = async () => {};
+
+/** @type {Partial<ReturnType<typeof load>>} */
+const api = globalThis.document ? load(url, findTag()) : {};
 
 export const {
-  initializeWebModelContext = idle,
-  cleanupWebModelContext = idle,
-  start = idle,
-  runPython = idle,
-} = /** @type {Partial<ReturnType<typeof load>>} */ (
-  globalThis.document
-    ? load(
-        url,
-        [...document.scripts].find((script) => script.src === url),
-      )
-    : {}
-);
+  initializeWebModelContext = doNothing,
+  cleanupWebModelContext = doNothing,
+  start = doNothing,
+  runPython = doNothing,
+} = api;

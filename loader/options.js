@@ -1,61 +1,79 @@
-// Reads only what sleeping needs. Python reads the same sources in full, and reports what is wrong with them.
+// Reads the options that apply before Python starts. Python reads the same sources in full, and reports mistakes.
+// tests/cases/options.json holds both to the same precedence.
+
+/** @import { LoaderOptions } from "./types.js" */
 
 /** The attributes of our script tag, without their `data-webmcp-` prefix. @type {Record<string, string>} */
 export const attributes = {};
 
-/** @param {string} name */
-export const word = (name) => attributes[name]?.trim().toLowerCase();
-
-/**
- * The options objects, weakest first. A source that cannot be read is an `Error`.
- * @param {unknown} [argument]
- * @returns {any[]}
- */
-function sources(argument) {
-  let json;
-  try {
-    json = JSON.parse(attributes.options?.trim() || "{}");
-  } catch (error) {
-    json = error;
+/** @param {Element | null | undefined} tag */
+export function readAttributes(tag) {
+  const prefix = "data-webmcp-";
+  for (const { name, value } of tag?.attributes ?? []) {
+    if (name.startsWith(prefix)) attributes[name.slice(prefix.length)] = value;
   }
-  const tabServer = { channelId: attributes["channel-id"]?.trim() || undefined };
-  return [
-    /** @type {any} */ (window).__webModelContextOptions,
-    json,
-    tabServer.channelId && { transport: { tabServer } },
-    argument,
-  ];
 }
 
-export const autoInitialize = () =>
-  word("auto-initialize")
-    ? word("auto-initialize") !== "false"
-    : sources().findLast((source) => source?.autoInitialize !== undefined)?.autoInitialize !== false;
+/**
+ * The value of an attribute in which case and spaces do not matter.
+ * @param {string} name
+ */
+export const keyword = (name) => attributes[name]?.trim().toLowerCase();
 
-/** @param {unknown} [argument] */
+const windowOptions = () => /** @type {any} */ (window).__webModelContextOptions;
+
+/** The object in `data-webmcp-options`, or an `Error`. */
+function attributeOptions() {
+  try {
+    return JSON.parse(attributes.options?.trim() || "{}");
+  } catch (error) {
+    return error;
+  }
+}
+
+export function shouldAutoInitialize() {
+  const attribute = keyword("auto-initialize");
+  if (attribute) return attribute !== "false";
+  return (attributeOptions()?.autoInitialize ?? windowOptions()?.autoInitialize) !== false;
+}
+
+/**
+ * @param {any} argument what `initializeWebModelContext` was given
+ * @returns {LoaderOptions}
+ */
 export function readOptions(argument) {
-  const all = sources(argument);
-  /** @param {(transport: any) => any} pick */
-  const last = (pick) =>
-    all.map((source) => pick(source?.transport ?? {})).findLast((value) => value != null);
-  const create = last((transport) => transport.create);
-  const broken = all[1] instanceof Error;
-  if (broken) console.error(`pywebmcp: data-webmcp-options is not JSON: ${all[1].message}`);
+  const fromAttribute = attributeOptions();
+  const isBroken = fromAttribute instanceof Error;
+  if (isBroken) console.error(`pywebmcp: data-webmcp-options is not JSON: ${fromAttribute.message}`);
+  const channelId = attributes["channel-id"]?.trim();
+  const strongestFirst = [
+    argument?.transport,
+    channelId && { tabServer: { channelId } },
+    fromAttribute?.transport,
+    windowOptions()?.transport,
+  ];
+  /** @param {(transport: any) => any} select */
+  const setting = (select) =>
+    strongestFirst.map((transport) => select(transport ?? {})).find((value) => value != null);
+
+  const createTransport = setting((transport) => transport.create);
   /**
    * @param {string} server
-   * @param {string} standard
+   * @param {string} defaultChannel
    */
-  const channel = (server, standard) =>
-    broken || create || last((t) => t[server]) === false
-      ? undefined
-      : (last((t) => t[server]?.channelId) ?? standard);
+  function channelOf(server, defaultChannel) {
+    if (isBroken || createTransport || setting((transport) => transport[server]) === false) return undefined;
+    return setting((transport) => transport[server]?.channelId) ?? defaultChannel;
+  }
+  const allowedOrigins =
+    setting((transport) => transport.iframeServer?.allowedOrigins) ?? attributes["allowed-origins"];
   return {
-    create,
-    eager: create || word("boot") === "eager",
-    tab: channel("tabServer", "mcp-default"),
-    iframe: parent !== window && channel("iframeServer", "mcp-iframe"),
-    open: !!(last((t) => t.iframeServer?.allowedOrigins) ?? attributes["allowed-origins"]),
-    text: JSON.stringify([all[0], attributes, argument], (_, value) =>
+    createTransport,
+    startsEagerly: !!createTransport || keyword("boot") === "eager",
+    tabChannel: channelOf("tabServer", "mcp-default"),
+    iframeChannel: parent === window ? undefined : channelOf("iframeServer", "mcp-iframe"),
+    hasAllowedOrigins: !!allowedOrigins,
+    sources: JSON.stringify({ window: windowOptions(), attributes, argument }, (_key, value) =>
       typeof value === "function" ? "function" : value,
     ),
   };

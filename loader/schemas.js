@@ -1,11 +1,14 @@
-// Zod and other Standard Schemas become JSON Schema here, since a browser would take their internals for a schema.
+// Zod and other Standard Schemas become JSON Schema here, since a browser would mistake their internals for one.
 
 /** @import { Parse } from "./types.js" */
 
-import { walkZod3 } from "./zod3.js";
+import { convertZod3 } from "./zod3.js";
 
 /** @param {any} value */
-const isLive = (value) => value?.["~standard"] || value?.safeParseAsync;
+const isLibrarySchema = (value) => value?.["~standard"] || value?.safeParseAsync;
+
+/** @param {any} schema */
+const isOptional = (schema) => schema.isOptional?.() ?? !schema["~standard"].validate(undefined).issues;
 
 /**
  * @param {any} schema
@@ -15,15 +18,15 @@ function validate(schema, value) {
   if (!schema.safeParseAsync) return schema["~standard"].validate(value);
   return schema
     .safeParseAsync(value)
-    .then((/** @type {any} */ r) => ({ value: r.data, issues: r.error?.issues }));
+    .then((/** @type {any} */ parsed) => ({ value: parsed.data, issues: parsed.error?.issues }));
 }
 
 /**
  * @param {any} schema
  * @param {"input" | "output"} side
  */
-function toJson(schema, side) {
-  if (schema?._def?.typeName) return walkZod3(schema, side);
+function toJsonSchema(schema, side) {
+  if (schema?._def?.typeName) return convertZod3(schema, side);
   const convert = schema?.["~standard"]?.jsonSchema?.[side];
   if (!convert) throw Error("it lacks ~standard.jsonSchema");
   try {
@@ -37,19 +40,20 @@ function toJson(schema, side) {
  * A shape is `{name: schema}`: an object schema without its wrapper.
  * @param {Record<string, any>} shape
  * @param {"input" | "output"} side
- * @returns {[object, Parse]}
+ * @returns {{jsonSchema: object, parse: Parse}}
  */
-function fromShape(shape, side) {
+function convertShape(shape, side) {
   const fields = Object.entries(shape);
   const properties = fields.map(([key, schema]) => {
-    const { $schema, ...json } = toJson(schema, side);
-    const step = encodeURIComponent(key.replaceAll("~", "~0").replaceAll("/", "~1"));
-    return [key, JSON.parse(JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"#/properties/${step}`))];
+    const { $schema, ...json } = toJsonSchema(schema, side);
+    // The field's references now start one level down.
+    const pointer = encodeURIComponent(key.replaceAll("~", "~0").replaceAll("/", "~1"));
+    return [key, JSON.parse(JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"#/properties/${pointer}`))];
   });
-  const required = fields.filter(([, s]) => !(s.isOptional?.() ?? !s["~standard"].validate().issues));
-  return [
-    { type: "object", properties: Object.fromEntries(properties), required: required.map(([key]) => key) },
-    async (given) => {
+  const required = fields.filter(([, schema]) => !isOptional(schema)).map(([key]) => key);
+  return {
+    jsonSchema: { type: "object", properties: Object.fromEntries(properties), required },
+    async parse(given) {
       const issues = [];
       const values = [];
       for (const [key, schema] of fields) {
@@ -60,20 +64,22 @@ function fromShape(shape, side) {
       }
       return issues.length ? { issues } : { value: Object.fromEntries(values) };
     },
-  ];
+  };
 }
 
 /**
- * Give a schema as JSON Schema, with its own parser if it has one.
+ * Return a schema as JSON Schema, with its own parser if it has one.
  * @param {any} schema
  * @param {"input" | "output"} side
- * @returns {[any, Parse?]}
+ * @returns {{jsonSchema: any, parse?: Parse}}
  */
-export function convert(schema, side) {
-  if (isLive(schema)) {
-    const json = toJson(schema, side);
-    if (side === "input" && json.type !== "object") throw Error("its root is not an object");
-    return [json, async (value) => validate(schema, value)];
+export function convertSchema(schema, side) {
+  if (isLibrarySchema(schema)) {
+    const jsonSchema = toJsonSchema(schema, side);
+    if (side === "input" && jsonSchema.type !== "object") throw Error("its root is not an object");
+    return { jsonSchema, parse: async (value) => validate(schema, value) };
   }
-  return Object.values(schema ?? {}).some(isLive) ? fromShape(schema, side) : [schema];
+  return Object.values(schema ?? {}).some(isLibrarySchema)
+    ? convertShape(schema, side)
+    : { jsonSchema: schema };
 }

@@ -1,56 +1,125 @@
-// The shapes that the loader's modules share. What pages see is in webmcp.d.ts.
+// The types that the loader's modules share. Pages see webmcp.d.ts, and Python sees protocol.d.ts.
 
-export type Kind = "tool" | "resource" | "prompt";
+import type * as protocol from "./protocol.js";
 
-/** Python's one entry point. `browser/runtime.py` lists the operations. */
-export type Receive = (op: string, ...details: unknown[]) => any;
+/** A request before it is sent. The channel picks its id. */
+export type WithoutId<Message> = Message extends unknown ? Omit<Message, "id"> : never;
 
-export interface Link {
-  state: "asleep" | "starting" | "serving" | "failed";
-  /** The address of our script. */
-  url?: string;
-  /** The page's own Pyodide runs us. */
-  hosted?: boolean;
-  /** The page has tools written in Python. */
-  python?: boolean;
-  /** Python sets this when it attaches. */
-  receive?: Receive;
-}
-
+/** A Zod or other Standard Schema's own check. */
 export type Parse = (value: any) => Promise<{ value?: any; issues?: any[] }>;
 
-/** One registration. */
-export interface Entry {
-  kind: Kind;
-  /** Its name, or a resource's URI. */
-  key: string;
-  /** The descriptor without its callbacks, as JSON text. */
-  text: string;
-  /** The page's callbacks. A Python declaration has none. */
-  callbacks?: Record<string, any>;
-  input?: Parse;
-  output?: Parse;
-  exposedTo?: string[];
-  /** Aborts when the entry is removed. */
-  life?: AbortController;
+/** One running call of a callback. */
+export interface Call {
+  /** The id of the server's `invoke`. Null if the wrapped context called, as for the browser's own agent. */
+  id: number | null;
+  signal?: AbortSignal;
+  /** Null unless the caller is an MCP client. */
+  capabilities: Record<string, any> | null;
 }
 
-/** What is in place between initialising and cleaning up. Python reads it through the FFI. */
-export interface Page {
-  /** Our `navigator.modelContext`. Absent when another runtime already serves. */
-  wrapper?: any;
-  /** The context that tools are mirrored into, unless it is our own polyfill. */
-  below?: any;
-  /** The `registerTool` that `below` had before we came. */
-  register?: (tool: object, options: object) => any;
-  /** The `modelContextTesting` that was there before we came. */
-  testing?: any;
-  /** The author's `transport.create`, and the option sources as JSON text. */
-  options?: { create?: () => unknown; text: string };
-  /** Aborts on cleanup. */
-  life?: AbortController;
-  /** The tools that only Python knows of: the browser's, and frames'. */
-  foreign?: object[];
-  /** How many tools the context below has that are not ours. */
-  unseen?: number;
+/** Runs one of a registration's callbacks. */
+export type Invoke = (callback: protocol.Callback, args: any, call: Call) => unknown;
+
+/** Where a registration's callbacks are, if they are not the page's JavaScript. */
+export interface Provided {
+  source: protocol.Source;
+  completes: boolean;
+  invoke: Invoke;
 }
+
+/** A tool, resource or prompt. Its `key` is its name, or a resource's URI. */
+export interface Registration extends Omit<protocol.RegistrationInfo, "parsesInput" | "parsesOutput"> {
+  invoke: Invoke;
+  parsers: { input?: Parse; output?: Parse };
+  exposedTo?: string[];
+  /** Aborts when the registration is removed. */
+  abortController?: AbortController;
+}
+
+/** The browser's own context, another polyfill, or another runtime that was on the page before us. */
+export interface WrappedContext {
+  context: any;
+  /** Its `registerTool`, from before we shadowed it. */
+  registerTool?: (tool: object, options: object) => any;
+  /** The `navigator.modelContextTesting` that came with it. */
+  testing?: any;
+}
+
+/** What the loader reads of the options. */
+export interface LoaderOptions {
+  createTransport?: () => unknown;
+  startsEagerly: boolean;
+  /** A transport that is turned off has no channel. */
+  tabChannel?: string;
+  iframeChannel?: string;
+  /** The author named origins that may use the iframe transport, so Python must check each sender. */
+  hasAllowedOrigins: boolean;
+  /** The sources as JSON text, for Python to read in full. */
+  sources: string;
+}
+
+/** What is in place from `initializeWebModelContext` until `cleanupWebModelContext`. */
+export interface Installation {
+  abortController: AbortController;
+  options: LoaderOptions;
+  /** False if another runtime already serves the page. */
+  serves: boolean;
+  wrapped?: WrappedContext;
+  /** The descriptors of the wrapped context's and the frames' tools, once Python has read them. */
+  externalTools: object[];
+  /** How many such tools the wrapped context has, counted while Python is not running. */
+  externalToolCount: number;
+}
+
+/** A request that the page's JavaScript makes. The runtime module fills in `registration`. */
+export type PageRequest = WithoutRegistration<WithoutId<protocol.PageRequest>> | ToolHostRequest;
+export type ToolHostRequest = WithoutId<protocol.CheckFiles | protocol.RunSource>;
+type WithoutRegistration<Message> = Message extends unknown ? Omit<Message, "registration"> : never;
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** What had the name when the page made the request. */
+  registration?: Registration;
+}
+
+/** The module that loads on demand, `runtime/index.js`. */
+export interface Runtime {
+  /** Start the server and the tool host in an interpreter. */
+  connect(interpreter: Interpreter): void;
+  /** Resolves when the server is ready for requests. It boots an interpreter, unless the page brings one. */
+  start(interpreter?: Interpreter): Promise<void>;
+  readonly isConnected: boolean;
+  /** The API was installed, or removed. */
+  initialize(): void;
+  cleanup(): void;
+  /** Send a message to the server, if there is one. A new server is sent the loader's state anyway. */
+  notify(message: protocol.ServerNotification): void;
+  request(message: PageRequest, options: RequestOptions, promise: Settlers): void;
+  getToolCalls(): unknown[];
+}
+
+export interface Settlers {
+  resolve(value: any): void;
+  reject(reason: unknown): void;
+}
+
+/** Python's `browser/entry_points.py`. */
+export interface Interpreter {
+  start_server(port: Port, formsPort: Port, pageObjects: object): void;
+  start_tool_host(port: Port, bundle: Bundle | undefined): void;
+}
+
+/** Python's end of a channel. A message crosses the FFI as two texts: its `json`, and its other fields. */
+export interface Port {
+  send(fields: string, json?: string): void;
+  listen(receive: (fields: string, json?: string | Uint8Array) => void): void;
+}
+
+/** The parts of the bundle that the start leaves out. */
+export interface Bundle {
+  root: string;
+  unpack(stage: "authoring" | "installer"): Promise<void>;
+}
+
+/** What the runtime module uses of the loader. They are built apart, so it cannot import these. */
+export type LoaderApi = typeof import("./loader-api.js").loaderApi;

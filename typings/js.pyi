@@ -58,8 +58,6 @@ class Function(JsProxy):
     def bind(self, receiver: object) -> Function: ...
 
 class Promise(JsProxy, Generic[_T_co]):
-    @staticmethod
-    def all(promises: Iterable[object]) -> Promise[Array[Any]]: ...
     def __await__(self) -> Generator[Any, None, _T_co]: ...
 
 @type_check_only
@@ -107,8 +105,6 @@ class Event(JsProxy):
     def new(cls, type: str, options: JsProxy = ...) -> Self: ...
     def composedPath(self) -> Array[EventTarget]: ...
 
-class MessageEvent(Event): ...
-
 class EventTarget(JsProxy):
     def dispatchEvent(self, event: Event) -> bool: ...
 
@@ -119,10 +115,6 @@ class AbortController(JsProxy):
     @classmethod
     def new(cls) -> Self: ...
     def abort(self, reason: object = ...) -> None: ...
-
-class DOMException(JsProxy):
-    @classmethod
-    def new(cls, message: str, name: str) -> Self: ...
 
 # Nodes.
 
@@ -143,6 +135,7 @@ class Element(Node):
     classList: DOMTokenList
     id: str
     localName: str
+    ownerDocument: Document
     def closest(self, selector: str) -> Element | JsNull: ...
     def getAttribute(self, name: str) -> str | JsNull: ...
     def matches(self, selector: str) -> bool: ...
@@ -179,7 +172,7 @@ class DocumentOrShadowRoot(Node):
     def querySelectorAll(self, selector: str) -> Collection[Element]: ...
 
 class Document(DocumentOrShadowRoot):
-    baseURI: str
+    defaultView: Window
     def createElement(self, name: str) -> HTMLElement: ...
 
 class ShadowRoot(DocumentOrShadowRoot): ...
@@ -215,14 +208,6 @@ class CSSStyleSheet(JsProxy):
 
 # The network.
 
-class URL(JsProxy):
-    href: str
-    origin: str
-    @classmethod
-    def new(cls, url: str, base: str = ...) -> Self: ...
-    @staticmethod
-    def canParse(url: str) -> bool: ...
-
 @type_check_only
 class ReadResult(JsProxy):
     done: bool
@@ -246,13 +231,12 @@ def fetch(url: str, options: JsProxy = ..., *, signal: AbortSignal = ...) -> Pro
 
 class Location(JsProxy):
     hostname: str
-    origin: str
-    protocol: str
 
 class Storage(JsProxy):
     def getItem(self, key: str) -> str | JsNull: ...
 
 class Window(EventTarget):
+    frameElement: Element | JsNull
     length: int
 
 class console:
@@ -264,9 +248,8 @@ class console:
     def warn(text: str) -> None: ...
 
 document: Document
+globalThis: JsProxy
 localStorage: Storage
 location: Location
 origin: str
 window: Window
-
-def dispatchEvent(event: Event) -> bool: ...

@@ -1,1 +1,1 @@
-"""The runtime in the page. The only importer of `js` and `pyodide`."""
+"""What touches the DOM and other live JavaScript objects. The only importer of `js` and `pyodide`."""

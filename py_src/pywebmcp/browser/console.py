@@ -1,6 +1,7 @@
-"""Sends our logging to the browser's console: warnings always, and the rest as `WEBMCP_DEBUG` asks."""
+"""Sends our logging to the browser's console: warnings always, and the rest if `WEBMCP_DEBUG` names it."""
 
 import logging
+from functools import cache
 
 import js
 from pyodide.ffi import JsException
@@ -21,7 +22,7 @@ class _Console(logging.Handler):
             js.console.log(f"[{record.name.removeprefix('pywebmcp.')}] {text}")
 
 
-def _asked() -> list[str]:
+def _debug_namespaces() -> list[str]:
     try:
         return split_list(js.localStorage.getItem("WEBMCP_DEBUG") or "")
     except (JsException, AttributeError):
@@ -29,12 +30,13 @@ def _asked() -> list[str]:
         return []
 
 
+@cache
 def install() -> None:
     logger = logging.getLogger("pywebmcp")
     logger.addHandler(_Console())
     logger.setLevel(logging.WARNING)
     logger.propagate = False
-    asked = _asked()
+    enabled = _debug_namespaces()
     for name in NAMESPACES:
-        if "*" in asked or name in asked:
+        if "*" in enabled or name in enabled:
             logger.getChild(name).setLevel(logging.DEBUG)

@@ -1,31 +1,39 @@
-"""Attaches this interpreter to the loader of the page."""
+"""`pywebmcp.install()`: gives the loader a page's own interpreter."""
+
+from typing import Protocol
 
 import js
+from pyodide.ffi import create_proxy
 
+from ..core.catalogue import catalogue
 from ..core.version import VERSION
-from . import console, ffi, rpds_standin
-from .runtime import Runtime
+from . import entry_points, ffi
 
-_runtime: Runtime | None = None
+
+class Loader(Protocol):
+    """`window.__pywebmcp`."""
+
+    version: str
+
+    def hasInterpreter(self) -> bool: ...
+
+    def startPython(self, interpreter: object) -> object: ...
 
 
 def install() -> None:
-    global _runtime
-    if _runtime:
-        return
-    stand_in = getattr(js, "__pywebmcp", None)
-    if stand_in is None:
+    if catalogue.registrar:
+        return  # This interpreter serves the page already.
+    loader: Loader | None = ffi.member(js.globalThis, "__pywebmcp")
+    if loader is None:
         raise RuntimeError(
             'pywebmcp.install() found no loader. Put <script src="webmcp.js" data-webmcp-boot="host"> '
             "before it, and run Pyodide on the page's main thread."
         )
-    if stand_in.version != VERSION:
+    if loader.version != VERSION:
         raise RuntimeError(
-            f"The loader is version {stand_in.version} and the wheel is {VERSION}. Take both from one build."
+            f"The loader is version {loader.version} and the wheel is {VERSION}. Take both from one build."
         )
-    if ffi.member(stand_in.link, "receive"):
+    if loader.hasInterpreter():
         raise RuntimeError('Another interpreter serves this page. Give the tag data-webmcp-boot="host".')
-    rpds_standin.install()
-    console.install()
-    _runtime = Runtime(stand_in)
-    _runtime.attach()
+    # The loader keeps this proxy for the life of the page.
+    loader.startPython(create_proxy(entry_points))

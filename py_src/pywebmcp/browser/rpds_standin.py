@@ -1,4 +1,4 @@
-"""Stands in for `rpds`, which jsonschema needs and which has no wheel for the browser.
+"""A substitute for `rpds`, which jsonschema needs and which has no wheel for the browser.
 
 It has only what jsonschema and referencing use. Each change copies, which is cheap at the size of a schema.
 """
@@ -48,6 +48,6 @@ class List(tuple[Any, ...]):
 
 
 def install() -> None:
-    """Answer to `import rpds`, unless the interpreter has the real one."""
+    """Make `import rpds` return this module, unless the interpreter has the real one."""
     if "rpds" not in sys.modules and find_spec("rpds") is None:
         sys.modules["rpds"] = sys.modules[__name__]

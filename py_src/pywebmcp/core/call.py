@@ -1,17 +1,32 @@
-"""One running request: its single outcome, its cancellation, and its way back to whoever made it."""
+"""One running request: its single outcome, its cancellation, and who made it."""
 
 from collections.abc import Callable
-from typing import Any
+from math import isfinite
+from typing import Any, Literal
 
-from .errors import ClientError
+from .errors import AuthorError, ClientError
 
 Json = dict[str, Any]
 Done = Callable[[Any], None]
-"""Takes a value, or the `Exception` that stands in its place."""
+"""Takes an outcome: a value, or an `Exception`."""
+Callback = Literal["execute", "read", "get", "complete"]
+"""The functions that a tool, resource or prompt can have."""
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value)
+
+
+def check_progress(progress: Any) -> None:
+    if not is_number(progress):
+        raise AuthorError(f"Progress must be a number, not {progress!r}.")
 
 
 class Caller:
-    """Whoever made a request. As it is, this is the page, which takes no reports and answers nothing."""
+    """Whoever made a request. This base class is the page, which ignores reports and answers no requests."""
+
+    is_client = False
+    """Whether this is an MCP client."""
 
     def progress(self, progress: float, total: float | None = None, message: str | None = None) -> None:
         """Report how far the work has come."""
@@ -28,7 +43,7 @@ class Caller:
     ) -> Callable[[], None] | None:
         """Send `sampling/createMessage`, `elicitation/create` or `roots/list`; `done` gets the answer.
 
-        `key` names the request where the protocol has names for them. If the request can be taken back,
+        `key` names the request where the protocol has names for them. If the request can be cancelled,
         the function that does so is returned.
         """
         done(ClientError(f"{method} needs an MCP client, and this call did not come from one."))
@@ -36,7 +51,7 @@ class Caller:
 
 
 class Call:
-    """Ends once: by `finish`, which tells `done`, or by `cancel`, which tells the work."""
+    """Ends once: by `finish`, which calls `done`, or by `cancel`, which calls the `on_cancel` callbacks."""
 
     __slots__ = ("_done", "_on_cancel", "caller")
 
@@ -70,7 +85,7 @@ class Call:
             callback()
 
     def abort(self, error: Exception) -> None:
-        """Tell both sides: the work stops, and `done` gets the error."""
+        """Cancel the work, and give `done` the error."""
         done = self._done
         self.cancel()
         if done:
@@ -90,6 +105,6 @@ class Call:
                 outcome = error
             self.finish(outcome)
 
-        inner = Call(self.caller, done)
-        self.on_cancel(inner.cancel)
-        return inner
+        child = Call(self.caller, done)
+        self.on_cancel(child.cancel)
+        return child

@@ -1,4 +1,4 @@
-"""What this interpreter's Python code has declared, kept whether or not a page is there to offer it."""
+"""What this interpreter's Python code has declared, kept whether or not a page is there to register it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -18,15 +18,15 @@ class Declaration:
 
     `descriptor` is the descriptor that a page would register, without its callbacks:
 
-    | kind     | `descriptor`                                                           | `handlers`         |
+    | kind     | `descriptor`                                                     | `handlers`         |
     |----------|------------------------------------------------------------------|--------------------|
     | tool     | name, description, title, inputSchema, outputSchema, annotations | `execute`          |
     | resource | uri (or a template), name, title, description, mimeType          | `read`, `complete` |
     | prompt   | name, title, description, argsSchema                             | `get`, `complete`  |
 
-    `execute` and `get` take the arguments, which they check themselves, and give MCP's result. `read` takes
-    `{"uri", "params"}` and gives `{"contents"}`. `complete` takes `{"name", "value", "arguments"}` and gives
-    a list of strings.
+    `execute` and `get` take the arguments, which they check themselves, and return MCP's result. `read` takes
+    `{"uri", "params"}` and returns `{"contents"}`. `complete` takes `{"name", "value", "arguments"}` and
+    returns a list of strings.
     """
 
     kind: Kind
@@ -39,7 +39,7 @@ class Declaration:
 
 
 class Registrar(Protocol):
-    """Where declarations are offered: the running page."""
+    """Registers declarations with the running page."""
 
     def register(self, declaration: Declaration) -> None:
         """Register it, or raise `AuthorError`."""
@@ -62,7 +62,7 @@ class Catalogue:
         self.declarations[declaration.kind, declaration.key] = declaration
 
     def remove(self, kind: Kind, key: str) -> bool:
-        """Take a declaration away, and say whether there was one."""
+        """Remove a declaration, and say whether there was one."""
         declaration = self.declarations.pop((kind, key), None)
         if declaration and self.registrar:
             self.registrar.unregister(declaration)
@@ -73,15 +73,15 @@ class Catalogue:
             self.registrar.resource_updated(uri)
 
     def connect(self, registrar: Registrar) -> list[AuthorError]:
-        """Offer everything to a page that has just been initialised, and return what it refused."""
+        """Register all declarations, now and from now on. Return the errors for those that are refused."""
         self.registrar = registrar
-        refusals = []
+        errors = []
         for declaration in self.declarations.values():
             try:
                 registrar.register(declaration)
             except AuthorError as error:
-                refusals.append(error)
-        return refusals
+                errors.append(error)
+        return errors
 
 
 catalogue = Catalogue()

@@ -1,4 +1,4 @@
-"""The failures that the runtime tells apart, named for whose fault they are."""
+"""The failures that the runtime tells apart, named for whose mistake they are."""
 
 from typing import Any
 
@@ -36,7 +36,7 @@ class ExecutionError(Exception):
 
 
 class ClientError(Exception):
-    """The client could not be asked for input, or answered with an error."""
+    """The client could not be sent a request, or answered with an error."""
 
 
 class MissingCapability(ClientError):

@@ -1,4 +1,4 @@
-"""The way of every call but the browser's own: validate, record, mock, invoke, shape the result."""
+"""The steps of every call but the browser's own: validate, record, mock, invoke, convert the result."""
 
 import logging
 import re
@@ -26,14 +26,16 @@ def _check_arguments(entry: Entry, arguments: Any, parsed: bool, search: Search)
         raise AuthorError(*schema.args)
     if not isinstance(arguments, dict):
         raise InvalidArguments(f'The arguments for "{entry.key}" must be an object.')
-    if not parsed and (faults := entry.validation_errors("arguments", schema, arguments, search)):
-        raise InvalidArguments(f'Invalid arguments for "{entry.key}": {faults}')
+    if not parsed and (errors := entry.validation_errors("arguments", schema, arguments, search)):
+        raise InvalidArguments(f'Invalid arguments for "{entry.key}": {errors}')
 
 
-def _shaping(subject: str, shape: Callable[[Any], Json]) -> Callable[[Any], Any]:
+def _converter(subject: str, to_result: Callable[[Any], Json]) -> Callable[[Any], Any]:
+    """Return a function that makes an MCP result of an outcome, and lets an exception pass."""
+
     def convert(outcome: Any) -> Any:
         try:
-            return outcome if isinstance(outcome, Exception) else shape(outcome)
+            return outcome if isinstance(outcome, Exception) else to_result(outcome)
         except AuthorError as error:
             return AuthorError(f'Invalid result from "{subject}": {error}')
 
@@ -47,26 +49,37 @@ def _tool_result(entry: Entry | None, value: Any, parsed: bool, search: Search) 
         if "structuredContent" not in result:
             raise AuthorError("it has an outputSchema, and gave no structuredContent")
         structured = result["structuredContent"]["result"] if wraps else result["structuredContent"]
-        if not parsed and (faults := entry.validation_errors("result", schema, structured, search)):
-            raise AuthorError(faults)
+        if not parsed and (errors := entry.validation_errors("result", schema, structured, search)):
+            raise AuthorError(errors)
     return result
 
 
 class Pipeline:
-    """Each way in finishes its call with a result or an exception, or raises before the work begins."""
+    """Each method finishes its call with a result or an exception, or raises before the work begins."""
 
-    def __init__(self, registry: Registry, search: Search = re.search) -> None:
-        self._search = search
+    def __init__(
+        self,
+        registry: Registry,
+        *,
+        recorder: Recorder | None = None,
+        search: Search = re.search,
+        call_unregistered: Callable[[str, Any, Call], None] = _unknown_tool,
+        refresh: Callable[[Callable[[], None]], None] = lambda callback: callback(),
+    ) -> None:
+        """`call_unregistered` takes a call to an unknown name, which the page may still answer.
+
+        `refresh` runs its callback once the list of tools is complete: it waits for tools that are still
+        being registered, and reads the external tools again, since they can change unannounced.
+        """
         self.registry = registry
-        self.recorder = Recorder()
-        self.unlisted: Callable[[str, Any, Call], None] = _unknown_tool
-        """Takes a call to a name that is not registered, which the page may still answer."""
-        self.refresh: Callable[[Callable[[], None]], None] = lambda then: then()
-        """Waits for tools that are still coming, and reads again those whose changes may go unannounced."""
+        self.refresh = refresh
+        self._recorder = recorder or Recorder()
+        self._search = search
+        self._call_unregistered = call_unregistered
         self.calls: set[Call] = set()
 
     def begin(self, caller: Caller, done: Done) -> Call:
-        """Give a call that holds one of the places for calls in flight until it ends."""
+        """Return a call that counts towards the limit on calls in flight until it ends."""
         if len(self.calls) >= MAX_CALLS:
             raise LimitExceeded(f"{MAX_CALLS} calls are in flight, which is the limit.")
 
@@ -79,50 +92,50 @@ class Pipeline:
         self.calls.add(call)
         return call
 
-    def with_tool(self, name: str, call: Call, then: Callable[[Entry | None], None]) -> None:
-        """Look a tool up, asking the context below if it is not ours."""
+    def find_tool(self, name: str, call: Call, callback: Callable[[Entry | None], None]) -> None:
+        """Look a tool up for a call. Unless the loader has that name, refresh the list first."""
 
-        def look() -> None:
+        def look_up() -> None:
             if call.running:
-                call.start(lambda: then(self.registry.get("tool", name)))
+                call.start(lambda: callback(self.registry.get("tool", name)))
 
-        if self.registry.owns(name):
-            look()
+        if self.registry.is_registered(name):
+            look_up()
         else:
-            self.refresh(look)
+            self.refresh(look_up)
 
     def execute(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
         """Record, mock and invoke: all that the standard's `executeTool` asks for."""
         log.debug('Calling "%s"', name)
-        self.recorder.record(name, arguments)
-        if (mock := self.recorder.mocks.get(name)) is not None:
+        self._recorder.record(name, arguments)
+        if (mock := self._recorder.mocks.get(name)) is not None:
             call.finish(decode(mock, "The mock response"))
         elif entry:
             entry.invoke("execute", arguments, call)
         else:
-            self.unlisted(name, arguments, call)
+            self._call_unregistered(name, arguments, call)
 
     def call_tool(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
-        # A mock stands in for the tool's own parsers too, so then the JSON Schemas do their work.
-        real = name not in self.recorder.mocks
+        # A mock skips the tool's own parsers too, so the JSON Schemas are checked instead.
+        is_mocked = name in self._recorder.mocks
         if entry:
-            _check_arguments(entry, arguments, real and entry.parses_input, self._search)
-        parsed = bool(entry and real and entry.parses_output)
-        shape = _shaping(name, lambda value: _tool_result(entry, value, parsed, self._search))
-        self.execute(entry, name, arguments, call.child(shape))
+            _check_arguments(entry, arguments, entry.parses_input and not is_mocked, self._search)
+        parsed = bool(entry and entry.parses_output and not is_mocked)
+        convert = _converter(name, lambda value: _tool_result(entry, value, parsed, self._search))
+        self.execute(entry, name, arguments, call.child(convert))
 
     def read_resource(self, uri: str, call: Call) -> None:
         if not (found := self.registry.resolve(uri)):
             raise ResourceNotFound(uri)
         entry, params = found
-        shape = _shaping(uri, lambda value: results.resource_result(value, uri))
-        entry.invoke("read", {"uri": uri, "params": params}, call.child(shape))
+        convert = _converter(uri, lambda value: results.resource_result(value, uri))
+        entry.invoke("read", {"uri": uri, "params": params}, call.child(convert))
 
     def get_prompt(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
         if not entry:
             raise NotFound(f"Unknown prompt: {name}")
         _check_arguments(entry, arguments, entry.parses_input, self._search)
-        entry.invoke("get", arguments, call.child(_shaping(name, results.prompt_result)))
+        entry.invoke("get", arguments, call.child(_converter(name, results.prompt_result)))
 
     def complete(self, entry: Entry, name: str, value: str, arguments: Json, call: Call) -> None:
         """Finish with suggestions for one argument: the author's, or else what its schema allows."""

@@ -1,4 +1,4 @@
-"""The one registry: the page's, the browser's, frames', forms' and Python's tools, resources and prompts."""
+"""All that the server lists: a replica of the loader's registrations, and the external tools."""
 
 import logging
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from . import schemas
-from .call import Call, Json
+from .call import Call, Callback, Json
 from .catalogue import Kind
 from .errors import AuthorError
 from .patterns import Search
@@ -16,13 +16,14 @@ from .templates import Template
 log = logging.getLogger("pywebmcp.WebModelContext")
 
 Source = Literal["page", "python", "form", "external"]
-Invoke = Callable[[str, Any, Call], None]
-"""Takes a callback's name and its arguments, and finishes the call with what the callback gives."""
+"""An external tool was registered with the wrapped context or in a frame, and not through the loader."""
+Invoke = Callable[[Callback, Any, Call], None]
+"""Takes a callback's name and its arguments, and finishes the call with what the callback returns."""
 
 
 @dataclass(eq=False)
 class Entry:
-    """One registration. What is worked out from its descriptor is worked out once, when first needed."""
+    """One registration. What derives from its descriptor is computed once, when it is first needed."""
 
     kind: Kind
     descriptor: Json
@@ -33,7 +34,7 @@ class Entry:
     completes: bool = False
     source: Source = "page"
     listings: dict[bool, Json] = field(default_factory=dict)
-    """How MCP lists it, by era."""
+    """Its entry in MCP's list, by whether the revision is 2026-07-28 or later."""
     _validators: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
@@ -53,7 +54,7 @@ class Entry:
             return schemas.as_object(self.descriptor.get(member, {}))
         except AuthorError as error:
             problem = f'The {self.kind} "{self.key}" has an unusable {member}: {error}.'
-            log.warning("%s It stays off MCP.", problem)
+            log.warning("%s It is not listed to MCP clients.", problem)
             return AuthorError(problem)
 
     @cached_property
@@ -76,7 +77,7 @@ class Entry:
     def validation_errors(self, side: str, schema: Json, value: Any, search: Search) -> str:
         """Say how a value breaks one of the entry's schemas. `side` is "arguments" or "result"."""
         if side not in self._validators:
-            from .validator import Validator
+            from .validator import Validator  # jsonschema is slow to import, and many calls need none.
 
             self._validators[side] = Validator(schema, search)
         try:
@@ -86,35 +87,35 @@ class Entry:
 
 
 class Registry:
-    def __init__(self) -> None:
+    def __init__(self, on_change: Callable[[Kind], None] = lambda kind: None) -> None:
+        self._on_change = on_change
         self._own: dict[Kind, dict[str, Entry]] = {"tool": {}, "resource": {}, "prompt": {}}
         self._external: dict[str, Entry] = {}
-        self.on_change: Callable[[Kind], None] = lambda kind: None
 
     def add(self, entry: Entry) -> None:
         entries = self._own[entry.kind]
         entries.pop(entry.key, None)
         entries[entry.key] = entry
         log.debug('Registered the %s "%s"', entry.kind, entry.key)
-        self.on_change(entry.kind)
+        self._on_change(entry.kind)
 
     def remove(self, entry: Entry) -> None:
         if self._own[entry.kind].get(entry.key) is entry:
             del self._own[entry.kind][entry.key]
             log.debug('Removed the %s "%s"', entry.kind, entry.key)
-            self.on_change(entry.kind)
+            self._on_change(entry.kind)
 
-    def owns(self, name: str) -> bool:
+    def is_registered(self, name: str) -> bool:
         return name in self._own["tool"]
 
     def set_external(self, entries: list[Entry]) -> bool:
-        """Replace the tools that were not registered through us, and say whether their list changed."""
+        """Replace the external tools, and say whether their list changed."""
         changed = [entry.descriptor for entry in entries] != [
             entry.descriptor for entry in self._external.values()
         ]
         if changed:
             self._external = {entry.key: entry for entry in entries}
-            self.on_change("tool")
+            self._on_change("tool")
         return changed
 
     def get(self, kind: Kind, key: str) -> Entry | None:

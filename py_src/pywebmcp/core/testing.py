@@ -3,7 +3,6 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Mapping
 from typing import Any
 
 from .limits import MAX_HISTORY, MAX_HISTORY_CHARACTERS, encode
@@ -13,10 +12,16 @@ log = logging.getLogger("pywebmcp.ModelContextTesting")
 
 class Recorder:
     def __init__(self) -> None:
-        self.mocks: Mapping[str, str] = {}
+        self.mocks: dict[str, str] = {}
         """Responses as JSON text, by tool name."""
         self._calls: deque[str] = deque()
         self._size = 0
+
+    def set_mock(self, name: str, response: str | None) -> None:
+        if response is None:
+            self.mocks.pop(name, None)
+        else:
+            self.mocks[name] = response
 
     def record(self, name: str, arguments: Any) -> None:
         log.debug('Recorded a call to "%s"', name)
@@ -29,9 +34,9 @@ class Recorder:
             self._size -= len(self._calls.popleft())
 
     def history(self) -> str:
-        """Give the calls as JSON text, oldest first."""
+        """Return the calls as JSON text, oldest first."""
         return f"[{','.join(self._calls)}]"
 
-    def forget(self) -> None:
+    def clear_history(self) -> None:
         self._calls.clear()
         self._size = 0

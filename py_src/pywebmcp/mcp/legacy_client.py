@@ -12,6 +12,8 @@ from .revisions import LATEST_LEGACY, Revision
 
 
 class LegacyClient(Caller):
+    is_client = True
+
     def __init__(self, send_message: Callable[[Json], None]) -> None:
         self.revision = LATEST_LEGACY
         self.log_level = "debug"

@@ -87,7 +87,7 @@ def _call_tool(state: SessionState, request: Request) -> None:
         unwraps = entry and entry.wraps_output and request.revision.modern
         pipeline.call_tool(entry, name, arguments, call.child(_unwrap) if unwraps else call)
 
-    pipeline.with_tool(name, call, start)
+    pipeline.find_tool(name, call, start)
 
 
 def _unwrap(outcome: Any) -> Any:

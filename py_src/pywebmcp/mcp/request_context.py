@@ -1,10 +1,10 @@
 """One request's handle on its client: progress, logging and server-to-client requests."""
 
 from collections.abc import Callable
-from math import inf, isfinite
+from math import inf
 from typing import Any
 
-from ..core.call import Caller, Done, Json
+from ..core.call import Caller, Done, Json, check_progress, is_number
 from ..core.errors import AuthorError, ClientError
 from . import client_requests
 from .connection import Connection
@@ -16,15 +16,13 @@ from .revisions import META_PREFIX
 LOG_LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value)
-
-
 def not_running_error(method: str) -> ClientError:
     return ClientError(f"{method} can be sent only while a tool, prompt or resource is running.")
 
 
 class RequestContext(Caller):
+    is_client = True
+
     def __init__(self, request: Request, connection: Connection, client: LegacyClient) -> None:
         self.request = request
         self.client = client
@@ -33,13 +31,12 @@ class RequestContext(Caller):
         self._cancel_functions: list[Callable[[], None]] = []
 
     def progress(self, progress: float, total: float | None = None, message: str | None = None) -> None:
-        if not _is_number(progress):
-            raise AuthorError(f"Progress must be a number, not {progress!r}.")
+        check_progress(progress)
         token = self.request.meta.get("progressToken")
         if is_id(token) and progress > self._last_progress and self._connection.is_open(self.request):
             self._last_progress = progress
             params = {"progressToken": token, "progress": progress}
-            if _is_number(total):
+            if is_number(total):
                 params["total"] = total
             if message is not None:
                 params["message"] = str(message)

@@ -22,7 +22,8 @@ export async function submitDuringCall(handler) {
   await drained();
   SUBMIT_HANDLERS[handler](form);
   document.querySelector("button").click();
-  await Promise.resolve();
+  // Let this task's microtasks run, and no other task.
+  for (let turn = 0; turn < 50; turn++) await null;
   const early = deferred();
   addEventListener(
     "message",

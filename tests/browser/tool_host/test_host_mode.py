@@ -83,4 +83,5 @@ def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
 
     page.evaluate("WebMCP.runPython('import pywebmcp; pywebmcp.remove_tool(\"crash\")')")
     assert set(webmcp.tools()) == {"double", "add"}
-    assert {path for path in site.requests if path.startswith("/webmcp/")} == {"/webmcp/webmcp.js", wheel}
+    fetched = {path.rpartition("/")[2] for path in site.requests if path.startswith("/webmcp/")}
+    assert fetched == {"webmcp.js", "runtime.js", wheel.rpartition("/")[2]}

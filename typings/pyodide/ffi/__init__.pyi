@@ -1,5 +1,6 @@
 from collections.abc import Callable
-from typing import Any, Generic, Literal, ParamSpec, TypeVar, final
+from types import ModuleType
+from typing import Any, Generic, Literal, ParamSpec, TypeVar, final, overload
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -27,5 +28,8 @@ class JsNull:
 
 jsnull: JsNull
 
+@overload
 def create_proxy(function: Callable[_P, _R], /) -> JsDoubleProxy[_P, _R]: ...
+@overload
+def create_proxy(module: ModuleType, /) -> JsProxy: ...
 def to_js(value: object, /) -> Any: ...

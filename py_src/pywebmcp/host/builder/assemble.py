@@ -1,10 +1,11 @@
-"""Puts a bundle together: the interpreter, the archives, the boot module and the two entry scripts."""
+"""Puts a bundle together: the interpreter, the archives, the on-demand modules and the entry scripts."""
 
 import gzip
 import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from pywebmcp.core import templates
 from pywebmcp.core.version import VERSION
 
 from . import bytecode
@@ -57,8 +58,9 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
         "library": bytecode.LIBRARY,
         "lock": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
     }
-    boot = bundle.add("boot.js", bundle_script(LOADER, "boot.js", "esm", BUILD=build))
-    constants = {"BOOT_PATH": boot, "VERSION": VERSION}
+    boot = bundle.add("boot.js", bundle_script(LOADER, "runtime/boot.js", "esm", BUILD=build))
+    runtime = bundle.add("runtime.js", bundle_script(LOADER, "runtime/index.js", "esm", BOOT_PATH=boot))
+    constants = {"RUNTIME_PATH": runtime, "VERSION": VERSION, "REFUSED_URI": templates.REFUSED.pattern}
     # Every visitor downloads the classic script, so terser shrinks it further. The module skips terser,
     # because the site's own bundler reads it.
     bundle.add_entry("webmcp.js", terser(bundle_script(LOADER, "classic.js", "iife", **constants)))

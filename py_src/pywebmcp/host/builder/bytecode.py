@@ -12,9 +12,9 @@ from .toolchain import PYTHON_VERSION, node_modules, pinned_wheels, program, rep
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
 LIBRARY = f"/lib/python{PYTHON_VERSION.rpartition('.')[0]}"
-PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "browser")
+PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "protocol", "server", "tool_host", "browser")
 PACKAGE_PREFIX = "site-packages/pywebmcp/"
-AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/", f"{PACKAGE_PREFIX}browser/scripts.")
+AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/",)
 # Only third-party packages import pydantic.v1, so it is downloaded with the installer.
 INSTALLER_PREFIXES = ("site-packages/micropip", "site-packages/pydantic/v1/")
 METASCHEMAS_PREFIX = "site-packages/jsonschema_specifications/"

@@ -1,0 +1,52 @@
+// The last argument of a page's callback: its handle on whoever made the call.
+
+/** @import { Call } from "./types.js" */
+
+import { messageOf } from "./errors.js";
+import { notify, python, request, toJson } from "./python.js";
+
+/**
+ * The requests to the MCP client behind a call. With no call, they go to the only client that is there.
+ * @param {number | null} callId
+ */
+export function clientRequests(callId) {
+  /** @param {string} method */
+  const sender =
+    (method) =>
+    async (/** @type {object} */ params = {}, /** @type {any} */ options = {}) => {
+      if (python.state !== "serving") throw Error(`${method} needs an MCP client, and none is connected.`);
+      const key = options.key?.toString() ?? null;
+      const json = toJson(params);
+      return request({ type: "client_request", callId, method, key, json }, { signal: options.signal });
+    };
+  return {
+    elicitInput: sender("elicitation/create"),
+    createMessage: sender("sampling/createMessage"),
+    listRoots: sender("roots/list"),
+  };
+}
+
+/** @param {Call} call */
+export function createClient({ id: callId, signal, capabilities }) {
+  /**
+   * @param {"progress" | "log"} type
+   * @param {object} fields
+   */
+  function report(type, fields) {
+    try {
+      if (callId) notify({ type, callId, json: toJson(fields) });
+    } catch (error) {
+      console.warn(`pywebmcp: ${messageOf(error)}`);
+    }
+  }
+  return {
+    signal,
+    clientCapabilities: capabilities ?? {},
+    requestUserInteraction: async (/** @type {() => unknown} */ interact) => interact(),
+    /** @type {(progress: number, total?: number, message?: string) => void} */
+    reportProgress: (progress, total, message) => report("progress", { progress, total, message }),
+    /** @type {(level: string, data: unknown, logger?: string) => void} */
+    log: (level, data, logger) => report("log", { level, data, logger }),
+    ...clientRequests(callId),
+  };
+}

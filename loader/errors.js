@@ -1,0 +1,17 @@
+// The loader's errors, and the text of the page's.
+
+/** @param {string} message */
+export const invalidState = (message) => new DOMException(message, "InvalidStateError");
+
+/**
+ * The text of whatever was thrown.
+ * @param {any} thrown
+ * @returns {string}
+ */
+export function messageOf(thrown) {
+  try {
+    return String(thrown?.message || (thrown?.constructor === Object ? JSON.stringify(thrown) : thrown));
+  } catch {
+    return "An unreadable error";
+  }
+}

@@ -1,0 +1,139 @@
+// The methods that MCP-B adds to the standard's. Both `document.modelContext` and `navigator.modelContext` have them.
+
+/** @import { Kind } from "./protocol.js" */
+
+import { clientRequests } from "./client.js";
+import { descendantFrames, hasToolsInPython } from "./frames.js";
+import { notify, python, request, startPython, toJson } from "./python.js";
+import {
+  clear,
+  isFromPage,
+  KINDS,
+  listDescriptors,
+  register,
+  registrations,
+  remove,
+  replace,
+} from "./registrations.js";
+import { nextId, page, pendingWaits } from "./state.js";
+
+/**
+ * List what is registered now. If Python could add to it, start Python: a change event then follows.
+ * @param {Kind} kind
+ */
+function list(kind) {
+  const couldBeIncomplete = () =>
+    hasToolsInPython() ||
+    page.installation?.externalToolCount ||
+    descendantFrames().some((frame) => frame.tools.size);
+  if (python.state === "asleep" && couldBeIncomplete()) startPython();
+  return listDescriptors(registrations[kind]);
+}
+
+/** @param {Kind} kind */
+const registerMethod = (kind) => (/** @type {unknown} */ descriptor, /** @type {any} */ options) =>
+  register(kind, descriptor, options);
+
+/** @param {Kind} kind */
+const unregisterMethod = (kind) => (/** @type {any} */ keyOrDescriptor) => {
+  const registration = registrations[kind].get(keyOrDescriptor?.name ?? keyOrDescriptor);
+  if (registration && isFromPage(registration)) remove(registration);
+};
+
+/**
+ * Have the server call a tool or get a prompt: the one that has this name now.
+ * @param {"call_tool" | "execute_tool_for_testing" | "get_prompt"} type
+ * @param {any} name
+ * @param {unknown} args
+ * @param {{signal?: AbortSignal}} [options]
+ */
+export async function callByName(type, name, args, options) {
+  const registration = registrations[type === "get_prompt" ? "prompt" : "tool"].get(name);
+  const message = { type, name: typeof name === "string" ? name : null, json: toJson(args) };
+  return request(message, { signal: options?.signal, registration });
+}
+
+const isTemplate = (/** @type {{uri: string}} */ resource) => resource.uri.includes("{");
+
+export const listTools = () =>
+  [...list("tool"), ...structuredClone(page.installation?.externalTools ?? [])].map((tool) => ({
+    ...tool,
+    inputSchema: { type: "object", properties: {}, ...tool.inputSchema },
+  }));
+
+/** Our polyfill keeps these after cleanup: MCP-B's core methods, and what the draft adds to Chromium 156. */
+export const coreMethods = {
+  /** @param {any} [context] */
+  provideContext(context) {
+    /** @type {[Kind, unknown[]][]} */
+    const descriptorsByKind = [
+      ["tool", context?.tools ?? []],
+      ["resource", context?.resources],
+      ["prompt", context?.prompts],
+    ];
+    replace(descriptorsByKind.filter(([, descriptors]) => descriptors));
+  },
+  clearContext: () => KINDS.forEach(clear),
+  unregisterTool: unregisterMethod("tool"),
+  /** @param {unknown} promise */
+  waitForToolsUntil(promise) {
+    const waitId = nextId();
+    pendingWaits.add(waitId);
+    notify({ type: "wait_started", waitId });
+    Promise.allSettled([promise]).then(() => {
+      pendingWaits.delete(waitId);
+      notify({ type: "wait_ended", waitId });
+    });
+    // This method shadows the wrapped context's own, so look on its prototype.
+    const context = page.installation?.wrapped?.context;
+    context?.constructor.prototype.waitForToolsUntil?.call(context, promise);
+  },
+};
+
+export const extensions = {
+  ...coreMethods,
+  ...clientRequests(null),
+  __isBrowserMcpServer: true,
+  listTools,
+  /** @type {(params: any, options?: any) => Promise<unknown>} */
+  callTool: (params, options) => callByName("call_tool", params?.name, params?.arguments, options),
+
+  registerResource: registerMethod("resource"),
+  unregisterResource: unregisterMethod("resource"),
+  listResources: () => list("resource").filter((resource) => !isTemplate(resource)),
+  listResourceTemplates: () =>
+    list("resource")
+      .filter(isTemplate)
+      .map(({ uri, ...rest }) => ({ uriTemplate: uri, ...rest })),
+  readResource: (/** @type {unknown} */ uri) => request({ type: "read_resource", uri: `${uri}` }),
+  notifyResourceUpdated: (/** @type {unknown} */ uri) => notify({ type: "resource_updated", uri: `${uri}` }),
+
+  registerPrompt: registerMethod("prompt"),
+  unregisterPrompt: unregisterMethod("prompt"),
+  listPrompts: () =>
+    list("prompt").map(({ argsSchema, ...prompt }) => ({
+      ...prompt,
+      arguments: Object.entries(argsSchema?.properties ?? {}).map(([name, { description }]) => ({
+        name,
+        description,
+        required: !!argsSchema.required?.includes(name),
+      })),
+    })),
+  /** @type {(name: string, args?: object) => Promise<unknown>} */
+  getPrompt: (name, args) => callByName("get_prompt", name, args),
+};
+
+/**
+ * Create `navigator.modelContext`.
+ * @param {any} standard the browser's `document.modelContext`, or our polyfill
+ */
+export const createNavigatorContext = (standard) =>
+  Object.assign(new EventTarget(), extensions, {
+    registerTool: registerMethod("tool"),
+    getTools: (/** @type {unknown} */ options) => standard.getTools(options),
+    /** @type {(tool: any, args: any, options?: any) => Promise<unknown>} */
+    executeTool: (tool, args, options) =>
+      typeof tool === "string"
+        ? callByName("call_tool", tool, args, options)
+        : standard.executeTool(tool, args, options),
+  });

@@ -1,0 +1,83 @@
+// Lets the polyfills of same-origin frames list and call each other's tools.
+
+import { findForms } from "./forms.js";
+import { notify, python, request, toJson, whenServing } from "./python.js";
+import { listDescriptors, registrations } from "./registrations.js";
+import { page } from "./state.js";
+
+/** The annotations that the standard has. tests/cases/hints.json compares them with MCP's. */
+const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
+
+/** Whether this document has tools that only Python can register: Python tools or forms. */
+export const hasToolsInPython = () => python.hasTools || (!!page.polyfill && findForms(document).length > 0);
+
+/** What the polyfills of other frames use of this one. */
+export const thisFrame = {
+  window: globalThis,
+  tools: registrations.tool,
+  /** Call back once this document's tools are all registered, or once Python has failed to start. */
+  whenListIsComplete(/** @type {(value?: unknown) => void} */ callback) {
+    if (hasToolsInPython()) whenServing(callback, callback);
+    else callback();
+  },
+  /**
+   * @param {string} name
+   * @param {unknown} input
+   * @param {AbortSignal} [signal]
+   */
+  executeTool: (name, input, signal) =>
+    request(
+      { type: "execute_tool", name, inputType: typeof input, json: toJson(input) },
+      { signal, registration: registrations.tool.get(name) },
+    ),
+  /** @param {object} changedFrame */
+  onToolChange(changedFrame) {
+    page.polyfill?.dispatchEvent(new Event("toolchange"));
+    if (changedFrame !== thisFrame) notify({ type: "external_tools_changed" });
+  },
+};
+
+/** @typedef {typeof thisFrame} Frame */
+
+/**
+ * The frames with our polyfill, in a window and under it.
+ * @param {any} root
+ * @returns {Frame[]}
+ */
+function framesIn(root) {
+  const descendants = Array.from({ length: root.length }, (_, index) => framesIn(root[index])).flat();
+  try {
+    const frame = root.__pywebmcp?.frame();
+    return frame ? [frame, ...descendants] : descendants;
+  } catch {
+    // Reading a window of another origin throws.
+    return descendants;
+  }
+}
+
+export const descendantFrames = () => framesIn(window).filter((frame) => frame !== thisFrame);
+
+/** A frame in a shadow root is not in its parent's `frames`, so this one is also searched by itself. */
+export const allFrames = () => [...new Set([...framesIn(top), ...framesIn(window)])];
+
+/**
+ * A frame's tools, as the standard's `getTools` lists them.
+ * @param {Frame} frame
+ */
+export async function listFrameTools(frame) {
+  await new Promise((resolve) => frame.whenListIsComplete(resolve));
+  return listDescriptors(frame.tools).map(
+    ({ name, title, description, inputSchema, outputSchema, annotations }) => ({
+      ...(annotations && {
+        annotations: Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
+      }),
+      description,
+      ...(inputSchema && { inputSchema }),
+      name,
+      origin,
+      ...(outputSchema && { outputSchema }),
+      title: `${title ?? ""}`,
+      window: frame.window,
+    }),
+  );
+}

@@ -1,0 +1,37 @@
+// What the modules that load on demand use of the loader. They are built apart, so they cannot import it.
+
+import { dispatchToolCall, runCallback, ValidationError } from "./callbacks.js";
+import { createRegistration } from "./descriptors.js";
+import { queueToolsChanged } from "./events.js";
+import { afterCall, agentSubmissions, findForms } from "./forms.js";
+import { descendantFrames, listFrameTools } from "./frames.js";
+import { attributes } from "./options.js";
+import { eventInterfaces } from "./polyfill.js";
+import { importFromBundle, python } from "./python.js";
+import { add, changeListeners, registrations, remove } from "./registrations.js";
+import { mocks, page, pendingWaits } from "./state.js";
+
+export const loaderApi = {
+  page,
+  python,
+  attributes,
+  mocks,
+  pendingWaits,
+  importFromBundle,
+
+  registrations,
+  changeListeners,
+  createRegistration,
+  add,
+  remove,
+
+  runCallback,
+  dispatchToolCall,
+  ValidationError,
+
+  queueToolsChanged,
+  eventInterfaces,
+  descendantFrames,
+  listFrameTools,
+  formHelpers: { findForms, afterCall, agentSubmissions },
+};

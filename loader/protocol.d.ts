@@ -1,0 +1,292 @@
+// Written by `make protocol` from py_src/pywebmcp/protocol/messages.py. Edit that file instead.
+
+/** An exception of core/errors.py. `data` is a missing resource's URI, or the missing capabilities. */
+export interface ErrorInfo {
+  name: ErrorName;
+  message: string;
+  data?: any;
+}
+
+/** What the server knows of a registration. `descriptor` is JSON text, without the callbacks. */
+export interface RegistrationInfo {
+  id: number;
+  kind: Kind;
+  key: string;
+  source: Source;
+  descriptor: string;
+  parsesInput: boolean;
+  parsesOutput: boolean;
+  completes: boolean;
+}
+
+/** A request succeeded. Without `json`, its value is `undefined`. */
+export interface Result {
+  type: "result";
+  id: number;
+  json?: string;
+  format?: "javascript" | "form";
+}
+
+/** A request failed. */
+export interface Failure {
+  type: "error";
+  id: number;
+  error: ErrorInfo;
+}
+
+/** The sender of a request no longer waits for it. */
+export interface Cancel {
+  type: "cancel";
+  id: number;
+}
+
+/** Run a callback, with the arguments in `json`. */
+export interface Invoke {
+  type: "invoke";
+  id: number;
+  registrationId: number | null;
+  callback: Callback;
+  name: string;
+  capabilities: Record<string, any> | null;
+  json: string;
+}
+
+/** `json` is `{progress, total, message}`. */
+export interface Progress {
+  type: "progress";
+  callId: number;
+  json: string;
+}
+
+/** `json` is `{level, data, logger}`. */
+export interface Log {
+  type: "log";
+  callId: number;
+  json: string;
+}
+
+/** Send a request to the MCP client, with the params in `json`. With no call, to the only client. */
+export interface ClientRequest {
+  type: "client_request";
+  id: number;
+  callId: number | null;
+  method: string;
+  key: string | null;
+  json: string;
+}
+
+/** Tell the clients that subscribed to a resource to read it again. */
+export interface ResourceUpdated {
+  type: "resource_updated";
+  uri: string;
+}
+
+/** The API was installed. `json` is the option sources: `{window, attributes, argument}`. */
+export interface Initialize {
+  type: "initialize";
+  serves: boolean;
+  json: string;
+}
+
+/** The API was removed. */
+export interface Cleanup {
+  type: "cleanup";
+}
+
+/** The tools files have run, so open the transports. The result says that requests may come. */
+export interface Serve {
+  type: "serve";
+  id: number;
+}
+
+/** The page is navigating away, so answer everything that is running. */
+export interface PageHide {
+  type: "pagehide";
+}
+
+/** What was removed and added since the last such message. Clients get one notification for all of it. */
+export interface RegistrationsChanged {
+  type: "registrations_changed";
+  removed: number[];
+  added: RegistrationInfo[];
+}
+
+/** The wrapped context or a frame announced a change to its tools. */
+export interface ExternalToolsChanged {
+  type: "external_tools_changed";
+}
+
+/** The page gave `waitForToolsUntil` a promise. */
+export interface WaitStarted {
+  type: "wait_started";
+  waitId: number;
+}
+
+/** That promise settled. */
+export interface WaitEnded {
+  type: "wait_ended";
+  waitId: number;
+}
+
+/** Answer calls to a tool with `json`. Without it, remove the mock. */
+export interface SetMock {
+  type: "set_mock";
+  name: string;
+  json?: string;
+}
+
+/** Empty the history of calls. */
+export interface ClearToolCalls {
+  type: "clear_tool_calls";
+}
+
+/** A client posted `json` as its payload. The loader has checked the envelope and the source window. */
+export interface TransportMessage {
+  type: "transport_message";
+  transport: TransportName;
+  origin: string;
+  json: string;
+}
+
+/** `callTool`, with the arguments in `json`. `name` is null if the page gave no string. */
+export interface CallTool {
+  type: "call_tool";
+  id: number;
+  name: string | null;
+  registration: RegistrationInfo | null;
+  json: string;
+}
+
+/** `modelContextTesting.executeTool`. `json` is what it was given, which is usually JSON text itself. */
+export interface ExecuteToolForTesting {
+  type: "execute_tool_for_testing";
+  id: number;
+  name: string | null;
+  registration: RegistrationInfo | null;
+  json: string;
+}
+
+/** The standard's `executeTool`, with the input in `json` and its `typeof` in `inputType`. */
+export interface ExecuteTool {
+  type: "execute_tool";
+  id: number;
+  name: string;
+  registration: RegistrationInfo | null;
+  inputType: string;
+  json: string;
+}
+
+/** `getPrompt`, with the arguments in `json`. */
+export interface GetPrompt {
+  type: "get_prompt";
+  id: number;
+  name: string | null;
+  registration: RegistrationInfo | null;
+  json: string;
+}
+
+/** `readResource`. */
+export interface ReadResource {
+  type: "read_resource";
+  id: number;
+  uri: string;
+}
+
+/** `getToolCalls`. It is synchronous, so the server answers before it returns. */
+export interface GetToolCalls {
+  type: "get_tool_calls";
+  id: number;
+}
+
+/** Post the envelope in `json` to a transport's window. */
+export interface Post {
+  type: "post";
+  transport: TransportName;
+  targetOrigin: string;
+  json: string;
+}
+
+/** `json` lists the descriptors of the tools that the wrapped context and frames have, for `listTools`. */
+export interface ExternalTools {
+  type: "external_tools";
+  json: string;
+}
+
+/** Fire one of the standard's events about a call. */
+export interface ToolEvent {
+  type: "tool_event";
+  event: ToolEventType;
+  toolName: string;
+}
+
+/** Add a tool, resource or prompt, with its descriptor in `json`. */
+export interface Register {
+  type: "register";
+  registrationId: number;
+  kind: Kind;
+  completes: boolean;
+  json: string;
+}
+
+/** The loader did not add it. On the page's thread this arrives before `register` returns. */
+export interface RegistrationRefused {
+  type: "registration_refused";
+  registrationId: number;
+  message: string;
+}
+
+/** Remove it. */
+export interface Unregister {
+  type: "unregister";
+  registrationId: number;
+}
+
+/** Run the tag's tools files in order. One that fails is reported to the console and remembered. */
+export interface RunFiles {
+  type: "run_files";
+  id: number;
+  urls: string[];
+}
+
+/** `WebMCP.start`: fail if a tools file did. After the first check, try those files again. */
+export interface CheckFiles {
+  type: "check_files";
+  id: number;
+}
+
+/** `WebMCP.runPython`. */
+export interface RunSource {
+  type: "run_source";
+  id: number;
+  source: string;
+}
+
+export type Callback = "execute" | "read" | "get" | "complete";
+
+export type Kind = "tool" | "resource" | "prompt";
+
+export type Source = "page" | "python" | "form";
+
+export type TransportName = "tab" | "iframe";
+
+export type ToolEventType = "toolactivated" | "toolcancel";
+
+export type ErrorName = "AuthorError" | "CallerError" | "ClientError" | "ExecutionError" | "InvalidArguments" | "LimitExceeded" | "MissingCapability" | "NotFound" | "ResourceNotFound" | "TypeError" | "UnknownError";
+
+export type Answer = Result | Failure;
+
+export type PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest;
+
+export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated;
+
+export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | Result | Failure | Cancel;
+
+export type FromServer = Invoke | Post | ExternalTools | ToolEvent | Result | Failure | Cancel;
+
+export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cancel;
+
+export type FromProvider = Register | Unregister | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
+
+export type ToolHostRequest = RunFiles | CheckFiles | RunSource;
+
+export type ToToolHost = RunFiles | CheckFiles | RunSource | Invoke | RegistrationRefused | Result | Failure | Cancel;

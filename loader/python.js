@@ -1,0 +1,143 @@
+// Starts Python on demand, and queues requests until it serves.
+
+/** @import { ServerNotification } from "./protocol.js" */
+/** @import { Interpreter, LoaderApi, PageRequest, RequestOptions, Runtime } from "./types.js" */
+
+import { messageOf } from "./errors.js";
+
+const MAX_QUEUED = 1000;
+const IMPORT_TIMEOUT_MS = 20_000;
+
+export const python = {
+  /** @type {"asleep" | "starting" | "serving" | "failed"} */
+  state: "asleep",
+  /** The page runs its own Pyodide, which calls `pywebmcp.install()`. */
+  isHosted: false,
+  /** The page has tools written in Python. */
+  hasTools: false,
+};
+
+/** The module that talks to Python, once it has loaded. @type {Runtime | undefined} */
+export let runtime;
+/** @type {Promise<Runtime> | undefined} */
+let loadingRuntime;
+/** @type {LoaderApi} */
+let loaderApi;
+let scriptUrl = "";
+let failures = 0;
+
+/** @type {{deliver: () => void, reject: (error: Error) => void}[]} */
+const queue = [];
+
+/**
+ * @param {string} url the address of our script
+ * @param {LoaderApi} api
+ */
+export function configureRuntime(url, api) {
+  scriptUrl = url;
+  loaderApi = api;
+}
+
+/**
+ * Import one of the bundle's modules.
+ * @param {string} path
+ * @returns {Promise<any>}
+ */
+export function importFromBundle(path) {
+  // A browser remembers a failed import for as long as the page lives, so each attempt has its own address.
+  const url = new URL(failures ? `${path}?retry=${failures}` : path, scriptUrl).href;
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(Error(`${url} did not load: check the file, CORS and script-src.`));
+    setTimeout(fail, IMPORT_TIMEOUT_MS);
+    import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(resolve, fail);
+  });
+}
+
+export function loadRuntime() {
+  loadingRuntime ??= importFromBundle(RUNTIME_PATH).then(
+    (module) => {
+      runtime = module.createRuntime(loaderApi);
+      return /** @type {Runtime} */ (runtime);
+    },
+    (error) => {
+      loadingRuntime = undefined;
+      failures++;
+      throw error;
+    },
+  );
+  return loadingRuntime;
+}
+
+/** @param {Interpreter} [interpreter] the page's own, if it has called `pywebmcp.install()` */
+export async function startPython(interpreter) {
+  if (interpreter) runtime?.connect(interpreter);
+  if (!interpreter && (python.state === "starting" || python.state === "serving")) return;
+  python.state = "starting";
+  try {
+    await (await loadRuntime()).start(interpreter);
+  } catch (cause) {
+    const error = Error(`pywebmcp: Python could not start. ${messageOf(cause)}`);
+    python.state = "failed";
+    failures++;
+    console.error(error.message);
+    rejectQueued(error);
+    return;
+  }
+  while (queue.length) queue.shift()?.deliver();
+  python.state = "serving";
+}
+
+/** @param {Error} error */
+export function rejectQueued(error) {
+  for (const { reject } of queue.splice(0)) reject(error);
+}
+
+/**
+ * Deliver now if Python serves. Otherwise start it, and deliver in order once it does.
+ * @param {() => void} deliver
+ * @param {(error: Error) => void} reject
+ */
+export function whenServing(deliver, reject) {
+  if (python.state === "serving") {
+    deliver();
+  } else if (queue.length >= MAX_QUEUED) {
+    reject(Error(`More than ${MAX_QUEUED} requests wait for Python to start.`));
+  } else {
+    queue.push({ deliver, reject });
+    startPython();
+  }
+}
+
+/**
+ * Tell the server, if it is running. This never starts Python.
+ * @param {ServerNotification} message
+ */
+export const notify = (message) => runtime?.notify(message);
+
+/**
+ * Send Python a request of the page, and return its result.
+ * @param {PageRequest} message
+ * @param {RequestOptions} [options]
+ * @returns {Promise<any>}
+ */
+export function request(message, options = {}) {
+  const { signal } = options;
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const onAbort = () => reject(signal?.reason);
+    /** @param {(value: any) => void} settle */
+    const withCleanup = (settle) => (/** @type {unknown} */ value) => {
+      signal?.removeEventListener("abort", onAbort);
+      settle(value);
+    };
+    const promise = { resolve: withCleanup(resolve), reject: withCleanup(reject) };
+    signal?.addEventListener("abort", onAbort);
+    whenServing(() => runtime?.request(message, options, promise), promise.reject);
+  });
+}
+
+/**
+ * A page's value as the `json` of a message.
+ * @param {unknown} value
+ */
+export const toJson = (value) => JSON.stringify(value) ?? "null";

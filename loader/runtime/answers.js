@@ -1,0 +1,72 @@
+// Converts between the protocol's `result` and `error` messages and JavaScript's values and errors.
+
+/** @import { Answer, ErrorInfo, Failure, Result } from "../protocol.js" */
+/** @import { Settlers, WithoutId } from "../types.js" */
+
+import { messageOf } from "../errors.js";
+
+/**
+ * The errors that say that the client lacks a capability. If a callback lets one through, the server tells the
+ * client which capability that is. To the page they are plain errors.
+ * @type {WeakMap<object, ErrorInfo>}
+ */
+const missingCapabilities = new WeakMap();
+
+/** A provider's answer on its way to the server, which spares parsing and writing it again. */
+export class ForwardedAnswer {
+  /** @param {Answer} answer */
+  constructor(answer) {
+    this.answer = answer;
+  }
+}
+
+/** @param {ErrorInfo} info */
+export function toPageError(info) {
+  if (info.name === "TypeError") return TypeError(info.message);
+  if (info.name === "UnknownError") return new DOMException(info.message, info.name);
+  const error = Error(info.message);
+  if (info.name === "MissingCapability") missingCapabilities.set(error, info);
+  return error;
+}
+
+/** @param {Result} result */
+export const valueIn = (result) => (result.json === undefined ? undefined : JSON.parse(result.json));
+
+/**
+ * Return the function that settles a page's promise with an answer.
+ * @param {Settlers} promise
+ * @returns {(answer: Answer) => void}
+ */
+export const settle = (promise) => (answer) => {
+  if (answer.type === "result") promise.resolve(valueIn(answer));
+  else promise.reject(toPageError(answer.error));
+};
+
+/**
+ * Describe what a callback returned. This throws for a value that JSON cannot hold, such as a cycle.
+ * @param {unknown} value
+ * @returns {WithoutId<Answer>}
+ */
+export function describeValue(value) {
+  if (value instanceof ForwardedAnswer) return value.answer;
+  if (typeof value === "string") return { type: "result", json: JSON.stringify(value) };
+  const json = typeof value === "object" ? JSON.stringify(value) : String(value);
+  return { type: "result", format: "javascript", json };
+}
+
+/**
+ * @param {ErrorInfo["name"]} name
+ * @param {string} message
+ * @returns {WithoutId<Failure>}
+ */
+export const failure = (name, message) => ({ type: "error", error: { name, message } });
+
+/**
+ * Describe what a callback threw.
+ * @param {any} thrown
+ * @returns {WithoutId<Failure>}
+ */
+export function describeThrown(thrown) {
+  const error = missingCapabilities.get(thrown);
+  return error ? { type: "error", error } : failure("ExecutionError", messageOf(thrown));
+}

@@ -1,0 +1,111 @@
+// The part of the loader that is needed only once Python starts. It connects the server and the tool host.
+
+/** @import { Interpreter, LoaderApi, Runtime, Bundle } from "../types.js" */
+
+import { settle } from "./answers.js";
+import { ProviderConnection } from "./provider.js";
+import { ServerConnection } from "./server.js";
+
+/**
+ * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
+ * @param {LoaderApi} loader
+ */
+const pageObjects = ({ page, formHelpers, descendantFrames, listFrameTools }) => ({
+  formHelpers,
+  polyfill: () => page.polyfill,
+  wrappedContext: () => page.installation?.wrapped?.context,
+  wrappedTestingApi: () => page.installation?.wrapped?.testing ?? undefined,
+  transportFactory: () => page.installation?.options.createTransport,
+  listFrameTools: async () => (await Promise.all(descendantFrames().map(listFrameTools))).flat(),
+});
+
+/**
+ * The URLs in `data-webmcp-python`.
+ * @param {string} attribute
+ */
+function toolsFileUrls(attribute = "") {
+  const addresses = attribute.split(/[,\n]/).map((address) => address.trim());
+  const urls = addresses
+    .filter(Boolean)
+    .map((address) => URL.parse(address, document.baseURI)?.href ?? address);
+  return [...new Set(urls)];
+}
+
+/**
+ * @param {LoaderApi} loader
+ * @returns {Runtime}
+ */
+export function createRuntime(loader) {
+  const server = new ServerConnection(loader);
+  const forms = new ProviderConnection(loader, server, "form");
+  const toolHost = new ProviderConnection(loader, server, "python", () => serving);
+  let isConnected = false;
+  let onConnected = () => {};
+  /** @type {Promise<void>} */
+  const connected = new Promise((resolve) => {
+    onConnected = resolve;
+  });
+  const serving = connected.then(async () => {
+    await toolHost.channel.call({ type: "run_files", urls: toolsFileUrls(loader.attributes.python) });
+    await server.serve();
+  });
+
+  /**
+   * @param {Interpreter} interpreter
+   * @param {Bundle} [bundle] absent in the page's own Pyodide, which has its whole library
+   */
+  function connect(interpreter, bundle) {
+    if (isConnected) return;
+    interpreter.start_server(server.port, forms.channel.port, pageObjects(loader));
+    interpreter.start_tool_host(toolHost.channel.port, bundle);
+    isConnected = true;
+    server.sendState();
+    initializeServer();
+    onConnected();
+  }
+
+  function initializeServer() {
+    const { installation } = loader.page;
+    if (!installation) return;
+    server.notify({ type: "initialize", serves: installation.serves, json: installation.options.sources });
+  }
+
+  return {
+    connect,
+    get isConnected() {
+      return isConnected;
+    },
+    async start(interpreter) {
+      if (interpreter) {
+        connect(interpreter);
+      } else if (!loader.python.isHosted && !isConnected) {
+        /** @type {typeof import("./boot.js")} */
+        const { boot } = await loader.importFromBundle(BOOT_PATH);
+        const booted = await boot(loader.python.hasTools);
+        connect(booted.interpreter, booted.bundle);
+      }
+      await serving;
+    },
+    initialize() {
+      if (!isConnected) return;
+      toolHost.registerAll();
+      initializeServer();
+    },
+    cleanup() {
+      if (!isConnected) return;
+      server.notify({ type: "cleanup" });
+      toolHost.unregisterAll();
+    },
+    notify(message) {
+      if (isConnected) server.notify(message);
+    },
+    request(message, options, promise) {
+      if (message.type === "check_files" || message.type === "run_source") {
+        toolHost.channel.request(message, settle(promise));
+      } else {
+        server.request(message, options, settle(promise));
+      }
+    },
+    getToolCalls: () => (isConnected ? server.getToolCalls() : []),
+  };
+}

@@ -1,0 +1,166 @@
+// The loader's connection to a provider: Python code that registers tools and answers calls to them.
+
+/** @import { Answer, Callback, ClientRequest, FromProvider, Register, ToToolHost } from "../protocol.js" */
+/** @import { Call, LoaderApi, Registration } from "../types.js" */
+/** @import { ServerConnection } from "./server.js" */
+
+import { messageOf } from "../errors.js";
+import { ForwardedAnswer, toPageError, valueIn } from "./answers.js";
+import { Channel, unknownMessage } from "./channel.js";
+
+export class ProviderConnection {
+  /** @type {Channel<ToToolHost, FromProvider>} */
+  channel = new Channel((message) => this.#receive(message));
+  /**
+   * What the provider has declared, by its own ids. It has a registration while the API is installed.
+   * @type {Map<number, {message: Register, registration?: Registration}>}
+   */
+  #declarations = new Map();
+  /** The server's id of each running call, by the provider's id. @type {Map<number, number>} */
+  #serverCallIds = new Map();
+  /** @type {Map<number, AbortController>} */
+  #clientRequests = new Map();
+  #loader;
+  #server;
+  #source;
+  #ready;
+
+  /**
+   * @param {LoaderApi} loader
+   * @param {ServerConnection} server
+   * @param {"python" | "form"} source
+   * @param {() => Promise<unknown> | undefined} [ready] what a call from the wrapped context waits for
+   */
+  constructor(loader, server, source, ready) {
+    this.#loader = loader;
+    this.#server = server;
+    this.#source = source;
+    this.#ready = ready;
+  }
+
+  /** Register what was declared while the API was not installed. */
+  registerAll() {
+    for (const declaration of this.#declarations.values()) {
+      try {
+        declaration.registration = this.#add(declaration.message);
+      } catch (error) {
+        console.error(`pywebmcp: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  unregisterAll() {
+    for (const { registration } of this.#declarations.values()) {
+      if (registration) this.#loader.remove(registration);
+    }
+  }
+
+  /** @param {Exclude<FromProvider, Answer>} message */
+  #receive(message) {
+    switch (message.type) {
+      case "register":
+        return this.#register(message);
+      case "unregister":
+        return this.#unregister(message.registrationId);
+      case "progress":
+      case "log": {
+        const callId = this.#serverCallIds.get(message.callId);
+        return callId === undefined ? undefined : this.#server.notify({ ...message, callId });
+      }
+      case "client_request":
+        return this.#forwardClientRequest(message);
+      case "cancel":
+        this.#clientRequests.get(message.id)?.abort();
+        return void this.#clientRequests.delete(message.id);
+      case "resource_updated":
+        return this.#server.notify(message);
+      default:
+        return unknownMessage(message);
+    }
+  }
+
+  /** @param {Register} message */
+  #register(message) {
+    const { registrationId } = message;
+    try {
+      const registration = this.#loader.page.installation && this.#add(message);
+      this.#declarations.set(registrationId, { message, registration });
+    } catch (error) {
+      this.channel.send({ type: "registration_refused", registrationId, message: messageOf(error) });
+    }
+  }
+
+  /** @param {number} registrationId */
+  #unregister(registrationId) {
+    const registration = this.#declarations.get(registrationId)?.registration;
+    this.#declarations.delete(registrationId);
+    if (registration) this.#loader.remove(registration);
+  }
+
+  /** @param {Register} message */
+  #add({ registrationId, kind, completes, json }) {
+    const { createRegistration, registrations, add } = this.#loader;
+    /** @type {Registration} */
+    const registration = createRegistration(kind, JSON.parse(json), registrations[kind], {
+      source: this.#source,
+      completes,
+      invoke: async (callback, args, call) => {
+        if (call.id === null) await this.#ready?.();
+        const answer = await this.#invoke(registrationId, registration.key, callback, args, call);
+        return call.id === null ? toDirectResult(answer) : this.#forward(answer);
+      },
+    });
+    add(registration);
+    return registration;
+  }
+
+  /**
+   * @param {number} registrationId
+   * @param {string} name
+   * @param {Callback} callback
+   * @param {unknown} args
+   * @param {Call} call
+   * @returns {Promise<Answer>}
+   */
+  async #invoke(registrationId, name, callback, args, { id: serverCallId, signal, capabilities }) {
+    const id = this.channel.nextId();
+    if (serverCallId !== null) this.#serverCallIds.set(id, serverCallId);
+    try {
+      const json = JSON.stringify(args ?? {});
+      return await this.channel.call(
+        { type: "invoke", id, registrationId, callback, name, capabilities, json },
+        signal,
+      );
+    } finally {
+      this.#serverCallIds.delete(id);
+    }
+  }
+
+  /** @param {Answer} answer */
+  #forward(answer) {
+    const isFormResult = this.#source === "form" && answer.type === "result";
+    return new ForwardedAnswer(isFormResult ? { ...answer, format: "form" } : answer);
+  }
+
+  /** @param {ClientRequest} message */
+  #forwardClientRequest({ id, ...request }) {
+    const controller = new AbortController();
+    this.#clientRequests.set(id, controller);
+    // The server refuses a request for a call that has ended. No call has the id 0.
+    const callId = this.#serverCallIds.get(request.callId ?? 0) ?? 0;
+    this.#server.request({ ...request, callId }, { signal: controller.signal }, (answer) => {
+      this.#clientRequests.delete(id);
+      this.channel.send({ ...answer, id });
+    });
+  }
+}
+
+/**
+ * What the wrapped context's caller gets. A failure is a result, since Chromium drops a rejection's message.
+ * @param {Answer} answer
+ */
+function toDirectResult(answer) {
+  if (answer.type === "result") return valueIn(answer);
+  if (answer.error.name === "LimitExceeded") throw toPageError(answer.error);
+  return { content: [{ type: "text", text: answer.error.message }], isError: true };
+}

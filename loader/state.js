@@ -1,0 +1,15 @@
+// The loader's state, apart from the registrations.
+
+/** @import { Installation } from "./types.js" */
+
+/** @type {{installation?: Installation, polyfill?: EventTarget}} */
+export const page = {};
+
+/** The testing API's mocks as JSON text, by tool name. Keeping them here lets Python sleep. @type {Map<string, string>} */
+export const mocks = new Map();
+
+/** An id for each pending promise of `waitForToolsUntil`. @type {Set<number>} */
+export const pendingWaits = new Set();
+
+let lastId = 0;
+export const nextId = () => ++lastId;

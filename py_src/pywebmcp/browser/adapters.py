@@ -1,0 +1,142 @@
+"""Adapters that list and call the tools of each kind of wrapped context, and of the page's frames."""
+
+import json
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import js
+from pyodide.ffi import JsException, JsProxy, to_js
+
+from ..core.call import Call, Json
+from ..core.errors import AuthorError, ExecutionError
+from ..core.limits import encode
+from ..core.results import StandardResult
+from ..core.tasks import finish_with
+from ..server.environment import ExternalTool
+from . import ffi
+from .live_objects import ListedTool, PageObjects, WrappedContext
+
+_DESCRIPTOR_MEMBERS = ("name", "title", "description", "inputSchema", "outputSchema", "annotations")
+
+
+class Adapter:
+    """This base class is for a context of unknown make, which may have `listTools` and `callTool`."""
+
+    def __init__(self, context: WrappedContext) -> None:
+        self._context = context
+
+    @property
+    def may_have_tools(self) -> bool:
+        return ffi.has(self._context, "listTools")
+
+    async def list_tools(self) -> list[ExternalTool]:
+        return [
+            ExternalTool(tool.name, _is_own(tool), partial(_describe, tool), partial(self._start_call, tool))
+            for tool in await self._list()
+        ]
+
+    async def _list(self) -> Iterable[ListedTool]:
+        return list(await ffi.resolve(self._context.listTools()))
+
+    def _start_call(self, tool: ListedTool, arguments: Any, call: Call) -> None:
+        controller = js.AbortController.new()
+        call.on_cancel(controller.abort)
+
+        async def run() -> Any:
+            try:
+                return await self._call(tool, arguments, to_js({"signal": controller.signal}))
+            except JsException as error:
+                raise ExecutionError(f'"{tool.name}" failed: {error.message}') from None
+
+        finish_with(call, run())
+
+    async def _call(self, tool: ListedTool, arguments: Any, options: JsProxy) -> Any:
+        if not ffi.has(self._context, "callTool"):
+            raise ExecutionError(f'The context that owns "{tool.name}" has no way to call it.')
+        request = ffi.to_js({"name": tool.name, "arguments": arguments})
+        return ffi.from_js(await ffi.resolve(self._context.callTool(request)))
+
+
+class TestingAdapter(Adapter):
+    """The earlier native API, whose tools are reached through `navigator.modelContextTesting`."""
+
+    async def _call(self, tool: ListedTool, arguments: Any, options: JsProxy) -> Any:
+        return await _read_result(
+            self._context.executeTool(tool.name, encode(arguments, "The call"), options)
+        )
+
+
+class StandardAdapter(Adapter):
+    """The browser's `document.modelContext`, or another polyfill of it."""
+
+    @property
+    def may_have_tools(self) -> bool:
+        return True
+
+    async def _list(self) -> Iterable[ListedTool]:
+        # The standard also lists the tools of the parent and of siblings, which this page must not serve.
+        tools = await ffi.resolve(self._context.getTools())
+        return [tool for tool in tools if _is_own(tool) or _is_descendant(tool.window)]
+
+    async def _call(self, tool: ListedTool, arguments: Any, options: JsProxy) -> Any:
+        text = encode(arguments, "The call")
+        tool_input = text if ffi.has(self._context, "__isWebMCPPolyfill") else js.JSON.parse(text)
+        return await _read_result(self._context.executeTool(tool, tool_input, options))
+
+
+class PolyfillAdapter(StandardAdapter):
+    """Our own polyfill. It shares the loader's registrations, so only frames can have other tools."""
+
+    def __init__(self, polyfill: WrappedContext, page: PageObjects) -> None:
+        super().__init__(polyfill)
+        self._page = page
+
+    @property
+    def may_have_tools(self) -> bool:
+        return js.window.length > 0
+
+    async def _list(self) -> Iterable[ListedTool]:
+        return await self._page.listFrameTools()
+
+
+def choose_adapter(page: PageObjects) -> Adapter:
+    context, testing = page.wrappedContext(), page.wrappedTestingApi()
+    if context is None:
+        polyfill = page.polyfill()
+        assert polyfill is not None, "With no context to wrap, the loader installs the polyfill."
+        return PolyfillAdapter(polyfill, page)
+    if ffi.has(context, "getTools"):
+        return StandardAdapter(context)
+    if testing is not None and ffi.has(testing, "listTools"):
+        return TestingAdapter(testing)
+    return Adapter(context)
+
+
+def _is_own(tool: ListedTool) -> bool:
+    return not ffi.has(tool, "window") or bool(ffi.member(tool, "window") == js.window)
+
+
+def _is_descendant(window: js.Window) -> bool:
+    while frame := window.frameElement:
+        window = frame.ownerDocument.defaultView
+        if window == js.window:
+            return True
+    return False
+
+
+def _describe(tool: ListedTool) -> Json:
+    try:
+        members = {
+            name: ffi.from_js(ffi.member(tool, name)) for name in _DESCRIPTOR_MEMBERS if ffi.has(tool, name)
+        }
+        if isinstance(members.get("inputSchema"), str):
+            members["inputSchema"] = json.loads(members["inputSchema"])
+    except (JsException, ValueError) as error:
+        raise AuthorError(f"its descriptor is not JSON: {error}") from None
+    return members
+
+
+async def _read_result(result: object) -> Any:
+    value = await ffi.resolve(result)
+    return StandardResult(value or None) if isinstance(value, str) or not value else ffi.from_js(value)

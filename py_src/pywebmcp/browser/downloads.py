@@ -1,0 +1,111 @@
+"""Downloads what the start left out: the rest of the library, wheels, and the page's tools files."""
+
+import asyncio
+import importlib
+import json
+from pathlib import Path
+from typing import Literal
+
+import js
+from pyodide.ffi import JsException
+
+from ..core.errors import AuthorError
+from .live_objects import Bundle
+
+STALL_SECONDS = 20
+
+
+class BundleDownloads:
+    """The tool host's `Downloads`. A page's own Pyodide has no bundle, and has its whole library already."""
+
+    def __init__(self, bundle: Bundle | None) -> None:
+        self._bundle = bundle
+        self._stages: dict[str, asyncio.Future[None]] = {}
+        self._installed_wheels: set[str] = set()
+        self._install_lock = asyncio.Lock()
+
+    async def load_authoring(self) -> None:
+        await self._load_stage("authoring")
+
+    async def fetch_bytes(self, url: str) -> bytes:
+        return await _fetch_bytes(url)
+
+    async def install_requirements(self, requirements: list[str]) -> None:
+        """Install a tools file's packages: from the bundle if it was built with them, or else from PyPI."""
+        if not requirements:
+            return
+        await asyncio.gather(self._load_stage("authoring"), self._load_stage("installer"))
+        async with self._install_lock:
+            if self._bundle is not None:
+                requirements = await self._install_bundled(self._bundle, requirements)
+            if requirements:
+                await _micropip(
+                    requirements, "`pywebmcp build --tools FILE` puts a file's packages in the bundle."
+                )
+
+    async def _install_bundled(self, bundle: Bundle, requirements: list[str]) -> list[str]:
+        """Install those that the bundle has wheels for, and return the others."""
+        wheels_by_requirement = json.loads(Path(__file__).with_name("wheels.json").read_bytes())
+        needed = {path for text in requirements for path in wheels_by_requirement.get(text, ())}
+        if paths := sorted(needed - self._installed_wheels):
+            files = await asyncio.gather(*(_download_wheel(bundle.root + path) for path in paths))
+            await _micropip([f"emfs:{file}" for file in files], "Upload the bundle again.", deps=False)
+            self._installed_wheels.update(paths)
+            for file in files:
+                file.unlink()
+        return [text for text in requirements if text not in wheels_by_requirement]
+
+    async def _load_stage(self, stage: Literal["authoring", "installer"]) -> None:
+        async def unpack(bundle: Bundle) -> None:
+            try:
+                await bundle.unpack(stage)
+            except JsException as error:
+                del self._stages[stage]
+                raise AuthorError(error.message) from None
+            importlib.invalidate_caches()
+
+        if self._bundle is None:
+            return
+        if stage not in self._stages:
+            self._stages[stage] = asyncio.ensure_future(unpack(self._bundle))
+        await asyncio.shield(self._stages[stage])
+
+
+async def _download_wheel(url: str) -> Path:
+    """Save a wheel for micropip, whose own downloads have no time limit."""
+    file = Path("/tmp", Path(url).name)
+    file.write_bytes(await _fetch_bytes(url))
+    return file
+
+
+async def _micropip(wanted: list[str], fix: str, deps: bool = True) -> None:
+    try:
+        await importlib.import_module("micropip").install(wanted, deps=deps)
+    except Exception as error:
+        names = ", ".join(each.removeprefix("emfs:/tmp/") for each in wanted)
+        raise AuthorError(f"Could not install {names}: {str(error).strip()}\n{fix}") from None
+
+
+async def _fetch_bytes(url: str) -> bytes:
+    """Return a file that is not a web page, or raise an `AuthorError` with its URL and the cause."""
+    controller = js.AbortController.new()
+    chunks: list[bytes] = []
+    try:
+        response = await asyncio.wait_for(js.fetch(url, signal=controller.signal), STALL_SECONDS)
+        if not response.ok:
+            raise AuthorError(f"Could not load {url}: the server answered {response.status}")
+        if response.body:
+            reader = response.body.getReader()
+            while not (chunk := await asyncio.wait_for(reader.read(), STALL_SECONDS)).done:
+                chunks.append(chunk.value.to_bytes())
+    except TimeoutError:
+        controller.abort()
+        raise AuthorError(f"Could not load {url}: nothing arrived for {STALL_SECONDS} seconds") from None
+    except JsException as error:
+        hint = "check the file, CORS, and the CSP's connect-src"
+        raise AuthorError(f"Could not load {url}: {error.message} ({hint})") from None
+    content = b"".join(chunks)
+    # Hosts of single-page applications answer a path that is missing with their index page.
+    if content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<"):
+        raise AuthorError(f"Could not load {url}: the server sent an HTML page")
+    return content

@@ -1,0 +1,25 @@
+"""What the loader calls to start the server and the tool host. `Interpreter` in loader/types.d.ts."""
+
+from ..protocol.provider import Provider
+from ..server.page_server import PageServer
+from ..tool_host.host import ToolHost
+from . import channel, console, rpds_standin
+from .downloads import BundleDownloads
+from .environment import BrowserEnvironment
+from .live_objects import Bundle, PageObjects, Port
+
+
+def start_server(port: Port, forms_port: Port, page: PageObjects) -> None:
+    console.install()
+    rpds_standin.install()
+    forms_provider = Provider(channel.sender(forms_port))
+    channel.listen(forms_port, forms_provider.receive)
+    server = PageServer(channel.sender(port), BrowserEnvironment(page, forms_provider))
+    channel.listen(port, server.receive)
+
+
+def start_tool_host(port: Port, bundle: Bundle | None) -> None:
+    console.install()
+    host = ToolHost(channel.sender(port), BundleDownloads(bundle))
+    channel.listen(port, host.receive)
+    host.start()

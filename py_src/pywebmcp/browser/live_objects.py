@@ -1,0 +1,75 @@
+"""The types of the JavaScript objects that the loader gives Python. All else crosses as messages."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Literal, Protocol
+
+import js
+from pyodide.ffi import JsBuffer, JsProxy
+
+from .forms import FormHelpers
+
+
+class Port(Protocol):
+    """Python's end of a channel. A message crosses as two texts: its `json`, and its other fields."""
+
+    def send(self, fields: str, json: str | None) -> None: ...
+
+    def listen(self, receive: Callable[[str, str | JsBuffer | None], None]) -> None: ...
+
+
+class Bundle(Protocol):
+    """The parts of the bundle that the start leaves out."""
+
+    root: str
+
+    def unpack(self, stage: Literal["authoring", "installer"]) -> Awaitable[None]: ...
+
+
+class ListedTool(Protocol):
+    """A tool as a context lists it. Its other members are optional, and are read with `ffi.member`."""
+
+    name: str
+
+
+class WrappedContext(Protocol):
+    """Another `modelContext` or `modelContextTesting`. Check with `ffi.has` that it has a method."""
+
+    def getTools(self) -> object: ...
+
+    def listTools(self) -> object: ...
+
+    def callTool(self, request: JsProxy) -> object: ...
+
+    def executeTool(self, tool: ListedTool | str, input: JsProxy | str, options: JsProxy) -> object: ...
+
+
+class SdkTransport(Protocol):
+    """An MCP SDK's `Transport`. Each method may return a promise."""
+
+    onmessage: Callable[..., None] | None
+    onclose: Callable[..., None] | None
+    onerror: Callable[..., None] | None
+
+    def start(self) -> object: ...
+
+    def send(self, message: JsProxy) -> object: ...
+
+    def close(self) -> object: ...
+
+
+class PageObjects(Protocol):
+    """`pageObjects` in loader/runtime/index.js. The getters answer for the present installation."""
+
+    formHelpers: FormHelpers
+
+    def polyfill(self) -> WrappedContext | None: ...
+
+    def wrappedContext(self) -> WrappedContext | None: ...
+
+    def wrappedTestingApi(self) -> WrappedContext | None: ...
+
+    def transportFactory(self) -> Callable[[], SdkTransport] | None: ...
+
+    def listFrameTools(self) -> js.Promise[Iterable[ListedTool]]: ...

@@ -1,0 +1,390 @@
+"""Every message between the loader and Python. `make protocol` writes loader/protocol.d.ts from this file.
+
+The loader has one channel to the server, and one to each provider of tools: the tool host and the forms.
+
+A message with an `id` is a request. Whoever sends it picks the id, and gets one `result` or one `error` for
+it, unless it sends `cancel` first. A `json` field holds a page's or a client's data as JSON text. It crosses
+beside the other fields, unparsed, so that Python can check its size and depth first.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from ..core.call import Callback
+from ..core.catalogue import Kind
+
+Source = Literal["page", "python", "form"]
+TransportName = Literal["tab", "iframe"]
+ToolEventType = Literal["toolactivated", "toolcancel"]
+ErrorName = Literal[
+    "AuthorError",
+    "CallerError",
+    "ClientError",
+    "ExecutionError",
+    "InvalidArguments",
+    "LimitExceeded",
+    "MissingCapability",
+    "NotFound",
+    "ResourceNotFound",
+    "TypeError",
+    "UnknownError",
+]
+
+
+class ErrorInfo(TypedDict):
+    """An exception of core/errors.py. `data` is a missing resource's URI, or the missing capabilities."""
+
+    name: ErrorName
+    message: str
+    data: NotRequired[Any]
+
+
+class RegistrationInfo(TypedDict):
+    """What the server knows of a registration. `descriptor` is JSON text, without the callbacks."""
+
+    id: int
+    kind: Kind
+    key: str
+    source: Source
+    descriptor: str
+    parsesInput: bool
+    parsesOutput: bool
+    completes: bool
+
+
+# On every channel, in both directions.
+
+
+class Result(TypedDict):
+    """A request succeeded. Without `json`, its value is `undefined`.
+
+    With the format "javascript", `json` is a value other than a string as JavaScript writes it, which may not
+    be JSON: `NaN`. With "form", it is what a form answered: a string, or null if the page is navigating.
+    """
+
+    type: Literal["result"]
+    id: int
+    json: NotRequired[str]
+    format: NotRequired[Literal["javascript", "form"]]
+
+
+class Failure(TypedDict):
+    """A request failed."""
+
+    type: Literal["error"]
+    id: int
+    error: ErrorInfo
+
+
+class Cancel(TypedDict):
+    """The sender of a request no longer waits for it."""
+
+    type: Literal["cancel"]
+    id: int
+
+
+# A call: from the server to the loader, and from there to a provider if the callback is Python.
+
+
+class Invoke(TypedDict):
+    """Run a callback, with the arguments in `json`.
+
+    `registrationId` is null for a tool that is not registered, which a `toolcall` listener may still answer.
+    `capabilities` is null unless the caller is an MCP client.
+    """
+
+    type: Literal["invoke"]
+    id: int
+    registrationId: int | None
+    callback: Callback
+    name: str
+    capabilities: dict[str, Any] | None
+    json: str
+
+
+# From a running callback, back along the same path. `callId` is the id of its `invoke`.
+
+
+class Progress(TypedDict):
+    """`json` is `{progress, total, message}`."""
+
+    type: Literal["progress"]
+    callId: int
+    json: str
+
+
+class Log(TypedDict):
+    """`json` is `{level, data, logger}`."""
+
+    type: Literal["log"]
+    callId: int
+    json: str
+
+
+class ClientRequest(TypedDict):
+    """Send a request to the MCP client, with the params in `json`. With no call, to the only client."""
+
+    type: Literal["client_request"]
+    id: int
+    callId: int | None
+    method: str
+    key: str | None
+    json: str
+
+
+class ResourceUpdated(TypedDict):
+    """Tell the clients that subscribed to a resource to read it again."""
+
+    type: Literal["resource_updated"]
+    uri: str
+
+
+# From the loader to the server: its state.
+
+
+class Initialize(TypedDict):
+    """The API was installed. `json` is the option sources: `{window, attributes, argument}`.
+
+    `serves` is false if another runtime already serves the page.
+    """
+
+    type: Literal["initialize"]
+    serves: bool
+    json: str
+
+
+class Cleanup(TypedDict):
+    """The API was removed."""
+
+    type: Literal["cleanup"]
+
+
+class Serve(TypedDict):
+    """The tools files have run, so open the transports. The result says that requests may come."""
+
+    type: Literal["serve"]
+    id: int
+
+
+class PageHide(TypedDict):
+    """The page is navigating away, so answer everything that is running."""
+
+    type: Literal["pagehide"]
+
+
+class RegistrationsChanged(TypedDict):
+    """What was removed and added since the last such message. Clients get one notification for all of it."""
+
+    type: Literal["registrations_changed"]
+    removed: list[int]
+    added: list[RegistrationInfo]
+
+
+class ExternalToolsChanged(TypedDict):
+    """The wrapped context or a frame announced a change to its tools."""
+
+    type: Literal["external_tools_changed"]
+
+
+class WaitStarted(TypedDict):
+    """The page gave `waitForToolsUntil` a promise."""
+
+    type: Literal["wait_started"]
+    waitId: int
+
+
+class WaitEnded(TypedDict):
+    """That promise settled."""
+
+    type: Literal["wait_ended"]
+    waitId: int
+
+
+class SetMock(TypedDict):
+    """Answer calls to a tool with `json`. Without it, remove the mock."""
+
+    type: Literal["set_mock"]
+    name: str
+    json: NotRequired[str]
+
+
+class ClearToolCalls(TypedDict):
+    """Empty the history of calls."""
+
+    type: Literal["clear_tool_calls"]
+
+
+class TransportMessage(TypedDict):
+    """A client posted `json` as its payload. The loader has checked the envelope and the source window."""
+
+    type: Literal["transport_message"]
+    transport: TransportName
+    origin: str
+    json: str
+
+
+# From the loader to the server: the page's requests. `registration` is what had the name when the page asked.
+# The call is bound to it, even if it is removed while Python starts.
+
+
+class CallTool(TypedDict):
+    """`callTool`, with the arguments in `json`. `name` is null if the page gave no string."""
+
+    type: Literal["call_tool"]
+    id: int
+    name: str | None
+    registration: RegistrationInfo | None
+    json: str
+
+
+class ExecuteToolForTesting(TypedDict):
+    """`modelContextTesting.executeTool`. `json` is what it was given, which is usually JSON text itself."""
+
+    type: Literal["execute_tool_for_testing"]
+    id: int
+    name: str | None
+    registration: RegistrationInfo | None
+    json: str
+
+
+class ExecuteTool(TypedDict):
+    """The standard's `executeTool`, with the input in `json` and its `typeof` in `inputType`."""
+
+    type: Literal["execute_tool"]
+    id: int
+    name: str
+    registration: RegistrationInfo | None
+    inputType: str
+    json: str
+
+
+class GetPrompt(TypedDict):
+    """`getPrompt`, with the arguments in `json`."""
+
+    type: Literal["get_prompt"]
+    id: int
+    name: str | None
+    registration: RegistrationInfo | None
+    json: str
+
+
+class ReadResource(TypedDict):
+    """`readResource`."""
+
+    type: Literal["read_resource"]
+    id: int
+    uri: str
+
+
+class GetToolCalls(TypedDict):
+    """`getToolCalls`. It is synchronous, so the server answers before it returns."""
+
+    type: Literal["get_tool_calls"]
+    id: int
+
+
+# From the server to the loader.
+
+
+class Post(TypedDict):
+    """Post the envelope in `json` to a transport's window."""
+
+    type: Literal["post"]
+    transport: TransportName
+    targetOrigin: str
+    json: str
+
+
+class ExternalTools(TypedDict):
+    """`json` lists the descriptors of the tools that the wrapped context and frames have, for `listTools`."""
+
+    type: Literal["external_tools"]
+    json: str
+
+
+class ToolEvent(TypedDict):
+    """Fire one of the standard's events about a call."""
+
+    type: Literal["tool_event"]
+    event: ToolEventType
+    toolName: str
+
+
+# Between a provider and the loader. Here, and in `invoke`, `registrationId` is the provider's own number.
+
+
+class Register(TypedDict):
+    """Add a tool, resource or prompt, with its descriptor in `json`."""
+
+    type: Literal["register"]
+    registrationId: int
+    kind: Kind
+    completes: bool
+    json: str
+
+
+class RegistrationRefused(TypedDict):
+    """The loader did not add it. On the page's thread this arrives before `register` returns."""
+
+    type: Literal["registration_refused"]
+    registrationId: int
+    message: str
+
+
+class Unregister(TypedDict):
+    """Remove it."""
+
+    type: Literal["unregister"]
+    registrationId: int
+
+
+# From the loader to the tool host.
+
+
+class RunFiles(TypedDict):
+    """Run the tag's tools files in order. One that fails is reported to the console and remembered."""
+
+    type: Literal["run_files"]
+    id: int
+    urls: list[str]
+
+
+class CheckFiles(TypedDict):
+    """`WebMCP.start`: fail if a tools file did. After the first check, try those files again."""
+
+    type: Literal["check_files"]
+    id: int
+
+
+class RunSource(TypedDict):
+    """`WebMCP.runPython`."""
+
+    type: Literal["run_source"]
+    id: int
+    source: str
+
+
+Answer = Result | Failure
+PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest
+ServerNotification = (
+    Initialize
+    | Cleanup
+    | PageHide
+    | RegistrationsChanged
+    | ExternalToolsChanged
+    | WaitStarted
+    | WaitEnded
+    | SetMock
+    | ClearToolCalls
+    | TransportMessage
+    | Progress
+    | Log
+    | ResourceUpdated
+)
+ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | Answer | Cancel
+FromServer = Invoke | Post | ExternalTools | ToolEvent | Answer | Cancel
+
+ToProvider = Invoke | RegistrationRefused | Answer | Cancel
+FromProvider = Register | Unregister | Progress | Log | ClientRequest | ResourceUpdated | Answer | Cancel
+
+ToolHostRequest = RunFiles | CheckFiles | RunSource
+ToToolHost = ToolHostRequest | ToProvider

@@ -1,0 +1,1 @@
+"""The server in the page: it exchanges messages with the loader, and imports no `js`."""

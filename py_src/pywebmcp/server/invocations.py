@@ -1,0 +1,95 @@
+"""The calls whose callbacks the loader is running: it gets `invoke`, and reports back by that id."""
+
+import logging
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from ..core.call import Call, Callback, Caller
+from ..core.errors import AuthorError, LimitExceeded
+from ..core.limits import decode, encode
+from ..core.results import StandardResult, TextOnly
+from ..protocol.answers import to_outcome
+from ..protocol.messages import Answer, Log, Progress
+from .environment import Send
+
+log = logging.getLogger("pywebmcp.WebModelContext")
+
+
+class TextCaller(Caller):
+    """The page, calling the standard's `executeTool`, which returns a result as JavaScript writes it."""
+
+
+@dataclass(frozen=True)
+class _Invocation:
+    name: str
+    call: Call
+
+
+class Invocations:
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self._next_id = count(1).__next__
+        self._running: dict[int, _Invocation] = {}
+
+    def invoke(
+        self, registration_id: int | None, name: str, callback: Callback, arguments: Any, call: Call
+    ) -> None:
+        text = encode(arguments, "The call")
+        call_id = self._next_id()
+        self._running[call_id] = _Invocation(name, call)
+        call.on_cancel(lambda: self._cancel(call_id))
+        self._send(
+            {
+                "type": "invoke",
+                "id": call_id,
+                "registrationId": registration_id,
+                "callback": callback,
+                "name": name,
+                "capabilities": call.caller.capabilities() if call.caller.is_client else None,
+                "json": text,
+            }
+        )
+
+    def invoke_unregistered(self, name: str, arguments: Any, call: Call) -> None:
+        """Let a `toolcall` listener answer for a tool that is not registered."""
+        self.invoke(None, name, "execute", arguments, call)
+
+    def caller(self, call_id: int) -> Caller:
+        """Return who made a call. Once it has ended, that is a caller who ignores reports."""
+        invocation = self._running.get(call_id)
+        return invocation.call.caller if invocation else Caller()
+
+    def receive_answer(self, answer: Answer) -> None:
+        if invocation := self._running.pop(answer["id"], None):
+            invocation.call.finish(_outcome(answer, invocation))
+
+    def receive_report(self, message: Progress | Log) -> None:
+        caller = self.caller(message["callId"])
+        try:
+            report = decode(message["json"], "The message")
+            if message["type"] == "progress":
+                caller.progress(report.get("progress"), report.get("total"), report.get("message"))
+            else:
+                caller.log(report.get("level"), report.get("data"), report.get("logger"))
+        except (AuthorError, LimitExceeded) as error:
+            log.warning("%s", error)
+
+    def _cancel(self, call_id: int) -> None:
+        if self._running.pop(call_id, None):
+            self._send({"type": "cancel", "id": call_id})
+
+
+def _outcome(answer: Answer, invocation: _Invocation) -> Any:
+    subject = f'The result of "{invocation.name}"'
+    if answer["type"] == "error" or "format" not in answer:
+        return to_outcome(answer, subject)
+    if answer["format"] == "form":
+        return StandardResult.of(to_outcome(answer, subject))
+    text = answer.get("json", "undefined")
+    if isinstance(invocation.call.caller, TextCaller):
+        return TextOnly(text)
+    try:
+        return to_outcome(answer, subject) if "json" in answer else TextOnly(text)
+    except ValueError:
+        return TextOnly(text)
