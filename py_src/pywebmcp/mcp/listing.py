@@ -34,8 +34,9 @@ def _common(entry: Entry) -> Json:
 
 
 def _hints(annotations: Json) -> Json:
+    """A hint is true if JavaScript takes it as true, unless it is "false". See tests/cases/hints.json."""
     return {
-        name: bool(value) and value != "false" if name.endswith("Hint") else value
+        name: value not in (False, "", "false") if name.endswith("Hint") else value
         for name, value in annotations.items()
         if value is not None and (name != "title" or isinstance(value, str))
     }

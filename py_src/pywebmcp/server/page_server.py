@@ -161,6 +161,7 @@ class PageServer:
         self._on_cleanup.close()
         self._options = self._external_tools = None
         self._registry.set_external([])
+        self._changed_kinds.clear()
         self._recorder.clear_history()
         log.debug("Cleaned up")
 
