@@ -2,11 +2,25 @@
 
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pywebmcp.core import options
+from support.site import TESTS
 from support.strategies import json_values
+
+CASES = json.loads((TESTS / "cases/options.json").read_bytes())
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_options_have_the_same_precedence_as_in_the_loader(case):
+    read = options.read(case.get("window"), case.get("attributes", {}), case.get("argument"))
+    tab, iframe = (server if server.enabled and not read.errors else None for server in read.servers.values())
+    assert (tab and tab.channel) == case["tabChannel"]
+    assert (iframe and iframe.channel) == case["iframeChannel"]
+    assert (iframe and iframe.allowed and sorted(iframe.allowed.origins)) == case["iframeOrigins"]
+    assert read.warnings == []
 
 
 def test_sources_merge_key_by_key_and_the_iframe_servers_own_list_wins():

@@ -1,0 +1,59 @@
+"""Running tools files, reporting those that fail, and trying them again."""
+
+from pywebmcp.core.catalogue import Declaration, catalogue
+
+
+def tool_source(name):
+    return (
+        f"from pywebmcp import tool\n@tool\ndef {name}(n: int) -> int:\n    'Double it.'\n    return 2 * n\n"
+    )
+
+
+def test_a_files_tool_is_registered_and_answers(loader):
+    loader.downloads.files["/first.py"] = tool_source("double")
+    assert loader.request("run_files", urls=["/first.py"]) is None
+    assert loader.request("check_files") is None
+    assert loader.call("double", n=4)["structuredContent"] == {"result": 8}
+    assert loader.call("double", n="four").startswith("InvalidArguments:")
+
+
+def test_a_file_that_fails_is_reported_and_undone_and_the_next_one_runs(loader, caplog):
+    loader.downloads.files = {"/broken.py": tool_source("undone") + "1 / 0", "/fine.py": tool_source("kept")}
+    assert loader.request("run_files", urls=["/missing.py", "/broken.py", "/fine.py"]) is None
+    assert list(loader.registered) == ["kept"]
+    missing, broken = caplog.messages
+    assert broken.startswith("/broken.py, line 6: ZeroDivisionError")
+    assert loader.request("check_files") == f"AuthorError: {missing}\n{broken}"
+
+
+def test_only_failed_files_are_tried_again_and_not_by_the_first_check(loader):
+    loader.downloads.files["/fine.py"] = ""
+    loader.request("run_files", urls=["/late.py", "/fine.py"])
+    loader.downloads.files["/late.py"] = tool_source("late")
+    assert loader.request("check_files") == "AuthorError: /late.py answered 404."
+    assert loader.request_all({"type": "check_files"}, {"type": "check_files"}) == [None, None]
+    assert loader.downloads.fetched == ["/late.py", "/fine.py", "/late.py"]
+    assert list(loader.registered) == ["late"]
+
+
+def test_an_unexpected_failure_names_the_file(loader):
+    async def fail():
+        raise OSError("No space left")
+
+    loader.downloads.load_authoring = fail
+    loader.request("run_files", urls=["/first.py"])
+    assert loader.request("check_files") == "AuthorError: /first.py: No space left"
+
+
+def test_a_refused_registration_fails_at_the_authors_line(loader):
+    loader.taken.add("double")
+    outcome = loader.request("run_source", source=tool_source("double"))
+    assert outcome == 'AuthorError: runPython #1, line 2: The tool "double" is already registered.'
+    assert catalogue.declarations == {}
+
+
+def test_start_registers_earlier_declarations_and_reports_those_refused(loader, caplog):
+    loader.taken.add("a")
+    catalogue.declarations = {("tool", name): Declaration("tool", {"name": name}, {}) for name in "ab"}
+    loader.host.start()
+    assert (list(loader.registered), caplog.messages) == (["b"], ['The tool "a" is already registered.'])
