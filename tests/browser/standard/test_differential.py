@@ -12,6 +12,7 @@ import pytest
 from support.site import ALLOW_ANY_ORIGIN, ROOT
 from support.visit import TAG
 
+RECORDED_CHROMIUM = "156"
 HERE = Path(__file__).parent
 DIFFERENCES = json.loads((HERE / "differences.json").read_text(encoding="utf-8"))
 PAGES = {
@@ -21,6 +22,23 @@ PAGES = {
     "unkeyed.html": {"Origin-Agent-Cluster": "?0"},
 }
 PLAY = """async ([file, name]) => (await import("./harness.js")).play((await import(`./${file}.js`))[name])"""
+
+
+@pytest.fixture(scope="module")
+def recorded_chromium(native_browser):
+    """Skips a comparison with any other major version, whose differences would not be our faults."""
+    if native_browser.version.partition(".")[0] != RECORDED_CHROMIUM:
+        pytest.skip(
+            f"This test compares with Chromium {RECORDED_CHROMIUM}, but found {native_browser.version}. "
+            "To run it, set PYWEBMCP_CHROMIUM to the executable of a Chromium or Chrome for Testing "
+            f"{RECORDED_CHROMIUM}. To move to the installed version, change RECORDED_CHROMIUM in "
+            f"{Path(__file__).name} and run it with -vv. Follow each new difference in the polyfill, or, if "
+            "that would break released behaviour, record it in differences.json and give the reason in "
+            f"docs/standard.md. Then update the docs that name Chromium {RECORDED_CHROMIUM}."
+        )
+
+
+compares_with_chromium = pytest.mark.usefixtures("recorded_chromium")
 
 
 def scenarios(file):
@@ -55,6 +73,7 @@ def differing(native, ours):
     }
 
 
+@compares_with_chromium
 @pytest.mark.parametrize(
     ("file", "state"),
     [
@@ -90,6 +109,7 @@ def test_the_manual_gives_a_reason_for_each_difference_and_for_no_other():
     assert cited == {key.partition("/")[0] for cases in DIFFERENCES.values() for key in cases}
 
 
+@compares_with_chromium
 def test_plain_http_has_the_submit_additions_and_no_context(bundle, native_page, page):
     def observe_on(target, tag):
         target.route("**/*", lambda route: route.fulfill(body=tag, content_type="text/html"))
@@ -103,6 +123,7 @@ def test_plain_http_has_the_submit_additions_and_no_context(bundle, native_page,
     assert observe_on(page, TAG) == observe_on(native_page, "") == [False, False, False, True, True]
 
 
+@compares_with_chromium
 def test_a_file_page_registers_and_lists(site, tmp_path, native_page, page):
     def observe_on(target, tag):
         (tmp_path / "page.html").write_text(tag)
