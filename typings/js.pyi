@@ -23,6 +23,7 @@ class Prototype(JsProxy, Generic[_T_co]):
 class Collection(JsProxy, Generic[_T_co]):
     """A read-only list of the DOM, such as a NodeList or a CSSRuleList."""
 
+    length: int
     def __iter__(self) -> Iterator[_T_co]: ...
 
 class Array(JsProxy, Generic[_T]):

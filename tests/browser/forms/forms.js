@@ -32,3 +32,7 @@ export async function submitDuringCall(handler) {
   postMessage("mark");
   return [await early.promise, JSON.stringify(await reply)];
 }
+
+export function defineElement(name, formAssociated) {
+  customElements.define(name, Object.assign(class extends HTMLElement {}, { formAssociated }));
+}

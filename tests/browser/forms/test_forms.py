@@ -162,3 +162,22 @@ def test_shadow_roots_made_before_python_starts_are_searched(site, page):
           return [...tools.map((tool) => tool.name), await document.modelContext.executeTool(tools[1])];
         }"""
     ) == ["closed", "parsed", "1"]
+
+
+def test_each_form_associated_custom_element_gets_one_warning(visit, webmcp):
+    visit.open("""<form id=order toolname=order tooldescription=d>
+        <input name=note><star-rating name=stars></star-rating><plain-box></plain-box>
+      </form>
+      <late-picker form=order></late-picker>
+      <form><star-rating name=unrelated></star-rating></form>""")
+    visit.call(scenarios.defineElement, "star-rating", True)
+    visit.call(scenarios.defineElement, "plain-box", False)
+    assert webmcp.tools()["order"]["inputSchema"]["properties"].keys() == {"note"}
+    visit.run("order.setAttribute('toolname', 'renamed')")
+    webmcp.wait_for_tool("renamed")
+    visit.call(scenarios.defineElement, "late-picker", True)
+    visit.logged("<late-picker>")
+    assert [line.partition(", because")[0] for line in visit.console] == [
+        'warning: pywebmcp: <star-rating name="stars"> is left out of <form toolname="order">',
+        'warning: pywebmcp: <late-picker> is left out of <form toolname="renamed">',
+    ]

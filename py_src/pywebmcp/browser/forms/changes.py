@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 
@@ -31,6 +32,7 @@ def observe_forms(
     """Pass the forms to `on_change` now and after each change. Return a function that stops observing."""
     options = to_js(_OBSERVER_OPTIONS)
     observed: js.Set[js.DocumentOrShadowRoot] = js.Set.new()
+    scheduled_scan: asyncio.Handle | None = None
 
     def scan(*_records: object) -> None:
         nonlocal observed
@@ -44,12 +46,24 @@ def observe_forms(
     def on_attach_shadow(_host: js.Element, tree: js.ShadowRoot) -> None:
         observer.observe(tree, options)
 
+    def cancel_scheduled_scan() -> None:
+        if scheduled_scan:
+            scheduled_scan.cancel()
+
+    def on_define(_registry: object, _result: object) -> None:
+        # A library defines many elements in a row, and one scan covers them all.
+        nonlocal scheduled_scan
+        cancel_scheduled_scan()
+        scheduled_scan = asyncio.get_event_loop().call_soon(scan)
+
     proxy = create_proxy(scan)
     observer = js.MutationObserver.new(proxy)
     cleanup = ExitStack()
     cleanup.callback(proxy.destroy)
     cleanup.callback(observer.disconnect)
-    # A MutationObserver does not report that an element got a shadow tree.
+    cleanup.callback(cancel_scheduled_scan)
+    # A MutationObserver does not report that an element got a shadow tree, or a definition.
+    cleanup.enter_context(after_call(helpers, "CustomElementRegistry", "define", on_define))
     cleanup.enter_context(after_call(helpers, "Element", "attachShadow", on_attach_shadow))
     scan()
     return cleanup.close

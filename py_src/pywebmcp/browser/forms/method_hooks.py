@@ -11,7 +11,7 @@ from pyodide.ffi import create_proxy
 
 from .helpers import FormHelpers
 
-Interface = Literal["Element", "HTMLFormElement"]
+Interface = Literal["CustomElementRegistry", "Element", "HTMLFormElement"]
 CallListener = Callable[[Any, Any], None]
 """Takes the receiver and the result of a call, whose types depend on the method."""
 

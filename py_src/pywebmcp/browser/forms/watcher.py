@@ -11,6 +11,7 @@ from ...core.catalogue import Declaration, Registrar
 from ...core.errors import AuthorError, ExecutionError
 from . import dom
 from .changes import observe_forms
+from .custom_elements import CustomElementWarnings
 from .fields import read_fields
 from .helpers import FireEvent, FormHelpers
 from .schema import input_schema
@@ -30,12 +31,14 @@ class FormTool:
         registrar: Registrar,
         fire_event: FireEvent,
         styles: StyleRestorer,
+        warnings: CustomElementWarnings,
     ) -> None:
         self._form = form
         self._helpers = helpers
         self._registrar = registrar
         self._fire_event = fire_event
         self._styles = styles
+        self._warnings = warnings
         self._descriptor: Json = {}
         self._structure: object = None
         self._markup: str | None = None
@@ -47,6 +50,7 @@ class FormTool:
         if markup == self._markup:
             return False
         self._markup = markup
+        self._warnings.report(self._form)
         fields = read_fields(self._form).values()
         descriptor: Json = {
             key: value
@@ -110,6 +114,7 @@ def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> 
     """Keep the document's forms registered as tools. Return a function that stops and unregisters them."""
     tools: dict[int, FormTool] = {}
     styles = StyleRestorer()
+    warnings = CustomElementWarnings()
 
     def update(elements: Iterable[js.HTMLFormElement]) -> None:
         forms = {form.js_id: form for form in elements}
@@ -122,7 +127,7 @@ def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> 
             if root.js_id not in markups:
                 markups[root.js_id] = _markup(root)
             if key not in tools:
-                tools[key] = FormTool(form, helpers, registrar, fire_event, styles)
+                tools[key] = FormTool(form, helpers, registrar, fire_event, styles, warnings)
             if tools[key].refresh(markups[root.js_id]):
                 changed.append(tools[key])
         # Register only after every changed tool is unregistered, so that forms can swap names.
@@ -140,4 +145,6 @@ def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> 
 
 def _markup(root: js.DocumentOrShadowRoot) -> str:
     """Return all the markup that defines a tree's forms. Comparing it is far cheaper than reading them."""
-    return dom.read_all(root.querySelectorAll(_FORM_MARKUP), js.Element, "outerHTML").join("")
+    markup = dom.read_all(root.querySelectorAll(_FORM_MARKUP), js.Element, "outerHTML").join("")
+    # Defining a custom element can add controls to a form without changing any markup.
+    return f"{markup}{root.querySelectorAll(':not(:defined)').length}"
