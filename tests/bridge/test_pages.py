@@ -30,7 +30,8 @@ def visit(bridge, site, script, head=""):
     bridge.go(site.add(f"/page{len(site.requests)}", html(NAVIGATION_TOOLS + script, head)))
 
 
-def test_a_page_with_only_the_native_api_is_served(bridge, site):
+@pytest.mark.parametrize("head", ["", "<script src=/lib/draft-tool.js></script>"], ids=["chromium", "draft"])
+def test_a_page_with_only_the_native_api_is_served(bridge, site, head):
     visit(
         bridge,
         site,
@@ -40,8 +41,12 @@ def test_a_page_with_only_the_native_api_is_served(bridge, site):
         tool("throws", () => { throw new Error("no"); });
         tool("broken", () => ({ content: [{ type: "image" }] }));
         tool("more", async () => (await tool("added", () => "new"), "done"));
+        tool("pay", () => "paid", { annotations: { consequentialHint: true } });
         """,
+        head,
     )
+    pay = bridge.tools()["pay"]
+    assert (pay.annotations.destructive_hint, pay.meta) == (True, {"webmcp/consequentialHint": True})
     assert bridge.tools()["echo"].input_schema["properties"] == {"text": {"type": "string"}}
     assert bridge.call("echo", text='é "</script>" 😀') == 'é "</script>" 😀'
     assert bridge.call_tool("object").structured_content == {"count": 2}

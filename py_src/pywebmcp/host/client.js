@@ -67,13 +67,26 @@
     clearTimeout(timer);
   }
 
-  /** The browser's tools by name. Frames may repeat a name, and then the top window's tool wins. */
+  /**
+   * The browser's tools by name. Frames may repeat a name, and then the top window's tool wins.
+   * A tool whose owner is unknown is left out: the draft's `source` is null once its document is gone.
+   */
   async function nativeTools() {
     const tools = new Map();
     for (const tool of await document.modelContext.getTools()) {
-      if (!tools.has(tool.name) || tool.window === window) tools.set(tool.name, tool);
+      const owner = tool.source ?? tool.window;
+      if (owner && (owner === window || !tools.has(tool.name))) tools.set(tool.name, tool);
     }
     return tools;
+  }
+
+  /** The draft's tools have `source` where Chromium 156's have `window`. Our polyfill's have both. */
+  const followsDraft = (tool) => !("window" in tool);
+
+  /** Calls a tool. The draft returns a text result as a JSON string, which this unquotes. */
+  async function executeNative(tool, input, signal) {
+    const text = await document.modelContext.executeTool(tool, input, { signal });
+    return followsDraft(tool) && text?.startsWith('"') ? JSON.parse(text) : text;
   }
 
   const textResult = (text) => ({ content: [{ type: "text", text }] });
@@ -107,18 +120,19 @@
           title: tool.title || undefined,
           description: tool.description,
           inputSchema: tool.inputSchema ?? { type: "object", properties: {} },
-          annotations: tool.annotations,
+          annotations: tool.annotations ?? undefined,
         })),
       },
     }),
     "tools/call": async ({ name, arguments: input }, signal) => {
       const tool = (await nativeTools()).get(name);
-      if (!tool) return { error: { code: errorCodes.invalidParams, message: `Unknown tool: ${name}` } };
+      const unknownTool = { error: { code: errorCodes.invalidParams, message: `Unknown tool: ${name}` } };
+      if (!tool) return unknownTool;
       try {
-        return {
-          result: nativeResult(await document.modelContext.executeTool(tool, input ?? {}, { signal })),
-        };
+        return { result: nativeResult(await executeNative(tool, input ?? {}, signal)) };
       } catch (error) {
+        // The tool was unregistered after it was listed, so it did not run.
+        if (followsDraft(tool) && error?.name === "NotFoundError") return unknownTool;
         return { result: { ...textResult(String(error?.message ?? error)), isError: true } };
       }
     },

@@ -10,6 +10,7 @@ from pywebmcp.core.call import Json as Json
 from pywebmcp.core.results import text_result
 from pywebmcp.core.version import VERSION
 from pywebmcp.mcp import jsonrpc
+from pywebmcp.mcp.hints import translate_consequential_hint
 
 SCRIPT = files(__package__).joinpath("client.js").read_text(encoding="utf-8")
 CONNECT = "(client, ms) => client.connect(ms)"
@@ -101,14 +102,18 @@ def parse_arguments(text: str | bytes) -> Json:
     return arguments
 
 
-def result_of(reply: Json) -> Json:
-    """The result in a reply. Raises `RequestFailed` if it holds an error."""
+def result_of(method: str, reply: Json) -> Json:
+    """The result in the reply to a request. Raises `RequestFailed` if it holds an error."""
     match reply:
         case {"error": {"code": int(code), "message": str(message)} as error}:
             raise RequestFailed(code, message, error.get("data"))
         case {"result": {"metadata": {"navigationInterrupted": True}}}:
             # Before version 5, @mcp-b/global reports a call that navigation interrupted as a success.
             raise interrupted(NAVIGATED)
+        case {"result": {"tools": list(tools)} as result} if method == "tools/list":
+            # Our runtime has done this already, but the browser's API and other runtimes have not.
+            tools = [translate_consequential_hint(tool) if isinstance(tool, dict) else tool for tool in tools]
+            return {**result, "tools": tools}
         case {"result": dict(result)}:
             return result
     raise PageError(f"The page sent a reply that is not JSON-RPC: {json.dumps(reply)[:200]}")

@@ -166,7 +166,7 @@ class WebMCP:
                 else:
                     self._handle_message(handle, message)
             if reply is not None:
-                return client.result_of(reply)
+                return client.result_of(method, reply)
             texts = self._evaluate(handle, client.RECEIVE, self.timeout * 1000)
         self._evaluate(handle, client.SEND, client.encode(client.cancellation(request)))
         raise client.timed_out(method, self.timeout, "`timeout`")

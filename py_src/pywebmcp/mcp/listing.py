@@ -6,6 +6,7 @@ from typing import Any
 from ..core import schemas
 from ..core.call import Json
 from ..core.registry import Entry
+from .hints import translate_consequential_hint
 
 _COMMON_MEMBERS = {"title": str, "description": str, "_meta": dict}
 
@@ -48,7 +49,7 @@ def _tool(entry: Entry, modern: bool) -> Json:
         listed["outputSchema"] = schemas.wrapped(schema) if entry.wraps_output and not modern else schema
     if isinstance(annotations := entry.descriptor.get("annotations"), dict):
         listed["annotations"] = _hints(annotations)
-    return listed
+    return translate_consequential_hint(listed)
 
 
 def _resource(entry: Entry, modern: bool) -> Json:

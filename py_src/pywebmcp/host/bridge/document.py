@@ -142,7 +142,7 @@ class Document:
         if progress:
             self._progress[request_id] = progress
         try:
-            return client.result_of(await reply)
+            return client.result_of(method, await reply)
         except asyncio.CancelledError:
             if method != "initialize":
                 self._send(client.cancellation(request))
