@@ -1,7 +1,7 @@
 // Checks a descriptor and makes a registration of it. It refuses only what Chromium does, since real pages are loose.
 
 /** @import { Kind } from "./protocol.js" */
-/** @import { Invoke, Provided, Registration } from "./types.js" */
+/** @import { Invoke, ProviderCallbacks, Registration } from "./types.js" */
 
 import { createClient } from "./client.js";
 import { invalidState, messageOf } from "./errors.js";
@@ -33,7 +33,7 @@ const invokePageCallback = (main, complete) => (callback, args, call) => {
  * @param {Kind} kind
  * @param {any} descriptor
  * @param {{has(key: string): boolean}} takenKeys
- * @param {Provided} [provided] given if the callbacks are in Python
+ * @param {ProviderCallbacks} [provided] given if the callbacks are in Python
  * @returns {Registration}
  */
 export function createRegistration(kind, descriptor, takenKeys, provided) {

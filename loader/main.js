@@ -4,7 +4,7 @@ import { thisFrame } from "./frames.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { loaderApi } from "./loader-api.js";
 import { keyword, readAttributes, shouldAutoInitialize } from "./options.js";
-import { configureRuntime, loadRuntime, python, request, runtime, startPython } from "./python.js";
+import { configureRuntime, loadRuntime, python, request, runtime, useInterpreter } from "./python.js";
 import { page } from "./state.js";
 
 const api = {
@@ -27,8 +27,8 @@ const internals = {
   version: VERSION,
   api,
   frame: () => page.polyfill && thisFrame,
-  hasInterpreter: () => !!runtime?.isConnected,
-  startPython,
+  hasInterpreter: () => !!(python.pageInterpreter || runtime?.isConnected),
+  useInterpreter,
 };
 
 /**

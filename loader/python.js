@@ -1,7 +1,7 @@
 // Starts Python on demand, and queues requests until it serves.
 
 /** @import { ServerNotification } from "./protocol.js" */
-/** @import { Interpreter, LoaderApi, PageRequest, RequestOptions, Runtime } from "./types.js" */
+/** @import { Interpreter, LoaderApi, LoaderRequest, RequestOptions, Runtime } from "./types.js" */
 
 import { messageOf } from "./errors.js";
 
@@ -13,6 +13,8 @@ export const python = {
   state: "asleep",
   /** The page runs its own Pyodide, which calls `pywebmcp.install()`. */
   isHosted: false,
+  /** The page's own interpreter, once it has made that call. @type {Interpreter | undefined} */
+  pageInterpreter: undefined,
   /** The page has tools written in Python. */
   hasTools: false,
 };
@@ -68,13 +70,21 @@ export function loadRuntime() {
   return loadingRuntime;
 }
 
-/** @param {Interpreter} [interpreter] the page's own, if it has called `pywebmcp.install()` */
-export async function startPython(interpreter) {
-  if (interpreter) runtime?.connect(interpreter);
-  if (!interpreter && (python.state === "starting" || python.state === "serving")) return;
+/**
+ * `pywebmcp.install()` calls this with the page's own interpreter.
+ * @param {Interpreter} interpreter
+ */
+export function useInterpreter(interpreter) {
+  python.pageInterpreter = interpreter;
+  runtime?.connect(interpreter);
+  startPython();
+}
+
+export async function startPython() {
+  if (python.state === "starting" || python.state === "serving") return;
   python.state = "starting";
   try {
-    await (await loadRuntime()).start(interpreter);
+    await (await loadRuntime()).start();
   } catch (cause) {
     const error = Error(`pywebmcp: Python could not start. ${messageOf(cause)}`);
     python.state = "failed";
@@ -116,7 +126,7 @@ export const notify = (message) => runtime?.notify(message);
 
 /**
  * Send Python a request of the page, and return its result.
- * @param {PageRequest} message
+ * @param {LoaderRequest} message
  * @param {RequestOptions} [options]
  * @returns {Promise<any>}
  */

@@ -5,7 +5,7 @@
 /** @type {{installation?: Installation, polyfill?: EventTarget}} */
 export const page = {};
 
-/** The testing API's mocks as JSON text, by tool name. Keeping them here lets Python sleep. @type {Map<string, string>} */
+/** The testing API's mocks as JSON text, by tool name. Setting one does not start Python. @type {Map<string, string>} */
 export const mocks = new Map();
 
 /** An id for each pending promise of `waitForToolsUntil`. @type {Set<number>} */

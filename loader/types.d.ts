@@ -15,13 +15,15 @@ export interface Call {
   signal?: AbortSignal;
   /** Null unless the caller is an MCP client. */
   capabilities: Record<string, any> | null;
+  /** The arguments as the server wrote them, in which large integers are still exact. */
+  json?: string;
 }
 
 /** Runs one of a registration's callbacks. */
 export type Invoke = (callback: protocol.Callback, args: any, call: Call) => unknown;
 
 /** Where a registration's callbacks are, if they are not the page's JavaScript. */
-export interface Provided {
+export interface ProviderCallbacks {
   source: protocol.Source;
   completes: boolean;
   invoke: Invoke;
@@ -72,7 +74,7 @@ export interface Installation {
 }
 
 /** A request that the page's JavaScript makes. The runtime module fills in `registration`. */
-export type PageRequest = WithoutRegistration<WithoutId<protocol.PageRequest>> | ToolHostRequest;
+export type LoaderRequest = WithoutRegistration<WithoutId<protocol.PageRequest>> | ToolHostRequest;
 export type ToolHostRequest = WithoutId<protocol.CheckFiles | protocol.RunSource>;
 type WithoutRegistration<Message> = Message extends unknown ? Omit<Message, "registration"> : never;
 
@@ -84,21 +86,21 @@ export interface RequestOptions {
 
 /** The module that loads on demand, `runtime/index.js`. */
 export interface Runtime {
-  /** Start the server and the tool host in an interpreter. */
+  /** Start the server and the tool host in an interpreter, unless they run already. */
   connect(interpreter: Interpreter): void;
   /** Resolves when the server is ready for requests. It boots an interpreter, unless the page brings one. */
-  start(interpreter?: Interpreter): Promise<void>;
+  start(): Promise<void>;
   readonly isConnected: boolean;
   /** The API was installed, or removed. */
   initialize(): void;
   cleanup(): void;
   /** Send a message to the server, if there is one. A new server is sent the loader's state anyway. */
   notify(message: protocol.ServerNotification): void;
-  request(message: PageRequest, options: RequestOptions, promise: Settlers): void;
+  request(message: LoaderRequest, options: RequestOptions, promise: PromiseResolvers): void;
   getToolCalls(): unknown[];
 }
 
-export interface Settlers {
+export interface PromiseResolvers {
   resolve(value: any): void;
   reject(reason: unknown): void;
 }

@@ -1,7 +1,7 @@
 // Converts between the protocol's `result` and `error` messages and JavaScript's values and errors.
 
 /** @import { Answer, ErrorInfo, Failure, Result } from "../protocol.js" */
-/** @import { Settlers, WithoutId } from "../types.js" */
+/** @import { PromiseResolvers, WithoutId } from "../types.js" */
 
 import { messageOf } from "../errors.js";
 
@@ -34,7 +34,7 @@ export const valueIn = (result) => (result.json === undefined ? undefined : JSON
 
 /**
  * Return the function that settles a page's promise with an answer.
- * @param {Settlers} promise
+ * @param {PromiseResolvers} promise
  * @returns {(answer: Answer) => void}
  */
 export const settle = (promise) => (answer) => {

@@ -74,11 +74,16 @@ export class Channel {
    * @param {AbortSignal} [signal]
    * @returns {Promise<Answer>}
    */
-  call(message, signal) {
+  requestAsync(message, signal) {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      signal?.addEventListener("abort", () => reject(signal.reason));
-      this.request(message, resolve, signal);
+      const onAbort = () => reject(signal?.reason);
+      const onAnswer = (/** @type {Answer} */ answer) => {
+        signal?.removeEventListener("abort", onAbort);
+        resolve(answer);
+      };
+      signal?.addEventListener("abort", onAbort, { once: true });
+      this.request(message, onAnswer, signal);
     });
   }
 

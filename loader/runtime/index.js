@@ -38,17 +38,11 @@ function toolsFileUrls(attribute = "") {
 export function createRuntime(loader) {
   const server = new ServerConnection(loader);
   const forms = new ProviderConnection(loader, server, "form");
-  const toolHost = new ProviderConnection(loader, server, "python", () => serving);
+  const toolHost = new ProviderConnection(loader, server, "python", () => filesRan);
   let isConnected = false;
+  /** @type {Promise<unknown> | undefined} */
+  let filesRan;
   let onConnected = () => {};
-  /** @type {Promise<void>} */
-  const connected = new Promise((resolve) => {
-    onConnected = resolve;
-  });
-  const serving = connected.then(async () => {
-    await toolHost.channel.call({ type: "run_files", urls: toolsFileUrls(loader.attributes.python) });
-    await server.serve();
-  });
 
   /**
    * @param {Interpreter} interpreter
@@ -59,14 +53,36 @@ export function createRuntime(loader) {
     interpreter.start_server(server.port, forms.channel.port, pageObjects(loader));
     interpreter.start_tool_host(toolHost.channel.port, bundle);
     isConnected = true;
-    server.sendState();
-    initializeServer();
+    filesRan = toolHost.channel.requestAsync({
+      type: "run_files",
+      urls: toolsFileUrls(loader.attributes.python),
+    });
     onConnected();
+    server.sendState();
+    initialize();
   }
 
-  function initializeServer() {
+  async function startInterpreter() {
+    const { pageInterpreter, isHosted, hasTools } = loader.python;
+    if (pageInterpreter) {
+      connect(pageInterpreter);
+    } else if (isHosted) {
+      await new Promise((resolve) => {
+        onConnected = () => resolve(undefined);
+      });
+    } else {
+      /** @type {typeof import("./boot.js")} */
+      const { boot } = await loader.importFromBundle(BOOT_PATH);
+      const { interpreter, bundle } = await boot(hasTools);
+      connect(interpreter, bundle);
+    }
+  }
+
+  function initialize() {
     const { installation } = loader.page;
-    if (!installation) return;
+    if (!isConnected || !installation) return;
+    toolHost.registerAll();
+    forms.registerAll();
     server.notify({ type: "initialize", serves: installation.serves, json: installation.options.sources });
   }
 
@@ -75,22 +91,12 @@ export function createRuntime(loader) {
     get isConnected() {
       return isConnected;
     },
-    async start(interpreter) {
-      if (interpreter) {
-        connect(interpreter);
-      } else if (!loader.python.isHosted && !isConnected) {
-        /** @type {typeof import("./boot.js")} */
-        const { boot } = await loader.importFromBundle(BOOT_PATH);
-        const booted = await boot(loader.python.hasTools);
-        connect(booted.interpreter, booted.bundle);
-      }
-      await serving;
+    async start() {
+      if (!isConnected) await startInterpreter();
+      await filesRan;
+      await server.serve();
     },
-    initialize() {
-      if (!isConnected) return;
-      toolHost.registerAll();
-      initializeServer();
-    },
+    initialize,
     cleanup() {
       if (!isConnected) return;
       server.notify({ type: "cleanup" });

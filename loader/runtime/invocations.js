@@ -51,7 +51,9 @@ export class Invocations {
     try {
       const args = JSON.parse(json);
       if (registration) {
-        return describeValue(await runCallback(registration, callback, args, { id, signal, capabilities }));
+        return describeValue(
+          await runCallback(registration, callback, args, { id, signal, capabilities, json }),
+        );
       }
       await undefined; // Leave Python's stack.
       const answer = dispatchToolCall(name, args);

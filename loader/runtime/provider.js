@@ -8,6 +8,9 @@ import { messageOf } from "../errors.js";
 import { ForwardedAnswer, toPageError, valueIn } from "./answers.js";
 import { Channel, unknownMessage } from "./channel.js";
 
+/** No running call has this id, so the server refuses a request that carries it. */
+const ENDED_CALL_ID = 0;
+
 export class ProviderConnection {
   /** @type {Channel<ToToolHost, FromProvider>} */
   channel = new Channel((message) => this.#receive(message));
@@ -20,6 +23,7 @@ export class ProviderConnection {
   #serverCallIds = new Map();
   /** @type {Map<number, AbortController>} */
   #clientRequests = new Map();
+  #isInstalled = false;
   #loader;
   #server;
   #source;
@@ -40,6 +44,7 @@ export class ProviderConnection {
 
   /** Register what was declared while the API was not installed. */
   registerAll() {
+    this.#isInstalled = true;
     for (const declaration of this.#declarations.values()) {
       try {
         declaration.registration = this.#add(declaration.message);
@@ -50,6 +55,7 @@ export class ProviderConnection {
   }
 
   unregisterAll() {
+    this.#isInstalled = false;
     for (const { registration } of this.#declarations.values()) {
       if (registration) this.#loader.remove(registration);
     }
@@ -83,7 +89,7 @@ export class ProviderConnection {
   #register(message) {
     const { registrationId } = message;
     try {
-      const registration = this.#loader.page.installation && this.#add(message);
+      const registration = this.#isInstalled ? this.#add(message) : undefined;
       this.#declarations.set(registrationId, { message, registration });
     } catch (error) {
       this.channel.send({ type: "registration_refused", registrationId, message: messageOf(error) });
@@ -105,9 +111,10 @@ export class ProviderConnection {
       source: this.#source,
       completes,
       invoke: async (callback, args, call) => {
-        if (call.id === null) await this.#ready?.();
+        const isFromWrappedContext = call.id === null;
+        if (isFromWrappedContext) await this.#ready?.();
         const answer = await this.#invoke(registrationId, registration.key, callback, args, call);
-        return call.id === null ? toDirectResult(answer) : this.#forward(answer);
+        return isFromWrappedContext ? toDirectResult(answer) : this.#forward(answer);
       },
     });
     add(registration);
@@ -122,12 +129,12 @@ export class ProviderConnection {
    * @param {Call} call
    * @returns {Promise<Answer>}
    */
-  async #invoke(registrationId, name, callback, args, { id: serverCallId, signal, capabilities }) {
+  async #invoke(registrationId, name, callback, args, call) {
+    const { id: serverCallId, signal, capabilities, json = JSON.stringify(args ?? {}) } = call;
     const id = this.channel.nextId();
     if (serverCallId !== null) this.#serverCallIds.set(id, serverCallId);
     try {
-      const json = JSON.stringify(args ?? {});
-      return await this.channel.call(
+      return await this.channel.requestAsync(
         { type: "invoke", id, registrationId, callback, name, capabilities, json },
         signal,
       );
@@ -146,8 +153,7 @@ export class ProviderConnection {
   #forwardClientRequest({ id, ...request }) {
     const controller = new AbortController();
     this.#clientRequests.set(id, controller);
-    // The server refuses a request for a call that has ended. No call has the id 0.
-    const callId = this.#serverCallIds.get(request.callId ?? 0) ?? 0;
+    const callId = (request.callId && this.#serverCallIds.get(request.callId)) ?? ENDED_CALL_ID;
     this.#server.request({ ...request, callId }, { signal: controller.signal }, (answer) => {
       this.#clientRequests.delete(id);
       this.channel.send({ ...answer, id });

@@ -1,13 +1,13 @@
 // The loader's connection to the server.
 
 /** @import { Answer, FromServer, ServerNotification, ToolEvent, ToServer } from "../protocol.js" */
-/** @import { LoaderApi, PageRequest, Registration, RequestOptions, ToolHostRequest } from "../types.js" */
+/** @import { LoaderApi, LoaderRequest, Registration, RequestOptions, ToolHostRequest } from "../types.js" */
 
 import { settle, valueIn } from "./answers.js";
 import { Channel, unknownMessage } from "./channel.js";
 import { Invocations } from "./invocations.js";
 import { postDuringPageHide, postInMicrotask, postNow } from "./post.js";
-import { describeRegistration, Replica } from "./replica.js";
+import { describeRegistration, ChangeTracker } from "./change-tracker.js";
 
 /**
  * How to post what the server sends while it handles these messages. A microtask would be too late.
@@ -21,9 +21,9 @@ export class ServerConnection {
     (message) => this.#receive(message),
     () => this.#sendChanges(),
   );
-  #replica = new Replica();
-  /** What the page's running requests are bound to, which may have been removed since. @type {Set<RequestOptions>} */
-  #runningRequests = new Set();
+  #changes = new ChangeTracker();
+  /** The page's running requests. Each keeps its registration callable, even once that is removed. @type {Set<RequestOptions>} */
+  #pageRequests = new Set();
   #post = postInMicrotask;
   #loader;
   #invocations;
@@ -42,11 +42,11 @@ export class ServerConnection {
   sendState() {
     const { registrations, changeListeners, mocks, pendingWaits } = this.#loader;
     for (const byKey of Object.values(registrations)) {
-      for (const registration of byKey.values()) this.#replica.record("added", registration);
+      for (const registration of byKey.values()) this.#changes.record("added", registration);
     }
     changeListeners.add((change, registration) => {
-      if (!this.#replica.hasChanges) queueMicrotask(() => this.#sendChanges());
-      this.#replica.record(change, registration);
+      if (!this.#changes.hasChanges) queueMicrotask(() => this.#sendChanges());
+      this.#changes.record(change, registration);
     });
     for (const [name, json] of mocks) this.notify({ type: "set_mock", name: `${name}`, json });
     for (const waitId of pendingWaits) this.notify({ type: "wait_started", waitId });
@@ -71,7 +71,7 @@ export class ServerConnection {
   }
 
   /**
-   * @param {Exclude<PageRequest, ToolHostRequest>} message
+   * @param {Exclude<LoaderRequest, ToolHostRequest>} message
    * @param {RequestOptions} options
    * @param {(answer: Answer) => void} onAnswer
    */
@@ -80,10 +80,10 @@ export class ServerConnection {
     // The standard starts a call whose caller has already given up. Nothing else does.
     if (signal?.aborted && message.type !== "execute_tool") return;
     const finish = () => {
-      this.#runningRequests.delete(options);
+      this.#pageRequests.delete(options);
       signal?.removeEventListener("abort", finish);
     };
-    if (!signal?.aborted) this.#runningRequests.add(options);
+    if (!signal?.aborted) this.#pageRequests.add(options);
     signal?.addEventListener("abort", finish);
     const bound = { ...message, registration: registration ? describeRegistration(registration) : null };
     const onBoundAnswer = (/** @type {Answer} */ answer) => {
@@ -105,7 +105,7 @@ export class ServerConnection {
 
   /** This comes before every other message, so the server never acts on an outdated replica. */
   #sendChanges() {
-    if (this.#replica.hasChanges) this.#channel.send(this.#replica.takeChanges());
+    if (this.#changes.hasChanges) this.#channel.send(this.#changes.takeChanges());
   }
 
   /** @param {Exclude<FromServer, Answer>} message */
@@ -133,7 +133,7 @@ export class ServerConnection {
   #findRegistration(id) {
     if (id === null) return undefined;
     const isBoundToIt = (/** @type {RequestOptions} */ request) => request.registration?.id === id;
-    return this.#replica.get(id) ?? [...this.#runningRequests].find(isBoundToIt)?.registration;
+    return this.#changes.get(id) ?? [...this.#pageRequests].find(isBoundToIt)?.registration;
   }
 
   /** @param {object[]} descriptors */

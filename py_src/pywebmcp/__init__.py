@@ -54,7 +54,13 @@ __all__ = [
 ]
 
 # Lightest first: the last two import pydantic, which a page with no Python tools never fetches.
-_HOMES = ("core.errors", "authoring.errors", "authoring.content", "authoring.context", "authoring.decorators")
+_EXPORTING_MODULES = (
+    "core.errors",
+    "authoring.errors",
+    "authoring.content",
+    "authoring.context",
+    "authoring.decorators",
+)
 
 
 def install() -> None:
@@ -77,6 +83,6 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        modules = (import_module(f".{home}", __name__) for home in _HOMES)
+        modules = (import_module(f".{path}", __name__) for path in _EXPORTING_MODULES)
         value = globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
         return value

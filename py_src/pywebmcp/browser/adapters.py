@@ -21,7 +21,7 @@ _DESCRIPTOR_MEMBERS = ("name", "title", "description", "inputSchema", "outputSch
 
 
 class Adapter:
-    """This base class is for a context of unknown make, which may have `listTools` and `callTool`."""
+    """This base class is for an unrecognised context, which may have `listTools` and `callTool`."""
 
     def __init__(self, context: WrappedContext) -> None:
         self._context = context

@@ -1,5 +1,6 @@
 """`pywebmcp.install()`: gives the loader a page's own interpreter."""
 
+from functools import cache
 from typing import Protocol
 
 import js
@@ -17,12 +18,13 @@ class Loader(Protocol):
 
     def hasInterpreter(self) -> bool: ...
 
-    def startPython(self, interpreter: object) -> object: ...
+    def useInterpreter(self, interpreter: object) -> None: ...
 
 
+@cache
 def install() -> None:
     if catalogue.registrar:
-        return  # This interpreter serves the page already.
+        return  # The loader started this interpreter.
     loader: Loader | None = ffi.member(js.globalThis, "__pywebmcp")
     if loader is None:
         raise RuntimeError(
@@ -36,4 +38,4 @@ def install() -> None:
     if loader.hasInterpreter():
         raise RuntimeError('Another interpreter serves this page. Give the tag data-webmcp-boot="host".')
     # The loader keeps this proxy for the life of the page.
-    loader.startPython(create_proxy(entry_points))
+    loader.useInterpreter(create_proxy(entry_points))

@@ -50,6 +50,12 @@ def _check_depth(text: str, subject: str) -> None:
             raise LimitExceeded(f"{subject} {_TOO_DEEP}")
 
 
+def check_calls_in_flight(count: int) -> None:
+    """Raise `LimitExceeded` if this many calls leave no room for another."""
+    if count >= MAX_CALLS:
+        raise LimitExceeded(f"{MAX_CALLS} calls are in flight, which is the limit.")
+
+
 def decode(text: str, subject: str) -> Any:
     """Parse JSON text, or raise `LimitExceeded` with a message about `subject`."""
     _check_size(text, subject)

@@ -7,8 +7,8 @@ from typing import Any
 
 from . import results
 from .call import Call, Caller, Done, Json
-from .errors import AuthorError, InvalidArguments, LimitExceeded, NotFound, ResourceNotFound
-from .limits import MAX_CALLS, decode
+from .errors import AuthorError, InvalidArguments, NotFound, ResourceNotFound
+from .limits import check_calls_in_flight, decode
 from .patterns import Search
 from .registry import Entry, Registry
 from .testing import Recorder
@@ -80,8 +80,7 @@ class Pipeline:
 
     def begin(self, caller: Caller, done: Done) -> Call:
         """Return a call that counts towards the limit on calls in flight until it ends."""
-        if len(self.calls) >= MAX_CALLS:
-            raise LimitExceeded(f"{MAX_CALLS} calls are in flight, which is the limit.")
+        check_calls_in_flight(len(self.calls))
 
         def end(outcome: Any) -> None:
             self.calls.discard(call)

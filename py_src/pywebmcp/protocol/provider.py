@@ -7,7 +7,7 @@ from typing import Any, assert_never
 from ..core.call import Call, Caller, Done, Json, check_progress, is_number
 from ..core.catalogue import Declaration
 from ..core.errors import AuthorError, ClientError, ExecutionError, LimitExceeded
-from ..core.limits import decode, encode
+from ..core.limits import check_calls_in_flight, decode, encode
 from .answers import to_answer, to_outcome
 from .messages import Answer, FromProvider, Invoke, ToProvider
 
@@ -73,6 +73,8 @@ class Provider:
             self._send(to_answer(call_id, outcome, f'The result of "{name}"'))
 
         def run() -> None:
+            # The browser's own agent does not pass through the server, which counts all other calls.
+            check_calls_in_flight(len(self._calls) - 1)
             if not (declaration := self._declarations.get(message["registrationId"] or 0)):
                 raise ExecutionError(f'"{name}" was removed.')
             declaration.handlers[message["callback"]](decode(message["json"], "The call"), call)

@@ -50,8 +50,8 @@ class PageRequests:
 
         def answer(outcome: Any) -> None:
             self._calls.pop(request_id, None)
-            is_own_error = isinstance(outcome, Exception) and not isinstance(outcome, StandardError)
-            if is_own_error and request_type in _REJECT_WITH_UNKNOWN_ERROR:
+            needs_standard_name = isinstance(outcome, Exception) and not isinstance(outcome, StandardError)
+            if needs_standard_name and request_type in _REJECT_WITH_UNKNOWN_ERROR:
                 outcome = StandardError("UnknownError", str(outcome))
             self._send(to_answer(request_id, outcome))
 

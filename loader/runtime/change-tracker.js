@@ -14,7 +14,7 @@ export function describeRegistration({ id, kind, key, source, descriptor, comple
   return { id, kind, key, source, descriptor, completes, parsesInput, parsesOutput };
 }
 
-export class Replica {
+export class ChangeTracker {
   /** What the server has been sent, by id. @type {Map<number, Registration>} */
   #sent = new Map();
   /** @type {Set<Registration>} */
