@@ -1,6 +1,7 @@
 // The constants that `pywebmcp build` writes into the scripts.
 
 declare const RUNTIME_PATH: string;
+declare const SHARING_PATH: string;
 declare const BOOT_PATH: string;
 declare const VERSION: string;
 /** core/templates.py's expression for the URIs that are no valid template. */

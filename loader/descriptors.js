@@ -81,7 +81,7 @@ export function createRegistration(kind, descriptor, takenKeys, provided) {
     key,
     descriptor: JSON.stringify({
       name,
-      title,
+      title: kind === "tool" && title != null ? `${title}`.toWellFormed() : title,
       description: kind === "tool" ? `${description}` : description,
       annotations,
       mimeType,
@@ -94,6 +94,16 @@ export function createRegistration(kind, descriptor, takenKeys, provided) {
     parsers: { input: input?.parse, output: output?.parse },
     ...(provided ?? { source: "page", completes: !!complete, invoke: invokePageCallback(main, complete) }),
   };
+}
+
+/**
+ * A tool's descriptor for the standard's API. A Python tool returns a whole MCP result there, of which its
+ * `outputSchema` describes only one part.
+ * @param {Registration} tool
+ */
+export function standardDescriptor({ descriptor, source }) {
+  const { outputSchema, ...rest } = JSON.parse(descriptor);
+  return outputSchema && source !== "python" ? { ...rest, outputSchema } : rest;
 }
 
 /**

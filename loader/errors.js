@@ -3,6 +3,9 @@
 /** @param {string} message */
 export const invalidState = (message) => new DOMException(message, "InvalidStateError");
 
+/** @param {string} message */
+export const unknownError = (message) => new DOMException(message, "UnknownError");
+
 /**
  * The text of whatever was thrown.
  * @param {any} thrown

@@ -15,6 +15,7 @@ import {
   remove,
   replace,
 } from "./registrations.js";
+import { executeTool, getTools } from "./standard.js";
 import { nextId, page, pendingWaits } from "./state.js";
 
 /**
@@ -27,7 +28,7 @@ function list(kind) {
     page.installation?.externalToolCount ||
     descendantFrames().some((frame) => frame.tools.size);
   if (python.state === "asleep" && couldBeIncomplete()) startPython();
-  return listDescriptors(registrations[kind]);
+  return listDescriptors(kind);
 }
 
 /** @param {Kind} kind */
@@ -84,9 +85,7 @@ export const coreMethods = {
       pendingWaits.delete(waitId);
       notify({ type: "wait_ended", waitId });
     });
-    // This method shadows the wrapped context's own, so look on its prototype.
-    const context = page.installation?.wrapped?.context;
-    context?.constructor.prototype.waitForToolsUntil?.call(context, promise);
+    page.installation?.wrapped?.waitForToolsUntil?.(promise);
   },
 };
 
@@ -125,15 +124,18 @@ export const extensions = {
 
 /**
  * Create `navigator.modelContext`.
- * @param {any} standard the browser's `document.modelContext`, or our polyfill
+ * @param {any} standard `document.modelContext` or our polyfill. Another polyfill may lack methods.
  */
 export const createNavigatorContext = (standard) =>
   Object.assign(new EventTarget(), extensions, {
     registerTool: registerMethod("tool"),
-    getTools: (/** @type {unknown} */ options) => standard.getTools(options),
+    getTools: (/** @type {any} */ options) =>
+      standard.getTools ? standard.getTools(options) : getTools(options),
     /** @type {(tool: any, args: any, options?: any) => Promise<unknown>} */
-    executeTool: (tool, args, options) =>
-      typeof tool === "string"
-        ? callByName("call_tool", tool, args, options)
-        : standard.executeTool(tool, args, options),
+    executeTool(tool, args, options) {
+      if (typeof tool === "string") return callByName("call_tool", tool, args, options);
+      return standard.executeTool
+        ? standard.executeTool(tool, args, options)
+        : executeTool(tool, args, options);
+    },
   });

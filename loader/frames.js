@@ -1,8 +1,10 @@
-// Lets the polyfills of same-origin frames list and call each other's tools.
+// Finds the polyfills of same-origin frames, and offers them this one's tools.
+
+/** @import { Registration } from "./types.js" */
 
 import { findForms } from "./forms.js";
 import { notify, python, request, toJson, whenServing } from "./python.js";
-import { listDescriptors, registrations } from "./registrations.js";
+import { registrations } from "./registrations.js";
 import { page } from "./state.js";
 
 /** The annotations that the standard has. tests/cases/hints.json compares them with MCP's. */
@@ -58,26 +60,37 @@ function framesIn(root) {
 export const descendantFrames = () => framesIn(window).filter((frame) => frame !== thisFrame);
 
 /** A frame in a shadow root is not in its parent's `frames`, so this one is also searched by itself. */
-export const allFrames = () => [...new Set([...framesIn(top), ...framesIn(window)])];
+export const allFrames = () => [...new Set([...framesIn(top), ...framesIn(window), thisFrame])];
 
 /**
- * A frame's tools, as the standard's `getTools` lists them.
+ * A frame's registrations of tools, once they are complete.
  * @param {Frame} frame
  */
-export async function listFrameTools(frame) {
+export async function toolsOf(frame) {
   await new Promise((resolve) => frame.whenListIsComplete(resolve));
-  return listDescriptors(frame.tools).map(
-    ({ name, title, description, inputSchema, outputSchema, annotations }) => ({
-      ...(annotations && {
-        annotations: Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
-      }),
-      description,
-      ...(inputSchema && { inputSchema }),
-      name,
-      origin,
-      ...(outputSchema && { outputSchema }),
-      title: `${title ?? ""}`,
-      window: frame.window,
+  return [...frame.tools.values()];
+}
+
+/**
+ * A tool as `getTools` lists it.
+ * @param {any} descriptor
+ * @param {object} owner its window
+ * @param {string} ownerOrigin
+ */
+export function toListedTool(descriptor, owner, ownerOrigin) {
+  const { name, title = "", description, inputSchema, outputSchema, annotations } = descriptor;
+  const tool = {
+    ...(annotations && {
+      annotations: Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
     }),
-  );
+    description,
+    ...(inputSchema && { inputSchema }),
+    name,
+    origin: ownerOrigin,
+    ...(outputSchema && { outputSchema }),
+    title: `${title}`,
+    window: owner,
+  };
+  // The draft's name for `window`. Pages take `window` out and serialise the rest, so this is not enumerable.
+  return Object.defineProperty(tool, "source", { value: owner });
 }

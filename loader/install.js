@@ -1,6 +1,6 @@
 // Puts the API on `document` and `navigator`, and takes it off again.
 
-/** @import { Installation } from "./types.js" */
+/** @import { Installation, WrappedContext } from "./types.js" */
 
 import { defineEventHandlers, eventTargets } from "./events.js";
 import { coreMethods, createNavigatorContext, extensions } from "./extensions.js";
@@ -9,6 +9,7 @@ import { readOptions } from "./options.js";
 import { installPolyfill } from "./polyfill.js";
 import { notify, python, rejectQueued, runtime, startPython } from "./python.js";
 import { clear, KINDS, registrations, toolChangeListeners } from "./registrations.js";
+import { cancelCallsToFrames } from "./standard.js";
 import { page } from "./state.js";
 import { clearAllMockToolResponses, createTestingApi } from "./testing.js";
 import { listen } from "./transports.js";
@@ -33,6 +34,28 @@ function defineUntilAbort(target, members, signal) {
 /** @param {any} host `document` or `navigator` */
 const contextOf = (host) => host.modelContext;
 
+const WRAPPED_METHODS = [
+  "registerTool",
+  "unregisterTool",
+  "getTools",
+  "listTools",
+  "executeTool",
+  "callTool",
+  "waitForToolsUntil",
+  "addEventListener",
+];
+
+/**
+ * Keep the methods of a context before our extensions shadow them.
+ * @param {any} context
+ * @returns {WrappedContext}
+ */
+const captureContext = (context) => ({
+  ...Object.fromEntries(WRAPPED_METHODS.map((name) => [name, context[name]?.bind?.(context)])),
+  takesJsonText: !!context.__isWebMCPPolyfill,
+  testing: /** @type {any} */ (navigator).modelContextTesting,
+});
+
 /**
  * Install both contexts, the testing API and `__mcpBridge`.
  * @param {Installation} installation
@@ -43,7 +66,8 @@ function installApi({ abortController: { signal }, options }) {
   const modelContext = createNavigatorContext(standard);
   const modelContextTesting = createTestingApi(modelContext);
 
-  eventTargets.add(modelContext).add(standard);
+  eventTargets.add(modelContext);
+  if (standard.dispatchEvent) eventTargets.add(standard);
   for (const target of [modelContext, modelContextTesting]) {
     const fireToolChange = () => target.dispatchEvent(new Event("toolchange"));
     defineEventHandlers(target, ["toolchange"]);
@@ -82,6 +106,7 @@ function installApi({ abortController: { signal }, options }) {
 /** A client that outlives this page must not be left waiting. `unload` would disable the back/forward cache. */
 function onPageHide() {
   rejectQueued(Error("The page navigated away."));
+  cancelCallsToFrames();
   notify({ type: "pagehide" });
 }
 
@@ -94,8 +119,7 @@ export function initializeWebModelContext(argument) {
     existing.find((found) => found.__isBrowserMcpServer) ??
     /** @type {any} */ (window).__mcpBridge?.modelContext;
   const context = otherRuntime ?? existing[0];
-  const testing = /** @type {any} */ (navigator).modelContextTesting;
-  const wrapped = context && { context, registerTool: context.registerTool, testing };
+  const wrapped = context && captureContext(context);
   const abortController = new AbortController();
   const { signal } = abortController;
   // Beside a runtime that already serves, a second server would run each call twice.

@@ -1,14 +1,16 @@
 // What the modules that load on demand use of the loader. They are built apart, so they cannot import it.
 
 import { dispatchToolCall, runCallback, ValidationError } from "./callbacks.js";
-import { createRegistration } from "./descriptors.js";
+import { createRegistration, standardDescriptor } from "./descriptors.js";
 import { queueToolsChanged } from "./events.js";
 import { afterCall, agentSubmissions, findForms } from "./forms.js";
-import { descendantFrames, listFrameTools } from "./frames.js";
+import { descendantFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
+import { loadModule } from "./modules.js";
 import { attributes } from "./options.js";
 import { eventInterfaces } from "./polyfill.js";
-import { importFromBundle, python } from "./python.js";
+import { python } from "./python.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
+import { rewritePseudoClasses } from "./selectors.js";
 import { mocks, page, pendingWaits } from "./state.js";
 
 export const loaderApi = {
@@ -17,7 +19,7 @@ export const loaderApi = {
   attributes,
   mocks,
   pendingWaits,
-  importFromBundle,
+  loadModule,
 
   registrations,
   changeListeners,
@@ -32,6 +34,9 @@ export const loaderApi = {
   queueToolsChanged,
   eventInterfaces,
   descendantFrames,
-  listFrameTools,
-  formHelpers: { findForms, afterCall, agentSubmissions },
+  thisFrame,
+  toolsOf,
+  toListedTool,
+  standardDescriptor,
+  formHelpers: { findForms, afterCall, agentSubmissions, rewritePseudoClasses },
 };

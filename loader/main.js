@@ -3,8 +3,9 @@
 import { thisFrame } from "./frames.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { loaderApi } from "./loader-api.js";
+import { configureModules } from "./modules.js";
 import { keyword, readAttributes, shouldAutoInitialize } from "./options.js";
-import { configureRuntime, loadRuntime, python, request, runtime, useInterpreter } from "./python.js";
+import { loadRuntime, python, request, runtime, useInterpreter } from "./python.js";
 import { page } from "./state.js";
 
 const api = {
@@ -41,7 +42,7 @@ export function load(url, tag) {
   if (global.__pywebmcp) return global.__pywebmcp.api;
   Object.defineProperty(window, "__pywebmcp", { value: internals });
   readAttributes(tag);
-  configureRuntime(url, loaderApi);
+  configureModules(url, loaderApi);
   python.isHosted = keyword("boot") === "host";
   python.hasTools = python.isHosted || !!keyword("python");
   if (url.startsWith("file:")) {

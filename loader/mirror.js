@@ -3,6 +3,7 @@
 /** @import { Registration } from "./types.js" */
 
 import { runCallback } from "./callbacks.js";
+import { standardDescriptor } from "./descriptors.js";
 import { page } from "./state.js";
 
 /** With these the browser refuses a frame that lacks permission. Its tools are still served over MCP. */
@@ -14,17 +15,22 @@ const PERMISSION_ERRORS = ["NotAllowedError", "SecurityError", "NotSupportedErro
  * @param {AbortSignal} signal aborts when the tool is removed
  */
 export function mirrorTool(tool, signal) {
-  const { context, registerTool } = page.installation?.wrapped ?? {};
-  if (!registerTool) return undefined;
+  const { wrapped, serves } = page.installation ?? {};
+  if (!wrapped?.registerTool) return undefined;
+  const isStandard = serves && wrapped.getTools;
   /** @type {(args: unknown, options?: {signal?: AbortSignal}) => Promise<unknown>} */
-  const execute = (args, options) =>
-    runCallback(tool, "execute", args, { id: null, signal: options?.signal, capabilities: null });
-  const descriptor = { ...JSON.parse(tool.descriptor), execute };
-  const handle = registerTool.call(context, descriptor, { signal, exposedTo: tool.exposedTo });
-  // Contexts from before `getTools` ignore the signal. On a later one, `unregisterTool` may be our own.
-  if (!context.getTools) {
-    signal.onabort = () => (handle?.unregister ? handle.unregister() : context.unregisterTool?.(tool.key));
-  }
+  const execute = async (args, options) => {
+    const call = { id: null, signal: options?.signal, capabilities: null };
+    const result = await runCallback(tool, "execute", args, call);
+    // Chromium 156 makes this text by itself. In the draft, the call would fail after the tool has run.
+    return isStandard && result === undefined ? "undefined" : result;
+  };
+  const descriptor = isStandard ? standardDescriptor(tool) : JSON.parse(tool.descriptor);
+  const handle = wrapped.registerTool({ ...descriptor, execute }, { signal, exposedTo: tool.exposedTo });
+  // Older contexts ignore the signal, and some throw if the tool is gone already.
+  const unregister = async () =>
+    handle?.unregister ? handle.unregister() : !wrapped.getTools && wrapped.unregisterTool?.(tool.key);
+  signal.onabort = () => unregister().catch(() => {});
   return Promise.resolve(handle).catch((error) => {
     if (!signal.aborted && !PERMISSION_ERRORS.includes(error?.name)) throw error;
   });

@@ -1,11 +1,13 @@
 // The standard's `document.modelContext`, for browsers that have none.
 
-import { checkOrigins } from "./descriptors.js";
 import { invalidState } from "./errors.js";
 import { defineEventHandlers } from "./events.js";
 import { installForms } from "./forms.js";
-import { allFrames, listFrameTools, thisFrame } from "./frames.js";
+import { allFrames, thisFrame } from "./frames.js";
+import { onSharingMessage } from "./permissions.js";
 import { register, toolChangeListeners } from "./registrations.js";
+import { installSelectors } from "./selectors.js";
+import { executeTool, getTools } from "./standard.js";
 import { page } from "./state.js";
 
 const defineToolEvent = () =>
@@ -16,42 +18,26 @@ const defineToolEvent = () =>
      */
     constructor(type, init = {}) {
       super(type, init);
-      this.toolName = `${init?.toolName ?? ""}`;
+      const { toolName = "" } = init ?? {};
+      this.toolName = `${toolName}`;
     }
   };
 
 export const eventInterfaces = { ToolActivatedEvent: defineToolEvent(), ToolCancelEvent: defineToolEvent() };
 
-/**
- * Find the frame that owns a tool from `getTools`, or throw what Chromium does.
- * @param {any} tool
- */
-function findOwner({ name, description, origin: toolOrigin, window: owner }) {
-  if ([name, description, toolOrigin, owner?.closed].includes(undefined)) {
-    throw TypeError("executeTool takes a tool from getTools().");
-  }
-  const parsedOrigin = URL.parse(toolOrigin)?.origin ?? "null";
-  if (parsedOrigin === "null" && location.protocol !== "file:") {
-    throw new DOMException(`The tool "${name}" has an opaque origin.`, "NotSupportedError");
-  }
-  if (owner.closed) throw invalidState(`The frame of the tool "${name}" was removed.`);
-  const frame = allFrames().find((frame) => frame.window === owner);
-  if (frame && [origin, location.origin].includes(parsedOrigin)) return frame;
-  throw new DOMException(
-    `The tool "${name}" is not in a frame of this origin that has the script.`,
-    "UnknownError",
-  );
-}
+/** Only this module may construct a `ModelContext`. */
+const CONSTRUCTOR_KEY = {};
 
 class ModelContext extends EventTarget {
-  constructor() {
-    if (page.polyfill) throw TypeError("Illegal constructor");
+  /** @param {object} [key] */
+  constructor(key = undefined) {
+    if (key !== CONSTRUCTOR_KEY) throw TypeError("Illegal constructor");
     super();
   }
 
-  /** Being private, this also throws if `this` is not the context. */
+  /** Being private, this also throws if `this` is not a context. */
   #checkIsActive() {
-    if (!top) throw invalidState("The frame was removed.");
+    if (!top || this !== page.polyfill) throw invalidState("The document is not shown in a window.");
   }
 
   /**
@@ -65,10 +51,8 @@ class ModelContext extends EventTarget {
 
   /** @param {any} options */
   async getTools(options = {}) {
-    checkOrigins(options?.fromOrigins);
     this.#checkIsActive();
-    const lists = await Promise.all(allFrames().map(listFrameTools));
-    return lists.flat().sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+    return getTools(options);
   }
 
   /**
@@ -78,15 +62,13 @@ class ModelContext extends EventTarget {
    */
   async executeTool(tool, input = {}, options = {}) {
     this.#checkIsActive();
-    const result = findOwner(tool).executeTool(`${tool.name}`, input, options?.signal);
-    // Once a frame is removed, its promises run only callbacks of other frames, so do not simply return one.
-    return new Promise((resolve, reject) => result.then(resolve, reject));
+    return executeTool(tool, input, options);
   }
 }
 
 /** Create the polyfill and, in a secure context, put it on `document`. It stays for the life of the page. */
 export function installPolyfill() {
-  const polyfill = new ModelContext();
+  const polyfill = new ModelContext(CONSTRUCTOR_KEY);
   page.polyfill = polyfill;
   defineEventHandlers(ModelContext.prototype, ["toolchange", "toolactivated", "toolcancel"]);
   for (const name of ["registerTool", "getTools", "executeTool"]) {
@@ -96,14 +78,21 @@ export function installPolyfill() {
     for (const frame of allFrames()) frame.onToolChange(thisFrame);
   });
   installForms();
+  installSelectors();
   if (!isSecureContext) return;
+  addEventListener("message", onSharingMessage);
   for (const [name, value] of Object.entries({ ModelContext, ...eventInterfaces })) {
     Object.defineProperty(value.prototype, Symbol.toStringTag, { value: name, configurable: true });
     Object.defineProperty(value, "name", { value: name });
     Object.defineProperty(window, name, { value, configurable: true, writable: true });
   }
+  // A document without a window, as from `createHTMLDocument`, has a context of its own, which refuses all.
+  const contexts = new WeakMap([[document, polyfill]]);
   Object.defineProperty(Document.prototype, "modelContext", {
-    get: () => polyfill,
+    get() {
+      if (!contexts.has(this)) contexts.set(this, new ModelContext(CONSTRUCTOR_KEY));
+      return contexts.get(this);
+    },
     configurable: true,
     enumerable: true,
   });

@@ -1,12 +1,12 @@
 // Starts Python on demand, and queues requests until it serves.
 
 /** @import { ServerNotification } from "./protocol.js" */
-/** @import { Interpreter, LoaderApi, LoaderRequest, RequestOptions, Runtime } from "./types.js" */
+/** @import { Interpreter, LoaderRequest, RequestOptions, Runtime } from "./types.js" */
 
 import { messageOf } from "./errors.js";
+import { loadModule } from "./modules.js";
 
 const MAX_QUEUED = 1000;
-const IMPORT_TIMEOUT_MS = 20_000;
 
 export const python = {
   /** @type {"asleep" | "starting" | "serving" | "failed"} */
@@ -21,53 +21,13 @@ export const python = {
 
 /** The module that talks to Python, once it has loaded. @type {Runtime | undefined} */
 export let runtime;
-/** @type {Promise<Runtime> | undefined} */
-let loadingRuntime;
-/** @type {LoaderApi} */
-let loaderApi;
-let scriptUrl = "";
-let failures = 0;
 
 /** @type {{deliver: () => void, reject: (error: Error) => void}[]} */
 const queue = [];
 
-/**
- * @param {string} url the address of our script
- * @param {LoaderApi} api
- */
-export function configureRuntime(url, api) {
-  scriptUrl = url;
-  loaderApi = api;
-}
-
-/**
- * Import one of the bundle's modules.
- * @param {string} path
- * @returns {Promise<any>}
- */
-export function importFromBundle(path) {
-  // A browser remembers a failed import for as long as the page lives, so each attempt has its own address.
-  const url = new URL(failures ? `${path}?retry=${failures}` : path, scriptUrl).href;
-  return new Promise((resolve, reject) => {
-    const fail = () => reject(Error(`${url} did not load: check the file, CORS and script-src.`));
-    setTimeout(fail, IMPORT_TIMEOUT_MS);
-    import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(resolve, fail);
-  });
-}
-
-export function loadRuntime() {
-  loadingRuntime ??= importFromBundle(RUNTIME_PATH).then(
-    (module) => {
-      runtime = module.createRuntime(loaderApi);
-      return /** @type {Runtime} */ (runtime);
-    },
-    (error) => {
-      loadingRuntime = undefined;
-      failures++;
-      throw error;
-    },
-  );
-  return loadingRuntime;
+export async function loadRuntime() {
+  runtime = /** @type {Runtime} */ (await loadModule(RUNTIME_PATH));
+  return runtime;
 }
 
 /**
@@ -88,7 +48,6 @@ export async function startPython() {
   } catch (cause) {
     const error = Error(`pywebmcp: Python could not start. ${messageOf(cause)}`);
     python.state = "failed";
-    failures++;
     console.error(error.message);
     rejectQueued(error);
     return;

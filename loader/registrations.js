@@ -6,6 +6,7 @@
 import { checkOrigins, createRegistration } from "./descriptors.js";
 import { nextTask, queueToolsChanged } from "./events.js";
 import { mirrorTool } from "./mirror.js";
+import { canShare, loadSharing } from "./permissions.js";
 
 const MAX_PER_KIND = 10_000;
 
@@ -77,6 +78,15 @@ export function clear(kind) {
 }
 
 /**
+ * Make a tool's `exposedTo` take effect. If that fails, the tool is still registered for this origin.
+ * @param {Registration} registration
+ */
+const share = ({ exposedTo }) =>
+  exposedTo?.length &&
+  canShare() &&
+  loadSharing().catch((error) => console.warn(`pywebmcp: ${error.message}`));
+
+/**
  * Register for the page. A bad descriptor throws, and a refusal that comes later rejects.
  * @param {Kind} kind
  * @param {unknown} descriptor
@@ -91,7 +101,7 @@ export function register(kind, descriptor, options) {
     registration.exposedTo = exposedTo && checkOrigins(exposedTo);
     // If this is not an AbortSignal, it throws before anything is added.
     signal?.throwIfAborted();
-    added = add(registration);
+    added = Promise.all([add(registration), share(registration)]);
     signal?.addEventListener("abort", unregister, { signal: registration.abortController?.signal });
   }
   const registered = Promise.resolve(added).then(() => signal?.throwIfAborted());
@@ -125,9 +135,9 @@ export function replace(descriptorsByKind) {
 }
 
 /**
- * Fresh copies of some registrations' descriptors, without their callbacks.
- * @param {Map<string, Registration>} byKey
+ * Fresh copies of the descriptors of one kind, without their callbacks.
+ * @param {Kind} kind
  * @returns {any[]}
  */
-export const listDescriptors = (byKey) =>
-  [...byKey.values()].map((registration) => JSON.parse(registration.descriptor));
+export const listDescriptors = (kind) =>
+  [...registrations[kind].values()].map((registration) => JSON.parse(registration.descriptor));

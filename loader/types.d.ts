@@ -38,11 +38,16 @@ export interface Registration extends Omit<protocol.RegistrationInfo, "parsesInp
   abortController?: AbortController;
 }
 
-/** The browser's own context, another polyfill, or another runtime that was on the page before us. */
+/** The methods, if it has them, of a context that was on the page before us: the browser's or a library's. */
 export interface WrappedContext {
-  context: any;
-  /** Its `registerTool`, from before we shadowed it. */
   registerTool?: (tool: object, options: object) => any;
+  unregisterTool?: (name: string) => unknown;
+  getTools?: () => any;
+  listTools?: () => any;
+  waitForToolsUntil?: (promise: unknown) => void;
+  addEventListener?: EventTarget["addEventListener"];
+  /** MCP-B's polyfill takes the input of `executeTool` as JSON text. */
+  takesJsonText: boolean;
   /** The `navigator.modelContextTesting` that came with it. */
   testing?: any;
 }

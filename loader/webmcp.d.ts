@@ -111,6 +111,8 @@ export interface RegisteredTool extends Pick<Tool, "name" | "description" | "ann
   outputSchema?: Json;
   origin: string;
   window: Window;
+  /** The draft's name for `window`. Chromium 156's own tools lack it. */
+  readonly source?: Window | null;
 }
 
 export interface RegisterOptions extends CallOptions {

@@ -136,7 +136,6 @@ class Element(Node):
     classList: DOMTokenList
     id: str
     localName: str
-    ownerDocument: Document
     def closest(self, selector: str) -> Element | JsNull: ...
     def getAttribute(self, name: str) -> str | JsNull: ...
     def matches(self, selector: str) -> bool: ...
@@ -173,7 +172,6 @@ class DocumentOrShadowRoot(Node):
     def querySelectorAll(self, selector: str) -> Collection[Element]: ...
 
 class Document(DocumentOrShadowRoot):
-    defaultView: Window
     def createElement(self, name: str) -> HTMLElement: ...
 
 class ShadowRoot(DocumentOrShadowRoot): ...
@@ -237,7 +235,7 @@ class Storage(JsProxy):
     def getItem(self, key: str) -> str | JsNull: ...
 
 class Window(EventTarget):
-    frameElement: Element | JsNull
+    parent: Window
     length: int
 
 class console:

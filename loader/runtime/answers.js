@@ -3,7 +3,7 @@
 /** @import { Answer, ErrorInfo, Failure, Result } from "../protocol.js" */
 /** @import { PromiseResolvers, WithoutId } from "../types.js" */
 
-import { messageOf } from "../errors.js";
+import { messageOf, unknownError } from "../errors.js";
 
 /**
  * The errors that say that the client lacks a capability. If a callback lets one through, the server tells the
@@ -23,7 +23,7 @@ export class ForwardedAnswer {
 /** @param {ErrorInfo} info */
 export function toPageError(info) {
   if (info.name === "TypeError") return TypeError(info.message);
-  if (info.name === "UnknownError") return new DOMException(info.message, info.name);
+  if (info.name === "UnknownError") return unknownError(info.message);
   const error = Error(info.message);
   if (info.name === "MissingCapability") missingCapabilities.set(error, info);
   return error;

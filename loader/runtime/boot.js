@@ -1,6 +1,6 @@
 // Downloads and starts Pyodide.
 
-/** @import { Bundle, Interpreter } from "../types.js" */
+/** @import { Bundle, Interpreter, LoaderApi } from "../types.js" */
 
 import { download, loadFile, markHandled, RETRY, ROOT } from "./download.js";
 
@@ -47,10 +47,10 @@ function yieldToPage() {
 }
 
 /**
- * @param {boolean} hasPythonTools
+ * @param {LoaderApi} loader
  * @returns {Promise<{interpreter: Interpreter, bundle: Bundle}>}
  */
-export async function boot(hasPythonTools) {
+export default async function boot(loader) {
   // The smallest module shows, before any download, whether the page may compile one.
   await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).catch((cause) => {
     throw new Error("The page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", { cause });
@@ -62,7 +62,7 @@ export async function boot(hasPythonTools) {
     loadFile(BUILD.emscripten, (url) => import(url + RETRY)),
   ]);
   // Fetch this after the start-up files, so that it does not compete with them for bandwidth.
-  let authoring = hasPythonTools ? fetchStage("authoring") : undefined;
+  let authoring = loader.python.hasTools ? fetchStage("authoring") : undefined;
 
   // Pyodide only logs a failure to instantiate, and then waits for ever.
   const { promise: instantiationFailure, reject } = Promise.withResolvers();

@@ -10,13 +10,18 @@ import { ServerConnection } from "./server.js";
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
  * @param {LoaderApi} loader
  */
-const pageObjects = ({ page, formHelpers, descendantFrames, listFrameTools }) => ({
+const pageObjects = ({ page, formHelpers, descendantFrames, toolsOf, toListedTool }) => ({
   formHelpers,
   polyfill: () => page.polyfill,
-  wrappedContext: () => page.installation?.wrapped?.context,
+  wrappedContext: () => page.installation?.wrapped,
   wrappedTestingApi: () => page.installation?.wrapped?.testing ?? undefined,
   transportFactory: () => page.installation?.options.createTransport,
-  listFrameTools: async () => (await Promise.all(descendantFrames().map(listFrameTools))).flat(),
+  async listFrameTools() {
+    const lists = descendantFrames().map(async (frame) =>
+      (await toolsOf(frame)).map((tool) => toListedTool(JSON.parse(tool.descriptor), frame.window, origin)),
+    );
+    return (await Promise.all(lists)).flat();
+  },
 });
 
 /**
@@ -35,7 +40,7 @@ function toolsFileUrls(attribute = "") {
  * @param {LoaderApi} loader
  * @returns {Runtime}
  */
-export function createRuntime(loader) {
+export default function createRuntime(loader) {
   const server = new ServerConnection(loader);
   const forms = new ProviderConnection(loader, server, "form");
   const toolHost = new ProviderConnection(loader, server, "python", () => filesRan);
@@ -63,7 +68,7 @@ export function createRuntime(loader) {
   }
 
   async function startInterpreter() {
-    const { pageInterpreter, isHosted, hasTools } = loader.python;
+    const { pageInterpreter, isHosted } = loader.python;
     if (pageInterpreter) {
       connect(pageInterpreter);
     } else if (isHosted) {
@@ -71,9 +76,8 @@ export function createRuntime(loader) {
         onConnected = () => resolve(undefined);
       });
     } else {
-      /** @type {typeof import("./boot.js")} */
-      const { boot } = await loader.importFromBundle(BOOT_PATH);
-      const { interpreter, bundle } = await boot(hasTools);
+      /** @type {{interpreter: Interpreter, bundle: Bundle}} */
+      const { interpreter, bundle } = await loader.loadModule(BOOT_PATH);
       connect(interpreter, bundle);
     }
   }

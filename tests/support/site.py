@@ -1,4 +1,4 @@
-"""A web site on two loopback origins. It serves the bundle, the tests' scripts and what a test adds."""
+"""A web site on three loopback origins. It serves the bundle, the tests' scripts and what a test adds."""
 
 import contextlib
 import functools
@@ -30,15 +30,16 @@ def read_json(request):
 
 
 class Site:
-    """`origin` and `other` serve the same paths. `requests` lists the paths requested from both."""
+    """`origin`, `other` and `third` serve the same paths. `requests` lists the paths requested from any."""
 
     def __init__(self, bundle):
         self.bundle = bundle
         self.requests = []
         self.closed = threading.Event()
         self._routes = {}
-        self._servers = [self._listen(), self._listen()]
-        self.origin, self.other = (f"http://127.0.0.1:{server.server_port}" for server in self._servers)
+        self._servers = [self._listen() for _ in range(3)]
+        origins = (f"http://127.0.0.1:{server.server_port}" for server in self._servers)
+        self.origin, self.other, self.third = origins
 
     def add(self, path, body, headers=None, status=200):
         """Serve text or bytes at a path and return its URL. A function gets the request, and answers it."""

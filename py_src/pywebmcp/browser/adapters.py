@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,8 @@ from pyodide.ffi import JsException, JsProxy, to_js
 
 from ..core.call import Call, Json
 from ..core.errors import AuthorError, ExecutionError
-from ..core.limits import encode
-from ..core.results import StandardResult
+from ..core.limits import decode, encode
+from ..core.results import StandardResult, TextOnly
 from ..core.tasks import finish_with
 from ..server.environment import ExternalTool
 from . import ffi
@@ -32,9 +33,15 @@ class Adapter:
 
     async def list_tools(self) -> list[ExternalTool]:
         return [
-            ExternalTool(tool.name, _is_own(tool), partial(_describe, tool), partial(self._start_call, tool))
+            ExternalTool(
+                tool.name, self._is_own(tool), partial(_describe, tool), partial(self._start_call, tool)
+            )
             for tool in await self._list()
         ]
+
+    def _is_own(self, tool: ListedTool) -> bool:
+        """Whether a tool is this document's. `listTools` has no others."""
+        return True
 
     async def _list(self) -> Iterable[ListedTool]:
         return list(await ffi.resolve(self._context.listTools()))
@@ -74,15 +81,22 @@ class StandardAdapter(Adapter):
     def may_have_tools(self) -> bool:
         return True
 
+    def _is_own(self, tool: ListedTool) -> bool:
+        return _owner(tool) == js.window
+
     async def _list(self) -> Iterable[ListedTool]:
         # The standard also lists the tools of the parent and of siblings, which this page must not serve.
         tools = await ffi.resolve(self._context.getTools())
-        return [tool for tool in tools if _is_own(tool) or _is_descendant(tool.window)]
+        return [tool for tool in tools if self._is_own(tool) or _is_descendant(_owner(tool))]
 
     async def _call(self, tool: ListedTool, arguments: Any, options: JsProxy) -> Any:
+        if not ffi.has(self._context, "executeTool"):
+            return await super()._call(tool, arguments, options)
         text = encode(arguments, "The call")
-        tool_input = text if ffi.has(self._context, "__isWebMCPPolyfill") else js.JSON.parse(text)
-        return await _read_result(self._context.executeTool(tool, tool_input, options))
+        tool_input = text if ffi.has(self._context, "takesJsonText") else js.JSON.parse(text)
+        result = await _read_result(self._context.executeTool(tool, tool_input, options))
+        # The draft dropped `window`, and began to write every result as JSON, strings included.
+        return result if ffi.has(tool, "window") else _unquoted(result)
 
 
 class PolyfillAdapter(StandardAdapter):
@@ -113,16 +127,24 @@ def choose_adapter(page: PageObjects) -> Adapter:
     return Adapter(context)
 
 
-def _is_own(tool: ListedTool) -> bool:
-    return not ffi.has(tool, "window") or bool(ffi.member(tool, "window") == js.window)
+def _owner(tool: ListedTool) -> js.Window | None:
+    """Return the window of a tool from `getTools`, or `None` if it does not say."""
+    return next((ffi.member(tool, name) for name in ("source", "window") if ffi.has(tool, name)), None)
 
 
-def _is_descendant(window: js.Window) -> bool:
-    while frame := window.frameElement:
-        window = frame.ownerDocument.defaultView
+def _is_descendant(window: js.Window | None) -> bool:
+    while window is not None and ffi.has(window, "frameElement"):
+        window = window.parent
         if window == js.window:
             return True
     return False
+
+
+def _unquoted(result: Any) -> Any:
+    if isinstance(result, StandardResult) and result.text and result.text.startswith('"'):
+        with suppress(ValueError):
+            return TextOnly(decode(result.text, "The result"))
+    return result
 
 
 def _describe(tool: ListedTool) -> Json:

@@ -1,4 +1,4 @@
-"""The options and attributes, as they reach a real page. tests/unit/core/test_options.py has their spellings."""
+"""The options and attributes in a real page. tests/unit/core/test_options.py has their spellings."""
 
 import pytest
 

@@ -176,3 +176,44 @@ def test_our_script_loaded_twice_is_one_runtime(visit):
     assert visit.run(
         "(await import('/webmcp/webmcp.mjs')).cleanupWebModelContext(); return typeof testing"
     ) == ("undefined")
+
+
+@pytest.fixture(params=["w3c-polyfill", "draft-tool"])
+def draft(request, browser):
+    """A visit, and the library that gives its pages the draft's API."""
+    fixture = "visit" if request.param == "w3c-polyfill" else "native_visit"
+    return request.getfixturevalue(fixture), request.param
+
+
+def test_over_the_draft_a_frame_serves_only_its_own_and_its_descendants_tools(draft):
+    visit, library = draft
+    frames = visit.add(libs=[library]), visit.add(libs=[library], tag="")
+    seen = visit.open(tag="", libs=[library, "clients"]).call(scenarios.listThroughFrame, *frames)
+    assert seen == [["own", "child"], "own", "child", -32602, -32602]
+
+
+@pytest.mark.parametrize("libs", [[], ["w3c-polyfill"]], ids=["ours", "w3c"])
+def test_the_standard_api_lists_no_output_schema_that_a_python_result_would_break(visit, libs):
+    assert visit.open(libs=[*libs, "clients"]).call(scenarios.callThroughStandardApi) == {
+        "outputSchema": None,
+        "result": {"result": 2},
+        "nothing": "undefined",
+        "overMcp": ["result"],
+    }
+
+
+@pytest.mark.parametrize("slot", ["document", "navigator"])
+def test_a_context_needs_nothing_but_register_tool(visit, slot):
+    visit.open(attributes="data-webmcp-auto-initialize=false", libs=["clients"])
+    assert visit.call(scenarios.useMinimalContexts, slot) == {
+        **{name: ["t", "t", "t", 1] for name in ("bare", "noPrototype", "frozen", "throwing")},
+        **{name: ["t", "t", 1] for name in ("oddList", "ownerless")},
+        "older": ["t", "t", "theirs", "t", 0],
+    }
+    assert visit.console == []
+
+
+def test_the_polyfill_refuses_what_it_can_without_python(visit):
+    errors = ["NotSupportedError"] * 2 + ["AbortError"] + ["InvalidStateError"] * 2
+    assert visit.open().call(scenarios.refuseWithoutPython) == [errors, False]
+    assert visit.downloads == ["/webmcp/webmcp.js"]

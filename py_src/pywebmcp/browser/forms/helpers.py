@@ -16,7 +16,7 @@ Responses: TypeAlias = "js.Array[js.Promise[js.Array[js.PromiseSettledResult]]]"
 
 
 class FormHelpers(Protocol):
-    """The exports of loader/forms.js."""
+    """The exports of loader/forms.js and loader/selectors.js."""
 
     @property
     def agentSubmissions(self) -> js.WeakMap[js.Event, Responses]:
@@ -26,6 +26,9 @@ class FormHelpers(Protocol):
         self, tree: js.DocumentOrShadowRoot, shadowTrees: js.Array[js.DocumentOrShadowRoot], /
     ) -> js.Array[js.HTMLFormElement]:
         """Return the tool forms in a tree and its shadow trees, and append those trees to `shadowTrees`."""
+
+    def rewritePseudoClasses(self, css: str, /) -> str:
+        """Replace the two pseudo-classes with attribute selectors."""
 
     def afterCall(self, prototype: JsProxy, name: str, listener: JsCallable[..., None], /) -> None:
         """Wrap a method, so that the listener gets the receiver and the result of each call."""

@@ -6,38 +6,29 @@ two pseudo-classes. The recovered rules are inserted at their original positions
 
 from __future__ import annotations
 
-import asyncio
 import re
 from contextlib import suppress
 
 import js
 from pyodide.ffi import JsException
 
+from ...core.tasks import spawn
 from ..ffi import to_js
 from . import dom
+from .helpers import FormHelpers
 
 FORM_ACTIVE = "data-tool-form-active"
 SUBMIT_ACTIVE = "data-tool-submit-active"
 
 _PSEUDO_CLASS = re.compile(r":tool-(?:form|submit)-active", re.IGNORECASE)
-_TOKEN = re.compile(
-    r"""\\. | /\*.*?\*/ | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' | url\([^)"']*\)
-    | (?<!:):(tool-(?:form|submit)-active)(?![\w-])""",
-    re.VERBOSE | re.DOTALL | re.IGNORECASE,
-)
-
-
-def rewrite(source: str) -> str:
-    """Replace the pseudo-classes, but not the same words in a string, comment, URL or escaped name."""
-    return _TOKEN.sub(lambda token: f"[data-{token[1].lower()}]" if token[1] else token[0], source)
 
 
 class StyleRestorer:
     """Restores the dropped rules of each style sheet, once."""
 
-    def __init__(self) -> None:
+    def __init__(self, helpers: FormHelpers) -> None:
+        self._helpers = helpers
         self._seen: js.WeakSet[js.CSSStyleSheet] = js.WeakSet.new()
-        self._fetches: set[asyncio.Future[None]] = set()
 
     def restore(self, form: js.HTMLFormElement) -> None:
         """Restore the rules of every sheet that could style the form, and has not been seen before."""
@@ -59,25 +50,24 @@ class StyleRestorer:
             return
         self._seen.add(sheet)
         if sheet.href:
-            fetch = asyncio.ensure_future(_restore_linked(sheet, sheet.href))
-            self._fetches.add(fetch)
-            fetch.add_done_callback(self._fetches.discard)
+            spawn(self._restore_linked(sheet, sheet.href))
         else:
-            _restore(sheet, sheet.ownerNode.textContent)
+            self._restore(sheet, sheet.ownerNode.textContent)
+
+    async def _restore_linked(self, sheet: js.CSSStyleSheet, url: str) -> None:
+        # The page's `connect-src` may forbid the request. The form still works, without these rules.
+        with suppress(JsException):
+            response = await js.fetch(url, to_js({"cache": "force-cache"}))
+            self._restore(sheet, await response.text())
+
+    def _restore(self, sheet: js.CSSStyleSheet, source: str) -> None:
+        if _PSEUDO_CLASS.search(source):
+            _insert_dropped_rules(sheet, self._helpers.rewritePseudoClasses(source))
 
 
-async def _restore_linked(sheet: js.CSSStyleSheet, url: str) -> None:
-    # The page's `connect-src` may forbid the request. The form still works, without these rules.
-    with suppress(JsException):
-        response = await js.fetch(url, to_js({"cache": "force-cache"}))
-        _restore(sheet, await response.text())
-
-
-def _restore(sheet: js.CSSStyleSheet, source: str) -> None:
-    if not _PSEUDO_CLASS.search(source):
-        return
+def _insert_dropped_rules(sheet: js.CSSStyleSheet, rewritten_source: str) -> None:
     parsed = js.CSSStyleSheet.new()
-    parsed.replaceSync(rewrite(source))
+    parsed.replaceSync(rewritten_source)
     kept = list(dom.read_all(sheet.cssRules, js.CSSRule, "cssText"))
     # Working backwards, insert each recovered rule before the nearest later rule that the browser kept.
     index = len(kept)

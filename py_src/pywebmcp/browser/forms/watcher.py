@@ -113,7 +113,7 @@ class FormTool:
 def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> Callable[[], None]:
     """Keep the document's forms registered as tools. Return a function that stops and unregisters them."""
     tools: dict[int, FormTool] = {}
-    styles = StyleRestorer()
+    styles = StyleRestorer(helpers)
     warnings = CustomElementWarnings()
 
     def update(elements: Iterable[js.HTMLFormElement]) -> None:

@@ -60,7 +60,13 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     }
     boot = bundle.add("boot.js", bundle_script(LOADER, "runtime/boot.js", "esm", BUILD=build))
     runtime = bundle.add("runtime.js", bundle_script(LOADER, "runtime/index.js", "esm", BOOT_PATH=boot))
-    constants = {"RUNTIME_PATH": runtime, "VERSION": VERSION, "REFUSED_URI": templates.REFUSED.pattern}
+    sharing = bundle.add("sharing.js", bundle_script(LOADER, "sharing/index.js", "esm"))
+    constants = {
+        "RUNTIME_PATH": runtime,
+        "SHARING_PATH": sharing,
+        "VERSION": VERSION,
+        "REFUSED_URI": templates.REFUSED.pattern,
+    }
     # Every visitor downloads the classic script, so terser shrinks it further. The module skips terser,
     # because the site's own bundler reads it.
     bundle.add_entry("webmcp.js", terser(bundle_script(LOADER, "classic.js", "iife", **constants)))

@@ -49,6 +49,7 @@ export const eventInterfaces = () =>
   each({ ToolActivatedEvent, ToolCancelEvent }, async (Type) => ({
     tag: String(new Type("x")),
     toolNames: [new Type("x").toolName, new Type("x", { toolName: 5 }).toolName],
+    nullToolName: new Type("x", { toolName: null }).toolName,
     toolName: property(Type.prototype, "toolName"),
     bubbles: new Type("x", { bubbles: true }).bubbles,
     parent: Object.getPrototypeOf(Type) === Event,
@@ -151,6 +152,12 @@ export async function listing(stage) {
     ],
     emptyAnnotations: (await stage.tool({ annotations: {} })).annotations,
     converted: shown(await stage.tool({ name: "converted", title: 5, description: 6 })),
+    loneSurrogates: shown(await stage.tool({ name: "surrogates", title: "a\ud800", description: "b\ud800" })),
+    titles: await each(
+      { none: null, object: { toString: () => "T" } },
+      async (title) => (await stage.tool({ title })).title,
+    ),
+    source: full.source === window,
     outputSchema: (await stage.tool({ outputSchema: { type: "object" } })).outputSchema,
     ...(await each(
       { fromSecure: ["https://example.com"], fromInsecure: ["http://example.com"], fromStar: ["*"] },

@@ -8,6 +8,19 @@ const register = (name, options) =>
 const list = (options) => names(context, options);
 const tryBoth = async () => [await outcome(() => context.registerTool(descriptor({}))), await outcome(names)];
 
+const ENDINGS = {
+  removed: ({ element }) => element.remove(),
+  navigated: ({ window }) => window.location.replace("blank.html"),
+};
+
+/** Registers a tool for the parent that ends only when it is aborted. */
+function registerSlowTool() {
+  globalThis.activated = event(context, "toolactivated").then(() => true);
+  globalThis.cancelled = event(context, "toolcancel");
+  const execute = (_, { signal }) => event(signal, "abort").then(() => (globalThis.aborted = true));
+  return context.registerTool(descriptor({ execute }), { exposedTo: [location.ancestorOrigins[0]] });
+}
+
 export async function sameOrigin(stage) {
   const [left, right] = [
     await stage.frame(),
@@ -69,11 +82,7 @@ export async function frameWithoutScript(stage) {
 
 export async function frameGoesAway(stage) {
   stage.record(context, ["toolchange"]);
-  const endings = {
-    removed: ({ element }) => element.remove(),
-    navigated: ({ window }) => window.location.replace("blank.html"),
-  };
-  return each(endings, async (end) => {
+  return each(ENDINGS, async (end) => {
     const frame = await stage.frame();
     const old = frame.window.document.modelContext;
     await frame.run(() => context.registerTool(descriptor({ execute: () => new Promise(() => {}) })));
@@ -113,6 +122,59 @@ export async function abortAcrossFrames(stage) {
   return { caller: await result, callback: await frame.window.aborted };
 }
 
+export function errorRealm(stage) {
+  return each(ENDINGS, async (end) => {
+    const frame = await stage.frame();
+    await frame.run(() => context.registerTool(descriptor({ execute: () => new Promise(() => {}) })));
+    const failure = context.executeTool(await find("t")).catch((error) => error);
+    await event(frame.window.document.modelContext, "toolactivated");
+    end(frame);
+    const error = await failure;
+    frame.element.remove();
+    return [error.name, error instanceof DOMException];
+  });
+}
+
+export function callerGoesAway(stage) {
+  const situations = {};
+  for (const [ending, end] of Object.entries(ENDINGS)) {
+    situations[ending] = { end };
+    situations[`${ending}CrossOrigin`] = { end, attributes: { origin: other(), allow: "tools" } };
+  }
+  return each(situations, async ({ end, attributes }, name) => {
+    let aborted;
+    const execute = (_, { signal }) => {
+      aborted = event(signal, "abort").then(() => signal.reason.name);
+      return new Promise(() => {});
+    };
+    await stage.register({ name, execute }, { exposedTo: [other()] });
+    const frame = await stage.frame(attributes);
+    const [activated, cancelled] = [event(context, "toolactivated"), event(context, "toolcancel")];
+    const call = (name, origin) =>
+      void context.executeTool({ name, description: "", window: parent, origin });
+    await frame.run(call, name, location.origin);
+    await activated;
+    end(frame);
+    const seen = [await aborted, (await cancelled).toolName];
+    frame.element.remove();
+    return seen;
+  });
+}
+
+export function crossOriginOwnerGoesAway(stage) {
+  return each(ENDINGS, async (end) => {
+    const frame = await stage.frame({ origin: other(), allow: "tools" });
+    await frame.run(registerSlowTool);
+    const tool = { name: "t", description: "", window: frame.window, origin: other() };
+    const failure = context.executeTool(tool).catch((error) => error);
+    await frame.run(() => globalThis.activated);
+    end(frame);
+    const error = await failure;
+    frame.element.remove();
+    return [error.name, error instanceof DOMException];
+  });
+}
+
 export const permissions = (stage) =>
   each(
     {
@@ -140,22 +202,19 @@ export async function crossOrigin(stage) {
   stage.record(context, ["toolchange"]);
   await frame.run(register, "hidden");
   const unexposedChange = await stage.drain();
+  const changed = event(context, "toolchange");
   await frame.run(register, "shown", { exposedTo: [here] });
+  await changed;
   const exposedChange = await stage.drain();
   await stage.register({ name: "mine" }, { exposedTo: [there] });
   await stage.register({ name: "private" });
   const inFrame = (name) => ({ name, description: "", window: frame.window, origin: there });
-  await frame.run(() => {
-    const execute = (_, { signal }) => event(signal, "abort").then(() => (globalThis.aborted = true));
-    return context.registerTool(descriptor({ execute }), { exposedTo: [location.ancestorOrigins[0]] });
-  });
+  await frame.run(registerSlowTool);
   const controller = new AbortController();
   const slow = outcome(() => context.executeTool(inFrame("t"), {}, { signal: controller.signal }));
-  await settle();
-  await frame.run(() => settle());
+  await frame.run(() => globalThis.activated);
   controller.abort("why");
-  await settle();
-  await frame.run(() => settle());
+  await frame.run(() => globalThis.cancelled.then(() => true));
   return {
     unexposedChange,
     exposedChange,

@@ -295,8 +295,18 @@ export async function activeStyles(stage) {
   const seen = { waiting: look(aborted.form) };
   seen.text = getComputedStyle(aborted.form.lastChild, "::after").content;
   seen.matches = await outcome(() => aborted.form.matches(":tool-form-active"));
+  const select = (form) => [
+    document.querySelector("form:TOOL-form-active") === form,
+    form.querySelectorAll(":is(:tool-submit-active)").length,
+    form.lastChild.closest(":tool-form-active") === form,
+    form.matches('[title=":tool-form-active"], :not(:tool-form-active)'),
+    document.createDocumentFragment().querySelector(":tool-form-active"),
+  ];
+  seen.selectedWhileWaiting = select(aborted.form);
+  seen.misspelt = await outcome(() => aborted.form.matches(":tool-form-activex"));
   controller.abort();
   await settle();
+  seen.selectedAfterwards = select(aborted.form);
   seen.aborted = look(aborted.form);
   const { form, call } = await stage.form(controls);
   seen.before = look(form);

@@ -1,0 +1,49 @@
+// Imports the parts of the bundle that load on demand.
+
+/** @import { LoaderApi } from "./types.js" */
+
+const TIMEOUT_MS = 20_000;
+
+/** @type {Map<string, Promise<any>>} */
+const loading = new Map();
+/** @type {LoaderApi} */
+let loaderApi;
+let scriptUrl = "";
+let failures = 0;
+
+/**
+ * @param {string} url the address of our script
+ * @param {LoaderApi} api
+ */
+export function configureModules(url, api) {
+  scriptUrl = url;
+  loaderApi = api;
+}
+
+/**
+ * Import a module and return what its default export makes of the loader's API. Only a failure is tried again.
+ * @param {string} path
+ */
+export function loadModule(path) {
+  // A browser remembers a failed import for as long as the page lives, so each attempt has its own address.
+  const url = new URL(failures ? `${path}?retry=${failures}` : path, scriptUrl).href;
+  const result =
+    loading.get(path) ??
+    importInTime(url)
+      .then((module) => module.default(loaderApi))
+      .catch((error) => {
+        loading.delete(path);
+        failures++;
+        throw error;
+      });
+  loading.set(path, result);
+  return result;
+}
+
+/** @param {string} url */
+const importInTime = (url) =>
+  new Promise((resolve, reject) => {
+    const fail = () => reject(Error(`${url} did not load: check the file, CORS and script-src.`));
+    setTimeout(fail, TIMEOUT_MS);
+    import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(resolve, fail);
+  });

@@ -1,0 +1,63 @@
+// The standard's `getTools` and `executeTool`, across the frames of a page.
+
+import { checkOrigins, standardDescriptor } from "./descriptors.js";
+import { invalidState, messageOf, unknownError } from "./errors.js";
+import { allFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
+import { canShare, loadSharing } from "./permissions.js";
+
+/** Aborts when this page goes away, which cancels its calls to other frames. */
+let pageHide = new AbortController();
+
+export function cancelCallsToFrames() {
+  pageHide.abort(unknownError("The page navigated away."));
+  pageHide = new AbortController();
+}
+
+/** @param {{fromOrigins?: string[]} | null} [options] */
+export async function getTools(options) {
+  const fromOrigins = checkOrigins(options?.fromOrigins);
+  const lists = allFrames().map(async (frame) =>
+    (await toolsOf(frame)).map((tool) => toListedTool(standardDescriptor(tool), frame.window, origin)),
+  );
+  if (fromOrigins.length && canShare())
+    lists.push(loadSharing().then((sharing) => sharing.getTools(fromOrigins)));
+  const tools = (await Promise.all(lists)).flat();
+  return tools.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+}
+
+/**
+ * @param {any} tool
+ * @param {unknown} input
+ * @param {{signal?: AbortSignal} | null} [options]
+ */
+export async function executeTool(tool, input = {}, options = {}) {
+  const owner = tool.source ?? tool.window;
+  if ([tool.name, tool.description, tool.origin, owner?.closed].includes(undefined)) {
+    throw TypeError("executeTool takes a tool from getTools().");
+  }
+  const name = `${tool.name}`;
+  const ownerOrigin = URL.parse(tool.origin)?.origin ?? "null";
+  if (ownerOrigin === "null" && location.protocol !== "file:") {
+    throw new DOMException(`The tool "${name}" has an opaque origin.`, "NotSupportedError");
+  }
+  if (owner.closed) throw invalidState(`The frame of the tool "${name}" was removed.`);
+  options?.signal?.throwIfAborted();
+
+  const frame = allFrames().find((frame) => frame.window === owner);
+  const isSameOrigin = [origin, location.origin].includes(ownerOrigin);
+  if (frame === thisFrame && isSameOrigin) return thisFrame.executeTool(name, input, options?.signal);
+  const signal = AbortSignal.any(options?.signal ? [options.signal, pageHide.signal] : [pageHide.signal]);
+  if (!frame && !isSameOrigin && canShare())
+    return (await loadSharing()).executeTool(owner, ownerOrigin, name, input, signal);
+  if (!frame || !isSameOrigin) {
+    throw unknownError(`The tool "${name}" is not in a frame of its origin that has the script.`);
+  }
+  // A removed frame's promise runs only other frames' callbacks, so do not simply return it.
+  return new Promise((resolve, reject) => {
+    frame.executeTool(name, input, signal).then(resolve, (error) => {
+      // That frame's errors belong to its realm, so `instanceof` would fail here.
+      const toOwnError = error?.name === "TypeError" ? TypeError : unknownError;
+      reject(signal.aborted ? signal.reason : toOwnError(messageOf(error)));
+    });
+  });
+}
