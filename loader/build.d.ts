@@ -2,16 +2,22 @@
 
 declare const RUNTIME_PATH: string;
 declare const SHARING_PATH: string;
+/** Empty if the build recorded no tools file. */
+declare const RECORDS_PATH: string;
 declare const BOOT_PATH: string;
 declare const VERSION: string;
 /** core/templates.py's expression for the URIs that are no valid template. */
 declare const REFUSED_URI: string;
 
-declare const BUILD: {
-  wasm: [path: string, size: number];
-  emscripten: string;
-  pyodide: string;
-  archives: Record<"start" | "authoring" | "installer", [path: string, size: number][]>;
-  library: string;
-  lock: object;
-};
+/** What the build recorded of one tools file. */
+interface FileRecord {
+  /** The file's content hash. */
+  hash: string;
+  /** The hashes of the earlier files that it imported or changed. It holds only if they come before it. */
+  requires: string[];
+  /** What earlier files declared, and it removed or replaced. */
+  removed: { kind: import("./protocol.js").Kind; key: string }[];
+  /** What it left declared. `json` is the descriptor, exactly as the tool host's `register` would carry it. */
+  declared: { kind: import("./protocol.js").Kind; key: string; completes: boolean; json: string }[];
+}
+declare const RECORDS: FileRecord[];

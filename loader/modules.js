@@ -23,14 +23,15 @@ export function configureModules(url, api) {
 /**
  * Import a module and return what its default export makes of the loader's API. Only a failure is tried again.
  * @param {string} path
+ * @param {unknown} [argument] its second argument
  */
-export function loadModule(path) {
+export function loadModule(path, argument) {
   // A browser remembers a failed import for as long as the page lives, so each attempt has its own address.
   const url = new URL(failures ? `${path}?retry=${failures}` : path, scriptUrl).href;
   const result =
     loading.get(path) ??
     importInTime(url)
-      .then((module) => module.default(loaderApi))
+      .then((module) => module.default(loaderApi, argument))
       .catch((error) => {
         loading.delete(path);
         failures++;

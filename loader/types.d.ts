@@ -122,10 +122,13 @@ export interface Port {
   listen(receive: (fields: string, json?: string | Uint8Array) => void): void;
 }
 
+export type Stage = "server" | "authoring" | "installer";
+
 /** The parts of the bundle that the start leaves out. */
 export interface Bundle {
   root: string;
-  unpack(stage: "authoring" | "installer"): Promise<void>;
+  /** Make a stage importable, once. After a failure, the next call tries again. */
+  load(stage: Stage): Promise<void>;
 }
 
 /** What the runtime module uses of the loader. They are built apart, so it cannot import these. */

@@ -1,16 +1,9 @@
 // Downloads and starts Pyodide.
 
-/** @import { Bundle, Interpreter, LoaderApi } from "../types.js" */
+/** @import { Bundle, Interpreter, LoaderApi, Stage } from "../types.js" */
 
 import { download, loadFile, markHandled, RETRY, ROOT } from "./download.js";
-
-/** @param {Response} response */
-async function compile(response) {
-  // Only a stream is compiled as it arrives and cached afterwards, and only this type may be streamed.
-  return response.headers.get("content-type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
-}
+import { loadWasm } from "./wasm.js";
 
 /** @param {Response} response */
 async function gunzip(response) {
@@ -47,22 +40,23 @@ function yieldToPage() {
 }
 
 /**
- * @param {LoaderApi} loader
+ * @param {LoaderApi | undefined} _loader
+ * @param {Stage[]} stages those that the caller expects to load
  * @returns {Promise<{interpreter: Interpreter, bundle: Bundle}>}
  */
-export default async function boot(loader) {
+export default async function boot(_loader, stages) {
   // The smallest module shows, before any download, whether the page may compile one.
   await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).catch((cause) => {
     throw new Error("The page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", { cause });
   });
   const [wasm, archives, { loadPyodide, host }, { default: createModule }] = await Promise.all([
-    download(BUILD.wasm, compile),
+    loadWasm(),
     fetchStage("start"),
     loadFile(BUILD.pyodide, (url) => import(url + RETRY)),
     loadFile(BUILD.emscripten, (url) => import(url + RETRY)),
   ]);
   // Fetch this after the start-up files, so that it does not compete with them for bandwidth.
-  let authoring = loader.python.hasTools ? fetchStage("authoring") : undefined;
+  let authoring = stages.includes("authoring") ? fetchStage("authoring") : undefined;
 
   // Pyodide only logs a failure to instantiate, and then waits for ever.
   const { promise: instantiationFailure, reject } = Promise.withResolvers();
@@ -89,7 +83,8 @@ export default async function boot(loader) {
   /** @type {Bundle} */
   const bundle = {
     root: ROOT.href,
-    async unpack(stage) {
+    async load(stage) {
+      if (stage === "server") return;
       const prefetched = stage === "authoring" && authoring;
       if (prefetched) authoring = undefined;
       for (const archive of await (prefetched || fetchStage(stage))) unpack(pyodide.FS, archive);

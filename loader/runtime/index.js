@@ -77,7 +77,11 @@ export default function createRuntime(loader) {
       });
     } else {
       /** @type {{interpreter: Interpreter, bundle: Bundle}} */
-      const { interpreter, bundle } = await loader.loadModule(BOOT_PATH);
+      const { interpreter, bundle } = await loader.loadModule(
+        BOOT_PATH,
+        loader.python.hasTools ? ["server", "authoring"] : ["server"],
+      );
+      await bundle.load("server");
       connect(interpreter, bundle);
     }
   }

@@ -58,7 +58,7 @@ class BundleDownloads:
     async def _load_stage(self, stage: Literal["authoring", "installer"]) -> None:
         async def unpack(bundle: Bundle) -> None:
             try:
-                await bundle.unpack(stage)
+                await bundle.load(stage)
             except JsException as error:
                 del self._stages[stage]
                 raise AuthorError(error.message) from None

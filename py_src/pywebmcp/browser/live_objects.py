@@ -24,7 +24,7 @@ class Bundle(Protocol):
 
     root: str
 
-    def unpack(self, stage: Literal["authoring", "installer"]) -> Awaitable[None]: ...
+    def load(self, stage: Literal["authoring", "installer"]) -> Awaitable[None]: ...
 
 
 class ListedTool(Protocol):

@@ -10,6 +10,9 @@ from .errors import BuildError
 
 CHECKSUM_LINE = re.compile(rb"(?P<body>.*)// pywebmcp (?P<digest>[0-9a-f]{16})\n", re.DOTALL)
 
+Asset = tuple[str, int]
+"""A file's path in the bundle, and its size in bytes."""
+
 
 class Bundle:
     """The files of one build, by their paths from its root."""
@@ -22,6 +25,10 @@ class Bundle:
         path = f"runtime/{digest(content)}/{name}"
         self.files[path] = content
         return path
+
+    def add_asset(self, name: str, content: bytes) -> Asset:
+        """Add a file whose size the page checks."""
+        return self.add(name, content), len(content)
 
     def add_entry(self, name: str, content: bytes) -> None:
         """Add a script under a fixed name. A checksum on its last line lets a later build replace it."""

@@ -1,0 +1,3 @@
+// What builder/wasm.py writes into boot.js.
+
+declare const WASM: [path: string, size: number];

@@ -1,0 +1,45 @@
+"""Adds Pyodide and the archives of Python code to a bundle, with the script that starts them."""
+
+import gzip
+import json
+
+from . import bytecode
+from .cache import cached
+from .distribution import LOADER
+from .output import Bundle
+from .patches import patch_emscripten, patch_pyodide
+from .scripts import bundle_script
+from .toolchain import node_modules
+from .wasm import add_wasm
+
+
+def add_interpreter(bundle: Bundle, installer_files: bytecode.Files) -> str:
+    """Return the path of boot.js. `installer_files` are unpacked when a tools file asks for packages."""
+    pyodide = node_modules() / "pyodide"
+    archives = bytecode.archives()
+    archives.installer.append(installer_files)
+    # Modules are named .js, which every host serves with a type that browsers accept.
+    build = {
+        "emscripten": bundle.add(
+            "pyodide.asm.js", patch_emscripten((pyodide / "pyodide.asm.mjs").read_bytes())
+        ),
+        "pyodide": bundle.add("pyodide.js", patch_pyodide((pyodide / "pyodide.mjs").read_bytes())),
+        "archives": {
+            stage: [bundle.add_asset(f"{stage}.bin", _pack(files)) for files in parts]
+            for stage, parts in vars(archives).items()
+        },
+        "library": bytecode.LIBRARY,
+        "lock": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
+    }
+    script = bundle_script(LOADER, "runtime/boot.js", "esm", BUILD=build, WASM=add_wasm(bundle))
+    return bundle.add("boot.js", script)
+
+
+def _pack(files: bytecode.Files) -> bytes:
+    """Return an archive as boot.js reads it. The browser's own gzip is faster than Python's zipimport."""
+    index = json.dumps([[name, len(content)] for name, content in files.items()])
+    archive = b"".join([index.encode(), b"\n", *files.values()])
+    folder = cached(
+        "archive", [archive], lambda new: (new / "gz").write_bytes(gzip.compress(archive, mtime=0))
+    )
+    return (folder / "gz").read_bytes()
