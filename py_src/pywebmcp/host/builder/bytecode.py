@@ -47,7 +47,7 @@ def page_sources() -> Files:
 
 
 def archives() -> Archives:
-    compiled = _compile_library()
+    compiled = compile_library()
     runtime = _compile_runtime(compiled)
     library, package = read_tree(compiled), read_tree(runtime / "tree")
     needed = set(json.loads((runtime / "imported.json").read_text()))
@@ -62,7 +62,7 @@ def _pop_matching(files: Files, is_wanted: Callable[[str], bool]) -> Files:
     return {name: files.pop(name) for name in list(files) if is_wanted(name)}
 
 
-def _compile_library() -> Path:
+def compile_library() -> Path:
     """Return the standard library and the pinned wheels, as bytecode."""
     pyodide, wheels = node_modules() / "pyodide", pinned_wheels()
 
