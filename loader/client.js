@@ -2,8 +2,7 @@
 
 /** @import { Call } from "./types.js" */
 
-import { messageOf } from "./errors.js";
-import { notify, python, request, toJson } from "./python.js";
+import { python, request, runtime, toJson } from "./python.js";
 
 /**
  * The requests to the MCP client behind a call. With no call, they go to the only client that is there.
@@ -28,25 +27,15 @@ export function clientRequests(callId) {
 
 /** @param {Call} call */
 export function createClient({ id: callId, signal, capabilities }) {
-  /**
-   * @param {"progress" | "log"} type
-   * @param {object} fields
-   */
-  function report(type, fields) {
-    try {
-      if (callId) notify({ type, callId, json: toJson(fields) });
-    } catch (error) {
-      console.warn(`pywebmcp: ${messageOf(error)}`);
-    }
-  }
   return {
     signal,
     clientCapabilities: capabilities ?? {},
     requestUserInteraction: async (/** @type {() => unknown} */ interact) => interact(),
     /** @type {(progress: number, total?: number, message?: string) => void} */
-    reportProgress: (progress, total, message) => report("progress", { progress, total, message }),
+    reportProgress: (progress, total, message) =>
+      runtime?.report("progress", callId, { progress, total, message }),
     /** @type {(level: string, data: unknown, logger?: string) => void} */
-    log: (level, data, logger) => report("log", { level, data, logger }),
+    log: (level, data, logger) => runtime?.report("log", callId, { level, data, logger }),
     ...clientRequests(callId),
   };
 }

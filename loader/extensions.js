@@ -3,7 +3,7 @@
 /** @import { Kind } from "./protocol.js" */
 
 import { clientRequests } from "./client.js";
-import { descendantFrames, hasToolsInPython } from "./frames.js";
+import { completeList, descendantFrames } from "./frames.js";
 import { notify, python, request, startPython, toJson } from "./python.js";
 import {
   clear,
@@ -19,15 +19,16 @@ import { executeTool, getTools } from "./standard.js";
 import { nextId, page, pendingWaits } from "./state.js";
 
 /**
- * List what is registered now. If Python could add to it, start Python: a change event then follows.
+ * List what is registered now. If more is to be found, go and find it: a change event then follows.
  * @param {Kind} kind
  */
 function list(kind) {
-  const couldBeIncomplete = () =>
-    hasToolsInPython() ||
-    page.installation?.externalToolCount ||
-    descendantFrames().some((frame) => frame.tools.size);
-  if (python.state === "asleep" && couldBeIncomplete()) startPython();
+  if (python.state === "asleep") {
+    const hasExternalTools =
+      page.installation?.externalToolCount || descendantFrames().some((frame) => frame.tools.size);
+    if (hasExternalTools) startPython();
+    else completeList();
+  }
   return listDescriptors(kind);
 }
 

@@ -3,25 +3,24 @@
 /** @import { Registration } from "./types.js" */
 
 import { findForms } from "./forms.js";
-import { notify, python, request, toJson, whenServing } from "./python.js";
+import { notify, python, registerPythonTools, request, toJson, untilServing } from "./python.js";
 import { registrations } from "./registrations.js";
 import { page } from "./state.js";
 
 /** The annotations that the standard has. tests/cases/hints.json compares them with MCP's. */
 const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
 
-/** Whether this document has tools that only Python can register: Python tools or forms. */
-export const hasToolsInPython = () => python.hasTools || (!!page.polyfill && findForms(document).length > 0);
+/** Register this document's forms and Python tools, which may start Python. It never rejects. */
+export async function completeList() {
+  if (python.state !== "serving" && page.polyfill && findForms(document).length) await untilServing();
+  else if (python.hasTools) await registerPythonTools();
+}
 
 /** What the polyfills of other frames use of this one. */
 export const thisFrame = {
   window: globalThis,
   tools: registrations.tool,
-  /** Call back once this document's tools are all registered, or once Python has failed to start. */
-  whenListIsComplete(/** @type {(value?: unknown) => void} */ callback) {
-    if (hasToolsInPython()) whenServing(callback, callback);
-    else callback();
-  },
+  completeList,
   /**
    * @param {string} name
    * @param {unknown} input
@@ -67,7 +66,8 @@ export const allFrames = () => [...new Set([...framesIn(top), ...framesIn(window
  * @param {Frame} frame
  */
 export async function toolsOf(frame) {
-  await new Promise((resolve) => frame.whenListIsComplete(resolve));
+  // A removed frame's promise runs only other frames' callbacks, so do not simply await it.
+  await new Promise((resolve) => frame.completeList().then(resolve));
   return [...frame.tools.values()];
 }
 

@@ -7,7 +7,7 @@ import { coreMethods, createNavigatorContext, extensions } from "./extensions.js
 import { watchExternalTools } from "./external-tools.js";
 import { readOptions } from "./options.js";
 import { installPolyfill } from "./polyfill.js";
-import { notify, python, rejectQueued, runtime, startPython } from "./python.js";
+import { notify, python, registerPythonTools, rejectQueued, runtime, startPython } from "./python.js";
 import { clear, KINDS, registrations, toolChangeListeners } from "./registrations.js";
 import { cancelCallsToFrames } from "./standard.js";
 import { page } from "./state.js";
@@ -134,8 +134,9 @@ export function initializeWebModelContext(argument) {
     addEventListener("pagehide", onPageHide, { signal });
   }
   runtime?.initialize();
-  // Whoever uses the wrapped context cannot start Python, and would never see its tools.
-  if (options.startsEagerly || (python.hasTools && wrapped)) startPython();
+  if (options.startsEagerly) startPython();
+  // Whoever uses the wrapped context lists its tools without asking us.
+  if (python.hasTools && wrapped) registerPythonTools();
 }
 
 export function cleanupWebModelContext() {

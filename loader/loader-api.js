@@ -8,7 +8,7 @@ import { descendantFrames, thisFrame, toListedTool, toolsOf } from "./frames.js"
 import { loadModule } from "./modules.js";
 import { attributes } from "./options.js";
 import { eventInterfaces } from "./polyfill.js";
-import { python } from "./python.js";
+import { loadRecords, loadRuntime, python } from "./python.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
 import { mocks, page, pendingWaits } from "./state.js";
@@ -20,6 +20,8 @@ export const loaderApi = {
   mocks,
   pendingWaits,
   loadModule,
+  loadRecords,
+  loadRuntime,
 
   registrations,
   changeListeners,

@@ -12,12 +12,13 @@ const api = {
   initializeWebModelContext,
   cleanupWebModelContext,
   async start() {
+    python.needsToolHost = true;
     initializeWebModelContext();
     await request({ type: "check_files" });
   },
   /** @param {string} source */
   async runPython(source) {
-    python.hasTools = true;
+    python.hasTools = python.needsToolHost = true;
     initializeWebModelContext();
     await request({ type: "run_source", source: `${source}` });
   },
@@ -28,7 +29,7 @@ const internals = {
   version: VERSION,
   api,
   frame: () => page.polyfill && thisFrame,
-  hasInterpreter: () => !!(python.pageInterpreter || runtime?.isConnected),
+  hasInterpreter: () => !!(python.pageInterpreter || runtime?.hasInterpreter),
   useInterpreter,
 };
 
@@ -44,6 +45,7 @@ export function load(url, tag) {
   readAttributes(tag);
   configureModules(url, loaderApi);
   python.isHosted = keyword("boot") === "host";
+  python.needsToolHost = keyword("boot") === "eager";
   python.hasTools = python.isHosted || !!keyword("python");
   if (url.startsWith("file:")) {
     console.error("pywebmcp: Python cannot start from file:. Serve the bundle over HTTP.");

@@ -1,7 +1,7 @@
 // Starts Python on demand, and queues requests until it serves.
 
 /** @import { ServerNotification } from "./protocol.js" */
-/** @import { Interpreter, LoaderRequest, RequestOptions, Runtime } from "./types.js" */
+/** @import { Interpreter, LoaderRequest, Records, RequestOptions, Runtime } from "./types.js" */
 
 import { messageOf } from "./errors.js";
 import { loadModule } from "./modules.js";
@@ -17,6 +17,10 @@ export const python = {
   pageInterpreter: undefined,
   /** The page has tools written in Python. */
   hasTools: false,
+  /** The page asked for its Python to run, so records are not enough. */
+  needsToolHost: false,
+  /** The tools files have begun to run, so their records are out of date. */
+  hasStartedFiles: false,
 };
 
 /** The module that talks to Python, once it has loaded. @type {Runtime | undefined} */
@@ -28,6 +32,19 @@ const queue = [];
 export async function loadRuntime() {
   runtime = /** @type {Runtime} */ (await loadModule(RUNTIME_PATH));
   return runtime;
+}
+
+/**
+ * If the records cannot be loaded, the files are run as if there were none.
+ * @returns {Promise<Records | undefined>}
+ */
+export const loadRecords = async () =>
+  RECORDS_PATH && python.hasTools && !python.isHosted ? loadModule(RECORDS_PATH).catch(() => {}) : undefined;
+
+/** Resolves once the Python tools are registered, from records if possible, or once Python has failed to start. */
+export async function registerPythonTools() {
+  if (RECORDS_PATH && (await loadRecords())?.register() && python.state !== "starting") return;
+  await untilServing();
 }
 
 /**
@@ -76,6 +93,9 @@ export function whenServing(deliver, reject) {
     startPython();
   }
 }
+
+/** Start Python, and resolve once it serves or has failed to start. */
+export const untilServing = () => new Promise((resolve) => whenServing(() => resolve(undefined), resolve));
 
 /**
  * Tell the server, if it is running. This never starts Python.

@@ -1,9 +1,10 @@
 // The standard's `getTools` and `executeTool`, across the frames of a page.
 
 import { checkOrigins, standardDescriptor } from "./descriptors.js";
-import { invalidState, messageOf, unknownError } from "./errors.js";
+import { invalidState, unknownError } from "./errors.js";
 import { allFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
 import { canShare, loadSharing } from "./permissions.js";
+import { loadRuntime } from "./python.js";
 
 /** Aborts when this page goes away, which cancels its calls to other frames. */
 let pageHide = new AbortController();
@@ -47,17 +48,8 @@ export async function executeTool(tool, input = {}, options = {}) {
   const isSameOrigin = [origin, location.origin].includes(ownerOrigin);
   if (frame === thisFrame && isSameOrigin) return thisFrame.executeTool(name, input, options?.signal);
   const signal = AbortSignal.any(options?.signal ? [options.signal, pageHide.signal] : [pageHide.signal]);
-  if (!frame && !isSameOrigin && canShare())
+  if (!frame && !isSameOrigin && canShare()) {
     return (await loadSharing()).executeTool(owner, ownerOrigin, name, input, signal);
-  if (!frame || !isSameOrigin) {
-    throw unknownError(`The tool "${name}" is not in a frame of its origin that has the script.`);
   }
-  // A removed frame's promise runs only other frames' callbacks, so do not simply return it.
-  return new Promise((resolve, reject) => {
-    frame.executeTool(name, input, signal).then(resolve, (error) => {
-      // That frame's errors belong to its realm, so `instanceof` would fail here.
-      const toOwnError = error?.name === "TypeError" ? TypeError : unknownError;
-      reject(signal.aborted ? signal.reason : toOwnError(messageOf(error)));
-    });
-  });
+  return (await loadRuntime()).callFrame(isSameOrigin ? frame : undefined, name, input, signal);
 }

@@ -27,6 +27,7 @@ export interface ProviderCallbacks {
   source: protocol.Source;
   completes: boolean;
   invoke: Invoke;
+  isPlaceholder?: boolean;
 }
 
 /** A tool, resource or prompt. Its `key` is its name, or a resource's URI. */
@@ -34,6 +35,8 @@ export interface Registration extends Omit<protocol.RegistrationInfo, "parsesInp
   invoke: Invoke;
   parsers: { input?: Parse; output?: Parse };
   exposedTo?: string[];
+  /** It stands for a declaration that Python has yet to make. Calling it runs the tools files. */
+  isPlaceholder?: boolean;
   /** Aborts when the registration is removed. */
   abortController?: AbortController;
 }
@@ -91,18 +94,32 @@ export interface RequestOptions {
 
 /** The module that loads on demand, `runtime/index.js`. */
 export interface Runtime {
-  /** Start the server and the tool host in an interpreter, unless they run already. */
+  /** Start the server and the tool host in the page's own interpreter, unless they run already. */
   connect(interpreter: Interpreter): void;
   /** Resolves when the server is ready for requests. It boots an interpreter, unless the page brings one. */
   start(): Promise<void>;
+  /** Whether the server runs. */
   readonly isConnected: boolean;
+  readonly hasInterpreter: boolean;
+  invokePlaceholder(placeholder: Registration, ...args: Parameters<Invoke>): unknown;
   /** The API was installed, or removed. */
   initialize(): void;
   cleanup(): void;
   /** Send a message to the server, if there is one. A new server is sent the loader's state anyway. */
   notify(message: protocol.ServerNotification): void;
   request(message: LoaderRequest, options: RequestOptions, promise: PromiseResolvers): void;
+  /** Send progress or a log message to the client behind a call, if it has one. */
+  report(type: "progress" | "log", callId: number | null, fields: object): void;
+  callFrame: typeof import("./runtime/frame-calls.js").callFrame;
   getToolCalls(): unknown[];
+}
+
+/** What the build recorded of this page's tools files, from `records/index.js`. */
+export interface Records {
+  /** The files that were edited since, or never recorded. */
+  unrecordedUrls: string[];
+  /** Register placeholders unless that is done, and say whether they are all of the Python tools. */
+  register(): boolean;
 }
 
 export interface PromiseResolvers {
@@ -114,6 +131,12 @@ export interface PromiseResolvers {
 export interface Interpreter {
   start_server(port: Port, formsPort: Port, pageObjects: object): void;
   start_tool_host(port: Port, bundle: Bundle | undefined): void;
+}
+
+export interface RunningInterpreter {
+  interpreter: Interpreter;
+  /** Absent in the page's own Pyodide. */
+  bundle?: Bundle;
 }
 
 /** Python's end of a channel. A message crosses the FFI as two texts: its `json`, and its other fields. */

@@ -1,3 +1,92 @@
 // Registers the declarations that the build recorded, so that listing them needs no Python.
 
-export default () => RECORDS;
+/** @import { Installation, LoaderApi, Records, Registration } from "../types.js" */
+
+import { toolsFileUrls } from "../runtime/tools-files.js";
+import { contentHash } from "./hash.js";
+
+const TIMEOUT_MS = 20_000;
+
+/**
+ * A file that cannot be fetched has no hash. Python then tries it, and reports why.
+ * @param {string} url
+ */
+async function fetchHash(url) {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    return contentHash(new Uint8Array(await response.arrayBuffer()));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * What the recorded files among these leave declared once they have run in order.
+ * @param {string[]} urls
+ */
+async function findDeclarations(urls) {
+  const hashes = await Promise.all(urls.map(fetchHash));
+  /** @type {Map<string, FileRecord["declared"][number]>} */
+  const declarations = new Map();
+  const matched = new Set();
+  const unrecordedUrls = [];
+  for (const [index, url] of urls.entries()) {
+    const record = RECORDS.find(
+      ({ hash, requires }) => hash === hashes[index] && requires.every((each) => matched.has(each)),
+    );
+    if (!record) {
+      unrecordedUrls.push(url);
+      continue;
+    }
+    matched.add(record.hash);
+    for (const { kind, key } of [...record.removed, ...record.declared])
+      declarations.delete(`${kind} ${key}`);
+    for (const each of record.declared) declarations.set(`${each.kind} ${each.key}`, each);
+  }
+  return { declarations: [...declarations.values()], unrecordedUrls };
+}
+
+/**
+ * @param {LoaderApi} loader
+ * @returns {Promise<Records>}
+ */
+export default async function loadRecords(loader) {
+  const { declarations, unrecordedUrls } = await findDeclarations(toolsFileUrls(loader.attributes));
+  /** @type {Installation | undefined} */
+  let registeredIn;
+  let isComplete = !unrecordedUrls.length;
+
+  /**
+   * @param {FileRecord["declared"][number]} declaration
+   * @param {AbortSignal} signal removes it
+   */
+  function addPlaceholder({ kind, completes, json }, signal) {
+    /** @type {Registration} */
+    const placeholder = loader.createRegistration(kind, JSON.parse(json), loader.registrations[kind], {
+      source: "python",
+      completes,
+      isPlaceholder: true,
+      invoke: async (...args) => (await loader.loadRuntime()).invokePlaceholder(placeholder, ...args),
+    });
+    loader.add(placeholder);
+    signal.addEventListener("abort", () => loader.remove(placeholder));
+  }
+
+  return {
+    unrecordedUrls,
+    register() {
+      const { installation } = loader.page;
+      if (!installation || installation === registeredIn || loader.python.hasStartedFiles) return isComplete;
+      registeredIn = installation;
+      for (const declaration of declarations) {
+        try {
+          addPlaceholder(declaration, installation.abortController.signal);
+        } catch {
+          // Running the file gives the same refusal, and reports it with the line.
+          isComplete = false;
+        }
+      }
+      return isComplete;
+    },
+  };
+}

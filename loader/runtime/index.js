@@ -1,10 +1,14 @@
 // The part of the loader that is needed only once Python starts. It connects the server and the tool host.
 
-/** @import { Interpreter, LoaderApi, Runtime, Bundle } from "../types.js" */
+/** @import { Interpreter, LoaderApi, Records, Runtime } from "../types.js" */
 
+import { messageOf } from "../errors.js";
 import { settle } from "./answers.js";
+import { callFrame } from "./frame-calls.js";
+import { PageInterpreter } from "./interpreter.js";
 import { ProviderConnection } from "./provider.js";
 import { ServerConnection } from "./server.js";
+import { ToolHostConnection } from "./tool-host.js";
 
 /**
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
@@ -25,89 +29,68 @@ const pageObjects = ({ page, formHelpers, descendantFrames, toolsOf, toListedToo
 });
 
 /**
- * The URLs in `data-webmcp-python`.
- * @param {string} attribute
- */
-function toolsFileUrls(attribute = "") {
-  const addresses = attribute.split(/[,\n]/).map((address) => address.trim());
-  const urls = addresses
-    .filter(Boolean)
-    .map((address) => URL.parse(address, document.baseURI)?.href ?? address);
-  return [...new Set(urls)];
-}
-
-/**
  * @param {LoaderApi} loader
  * @returns {Runtime}
  */
 export default function createRuntime(loader) {
+  const pageInterpreter = new PageInterpreter(loader);
   const server = new ServerConnection(loader);
   const forms = new ProviderConnection(loader, server, "form");
-  const toolHost = new ProviderConnection(loader, server, "python", () => filesRan);
+  const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
   let isConnected = false;
-  /** @type {Promise<unknown> | undefined} */
-  let filesRan;
-  let onConnected = () => {};
+  /** @type {Records | undefined} */
+  let records;
 
-  /**
-   * @param {Interpreter} interpreter
-   * @param {Bundle} [bundle] absent in the page's own Pyodide, which has its whole library
-   */
-  function connect(interpreter, bundle) {
+  /** @param {Interpreter} interpreter */
+  function connectServer(interpreter) {
     if (isConnected) return;
     interpreter.start_server(server.port, forms.channel.port, pageObjects(loader));
-    interpreter.start_tool_host(toolHost.channel.port, bundle);
     isConnected = true;
-    filesRan = toolHost.channel.requestAsync({
-      type: "run_files",
-      urls: toolsFileUrls(loader.attributes.python),
-    });
-    onConnected();
     server.sendState();
-    initialize();
+    initializeServer();
   }
 
-  async function startInterpreter() {
-    const { pageInterpreter, isHosted } = loader.python;
-    if (pageInterpreter) {
-      connect(pageInterpreter);
-    } else if (isHosted) {
-      await new Promise((resolve) => {
-        onConnected = () => resolve(undefined);
-      });
-    } else {
-      /** @type {{interpreter: Interpreter, bundle: Bundle}} */
-      const { interpreter, bundle } = await loader.loadModule(
-        BOOT_PATH,
-        loader.python.hasTools ? ["server", "authoring"] : ["server"],
-      );
-      await bundle.load("server");
-      connect(interpreter, bundle);
-    }
-  }
-
-  function initialize() {
+  function initializeServer() {
     const { installation } = loader.page;
     if (!isConnected || !installation) return;
-    toolHost.registerAll();
     forms.registerAll();
     server.notify({ type: "initialize", serves: installation.serves, json: installation.options.sources });
   }
 
+  async function start() {
+    const { python } = loader;
+    records = await loader.loadRecords();
+    const needsToolHost = python.hasTools && (!records?.register() || python.needsToolHost);
+    const { interpreter, bundle } = await pageInterpreter.start([
+      "server",
+      ...(needsToolHost ? toolHost.stages : []),
+    ]);
+    await bundle?.load("server");
+    connectServer(interpreter);
+    if (needsToolHost) await toolHost.start();
+    await server.serve();
+  }
+
   return {
-    connect,
+    start,
+    connect(interpreter) {
+      const running = pageInterpreter.provide(interpreter);
+      connectServer(running.interpreter);
+      toolHost.connect(running);
+    },
     get isConnected() {
       return isConnected;
     },
-    async start() {
-      if (!isConnected) await startInterpreter();
-      await filesRan;
-      await server.serve();
+    get hasInterpreter() {
+      return !!pageInterpreter.running;
     },
-    initialize,
+    initialize() {
+      records?.register();
+      toolHost.registerAll();
+      initializeServer();
+    },
     cleanup() {
-      if (!isConnected) return;
-      server.notify({ type: "cleanup" });
+      if (isConnected) server.notify({ type: "cleanup" });
       toolHost.unregisterAll();
     },
     notify(message) {
@@ -115,11 +98,20 @@ export default function createRuntime(loader) {
     },
     request(message, options, promise) {
       if (message.type === "check_files" || message.type === "run_source") {
-        toolHost.channel.request(message, settle(promise));
+        toolHost.request(message).then(settle(promise), promise.reject);
       } else {
         server.request(message, options, settle(promise));
       }
     },
+    invokePlaceholder: (...args) => toolHost.invokePlaceholder(...args),
+    report(type, callId, fields) {
+      try {
+        if (callId) server.notify({ type, callId, json: JSON.stringify(fields) });
+      } catch (error) {
+        console.warn(`pywebmcp: ${messageOf(error)}`);
+      }
+    },
+    callFrame,
     getToolCalls: () => (isConnected ? server.getToolCalls() : []),
   };
 }

@@ -23,7 +23,6 @@ export class ProviderConnection {
   #serverCallIds = new Map();
   /** @type {Map<number, AbortController>} */
   #clientRequests = new Map();
-  #isInstalled = false;
   #loader;
   #server;
   #source;
@@ -42,12 +41,11 @@ export class ProviderConnection {
     this.#ready = ready;
   }
 
-  /** Register what was declared while the API was not installed. */
+  /** Register what was declared while the API was not installed, or while a placeholder had its name. */
   registerAll() {
-    this.#isInstalled = true;
     for (const declaration of this.#declarations.values()) {
       try {
-        declaration.registration = this.#add(declaration.message);
+        declaration.registration ??= this.#add(declaration.message);
       } catch (error) {
         console.error(`pywebmcp: ${messageOf(error)}`);
       }
@@ -55,10 +53,42 @@ export class ProviderConnection {
   }
 
   unregisterAll() {
-    this.#isInstalled = false;
-    for (const { registration } of this.#declarations.values()) {
-      if (registration) this.#loader.remove(registration);
+    for (const declaration of this.#declarations.values()) {
+      if (declaration.registration) this.#loader.remove(declaration.registration);
+      declaration.registration = undefined;
     }
+  }
+
+  /** Keep each placeholder that equals its declaration, so that nobody sees a change. Replace the rest. */
+  replacePlaceholders() {
+    const { registrations, remove } = this.#loader;
+    for (const declaration of this.#declarations.values()) {
+      if (declaration.registration) continue;
+      const { kind, key, descriptor, completes, invoke } = this.#createRegistration(declaration.message);
+      const placeholder = registrations[kind].get(key);
+      if (
+        placeholder?.isPlaceholder &&
+        placeholder.descriptor === descriptor &&
+        placeholder.completes === completes
+      ) {
+        declaration.registration = Object.assign(placeholder, { invoke, isPlaceholder: false });
+      }
+    }
+    for (const byKey of Object.values(registrations)) {
+      for (const registration of byKey.values()) if (registration.isPlaceholder) remove(registration);
+    }
+    this.registerAll();
+  }
+
+  /**
+   * What a registration's `invoke` returns for an answer.
+   * @param {Answer} answer
+   * @param {Call} call
+   */
+  toResult(answer, call) {
+    if (call.id === null) return toDirectResult(answer);
+    const isFormResult = this.#source === "form" && answer.type === "result";
+    return new ForwardedAnswer(isFormResult ? { ...answer, format: "form" } : answer);
   }
 
   /** @param {Exclude<FromProvider, Answer>} message */
@@ -89,8 +119,7 @@ export class ProviderConnection {
   #register(message) {
     const { registrationId } = message;
     try {
-      const registration = this.#isInstalled ? this.#add(message) : undefined;
-      this.#declarations.set(registrationId, { message, registration });
+      this.#declarations.set(registrationId, { message, registration: this.#add(message) });
     } catch (error) {
       this.channel.send({ type: "registration_refused", registrationId, message: messageOf(error) });
     }
@@ -103,21 +132,40 @@ export class ProviderConnection {
     if (registration) this.#loader.remove(registration);
   }
 
-  /** @param {Register} message */
-  #add({ registrationId, kind, completes, json }) {
-    const { createRegistration, registrations, add } = this.#loader;
+  /**
+   * Return the registration, unless it has to wait for the API or for a placeholder to be replaced.
+   * @param {Register} message
+   */
+  #add(message) {
+    const { page, registrations, add } = this.#loader;
+    const byKey = registrations[message.kind];
+    /** @param {string} key */
+    const isReserved = (key) => this.#source === "python" && !!byKey.get(key)?.isPlaceholder;
+    const registration = this.#createRegistration(message, {
+      has: (key) => byKey.has(key) && !isReserved(key),
+    });
+    if (!page.installation || isReserved(registration.key)) return undefined;
+    add(registration);
+    return registration;
+  }
+
+  /**
+   * @param {Register} message
+   * @param {{has(key: string): boolean}} takenKeys
+   */
+  #createRegistration({ registrationId, kind, completes, json }, takenKeys = new Set()) {
     /** @type {Registration} */
-    const registration = createRegistration(kind, JSON.parse(json), registrations[kind], {
+    const registration = this.#loader.createRegistration(kind, JSON.parse(json), takenKeys, {
       source: this.#source,
       completes,
       invoke: async (callback, args, call) => {
-        const isFromWrappedContext = call.id === null;
-        if (isFromWrappedContext) await this.#ready?.();
-        const answer = await this.#invoke(registrationId, registration.key, callback, args, call);
-        return isFromWrappedContext ? toDirectResult(answer) : this.#forward(answer);
+        if (call.id === null) await this.#ready?.();
+        return this.toResult(
+          await this.#invoke(registrationId, registration.key, callback, args, call),
+          call,
+        );
       },
     });
-    add(registration);
     return registration;
   }
 
@@ -141,12 +189,6 @@ export class ProviderConnection {
     } finally {
       this.#serverCallIds.delete(id);
     }
-  }
-
-  /** @param {Answer} answer */
-  #forward(answer) {
-    const isFormResult = this.#source === "form" && answer.type === "result";
-    return new ForwardedAnswer(isFormResult ? { ...answer, format: "form" } : answer);
   }
 
   /** @param {ClientRequest} message */

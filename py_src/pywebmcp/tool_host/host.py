@@ -35,7 +35,7 @@ class ToolHost:
     def receive(self, message: ToToolHost) -> None:
         match message["type"]:
             case "run_files":
-                self._answer(message["id"], self._run_files(message["urls"]))
+                self._answer(message["id"], self._run_all(message["urls"]))
             case "check_files":
                 self._answer(message["id"], self._check_files())
             case "run_source":
@@ -48,6 +48,10 @@ class ToolHost:
             self._send(to_answer(request_id, outcome))
 
         finish_with(Call(Caller(), done), work)
+
+    async def _run_all(self, urls: list[str]) -> None:
+        await self._run_files(urls)
+        self._raise_failures()
 
     async def _run_files(self, urls: list[str]) -> None:
         for url in urls:
@@ -66,8 +70,11 @@ class ToolHost:
             if self._has_checked:
                 await self._run_files(list(self._failures))
             self._has_checked = True
-            if self._failures:
-                raise AuthorError("\n".join(self._failures.values()))
+            self._raise_failures()
+
+    def _raise_failures(self) -> None:
+        if self._failures:
+            raise AuthorError("\n".join(self._failures.values()))
 
     async def _run_source(self, source: str) -> None:
         async with self._lock:

@@ -152,7 +152,8 @@ export async function listing(stage) {
     ],
     emptyAnnotations: (await stage.tool({ annotations: {} })).annotations,
     converted: shown(await stage.tool({ name: "converted", title: 5, description: 6 })),
-    loneSurrogates: shown(await stage.tool({ name: "surrogates", title: "a\ud800", description: "b\ud800" })),
+    loneSurrogates: shown(await stage.tool({ name: "surrogates", title: "a\ud800" })),
+    loneSurrogateInDescription: (await stage.tool({ description: "b\ud800" })).description.length,
     titles: await each(
       { none: null, object: { toString: () => "T" } },
       async (title) => (await stage.tool({ title })).title,
