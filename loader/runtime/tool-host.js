@@ -13,8 +13,7 @@ import { toolsFileUrls } from "./tools-files.js";
 export class ToolHostConnection {
   /** Resolves once every tools file has run or failed. @type {Promise<void> | undefined} */
   #filesRan;
-  /** Why files failed, as the tool host reported it. */
-  #failures = "";
+  #hasFailedFile = false;
   #urls;
   #loader;
   #interpreter;
@@ -58,7 +57,7 @@ export class ToolHostConnection {
     this.#filesRan = this.#provider.channel
       .requestAsync({ type: "run_files", urls: this.#urls })
       .then((answer) => {
-        this.#failures = answer.type === "error" ? answer.error.message : "";
+        this.#hasFailedFile = answer.type === "error";
         this.#provider.replacePlaceholders();
       });
   }
@@ -91,7 +90,11 @@ export class ToolHostConnection {
     }
     const declared = this.#loader.registrations[kind].get(key);
     if (declared?.source === "python") return declared.invoke(callback, args, call);
-    return fail(this.#failures ? `"${key}" did not load. ${this.#failures}` : `"${key}" was removed.`);
+    // The cause could hold the page's private data, so it stays in the console.
+    const why = this.#hasFailedFile
+      ? "did not load: a tools file failed. The page's console has the cause."
+      : "was removed.";
+    return fail(`"${key}" ${why}`);
   }
 
   /** The API was installed. */

@@ -19,7 +19,8 @@ def test_a_files_tool_is_registered_and_answers(loader):
 
 def test_a_file_that_fails_is_reported_and_undone_and_the_next_one_runs(loader, caplog):
     loader.downloads.files = {"/broken.py": tool_source("undone") + "1 / 0", "/fine.py": tool_source("kept")}
-    assert loader.request("run_files", urls=["/missing.py", "/broken.py", "/fine.py"]) is None
+    answer = loader.request("run_files", urls=["/missing.py", "/broken.py", "/fine.py"])
+    assert answer.startswith("AuthorError: /missing.py answered 404.\n/broken.py, line 6")
     assert list(loader.registered) == ["kept"]
     missing, broken = caplog.messages
     assert broken.startswith("/broken.py, line 6: ZeroDivisionError")
