@@ -59,7 +59,8 @@ def _add_tools_option(command: argparse.ArgumentParser) -> None:
         type=_parse_paths,
         action="extend",
         default=[],
-        help="bundle the packages that this tools file asks for; repeat it, or give a comma list",
+        help="run this tools file to record what it declares, and bundle the packages that it asks for; "
+        "repeat it, or give a comma list, in the page's order",
     )
 
 

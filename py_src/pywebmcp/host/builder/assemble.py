@@ -12,6 +12,7 @@ from .dependencies import resolve
 from .distribution import LOADER, WHEEL_NAME, licences, own_wheel
 from .interpreter import add_interpreter
 from .output import Bundle
+from .recording.records import record
 from .scripts import bundle_script, terser
 from .toolchain import pinned_wheels, program
 
@@ -20,11 +21,12 @@ WHEEL_INDEX = f"{bytecode.PACKAGE_PREFIX}browser/wheels.json"
 
 
 def assemble(tools: Iterable[Path] = ()) -> Bundle:
-    """Return the bundle, with the wheels that these tools files ask for."""
+    """Return the bundle, with the wheels that these tools files ask for and a record of what they declare."""
     # Report a missing Node.js before anything is downloaded.
     program("node")
     bundle = Bundle()
-    required = resolve(list(tools))
+    tools = list(tools)
+    required = resolve(tools)
 
     wheels = {WHEEL_NAME: own_wheel()}
     wheels |= {wheel.filename: wheel.content for needed in required.values() for wheel in needed}
@@ -36,10 +38,14 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     boot = add_interpreter(bundle, {WHEEL_INDEX: json.dumps(index).encode()})
     runtime = bundle.add("runtime.js", bundle_script(LOADER, "runtime/index.js", "esm", BOOT_PATH=boot))
     sharing = bundle.add("sharing.js", bundle_script(LOADER, "sharing/index.js", "esm"))
+    records_path = ""
+    if records := record(tools, required):
+        script = bundle_script(LOADER, "records/index.js", "esm", RECORDS=records)
+        records_path = bundle.add("records.js", script)
     constants = {
         "RUNTIME_PATH": runtime,
         "SHARING_PATH": sharing,
-        "RECORDS_PATH": "",
+        "RECORDS_PATH": records_path,
         "VERSION": VERSION,
         "REFUSED_URI": templates.REFUSED.pattern,
     }

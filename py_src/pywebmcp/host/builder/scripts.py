@@ -26,11 +26,18 @@ def esbuild(sources: Mapping[str, bytes], entry: str, *options: str) -> bytes:
 def bundle_script(folder: Path, entry: str, format: Literal["esm", "iife"], **constants: object) -> bytes:
     """Return `entry` and all that it imports from a folder as one script, with the constants filled in."""
     options = ["--bundle", f"--format={format}", "--target=es2022"]
-    options += [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
+    sources = read_tree(folder)
+    for name, value in constants.items():
+        if isinstance(value, list):
+            # A list can be longer than a command line allows.
+            sources[f"{name}.constant.js"] = f"export const {name} = {json.dumps(value)};".encode()
+            options.append(f"--inject:./{name}.constant.js")
+        else:
+            options.append(f"--define:{name}={json.dumps(value)}")
     if format == "iife":
         # The sources are modules, which are always strict. A classic script must ask for it.
         options.append('--banner:js="use strict";')
-    return esbuild(read_tree(folder), entry, *options)
+    return esbuild(sources, entry, *options)
 
 
 def terser(script: bytes) -> bytes:

@@ -1,0 +1,1 @@
+"""Records what tools files declare, so that a page can list it without starting Python."""

@@ -1,0 +1,1 @@
+"""The part of recording that runs in Pyodide, beside the tools files."""

@@ -1,0 +1,55 @@
+"""Follows what each file declares and removes, through the same `Provider` as in a page."""
+
+from collections.abc import Callable
+
+from pywebmcp.core.catalogue import Catalogue, Declaration, Kind, catalogue
+from pywebmcp.protocol.messages import FromProvider, Register
+from pywebmcp.protocol.provider import Provider
+
+from ..messages import Declared, Removed
+
+
+class Declarations:
+    def __init__(self, require: Callable[[int], None]) -> None:
+        self._require = require
+        self._messages: list[Register] = []
+        self._registered: dict[Declaration, Register] = {}
+        self._owners: dict[Declaration, int] = {}
+        """The index of the earlier file that made each declaration."""
+        self._before: dict[tuple[Kind, str], Declaration] = {}
+        catalogue.connect(Provider(self._receive))
+        # A registrar cannot tell a removal, which needs the earlier file, from a replacement, which does not.
+        vars(catalogue).update(add=self._add, remove=self._remove)
+
+    def declared(self) -> list[Declared]:
+        return [
+            {"kind": each.kind, "key": each.key, "completes": message["completes"], "json": message["json"]}
+            for each in catalogue.declarations.values()
+            if each not in self._owners
+            for message in [self._registered[each]]
+        ]
+
+    def removed(self) -> list[Removed]:
+        gone = [each for name, each in self._before.items() if catalogue.declarations.get(name) is not each]
+        return [{"kind": each.kind, "key": each.key} for each in gone]
+
+    def keep(self, index: int) -> None:
+        self._before = dict(catalogue.declarations)
+        self._owners = {each: self._owners.get(each, index) for each in self._before.values()}
+
+    def undo(self) -> None:
+        catalogue.declarations = dict(self._before)
+
+    def _receive(self, message: FromProvider) -> None:
+        if message["type"] == "register":
+            self._messages.append(message)
+
+    def _add(self, declaration: Declaration) -> None:
+        Catalogue.remove(catalogue, declaration.kind, declaration.key)
+        Catalogue.add(catalogue, declaration)
+        self._registered[declaration] = self._messages.pop()
+
+    def _remove(self, kind: Kind, key: str) -> bool:
+        if (declaration := catalogue.declarations.get((kind, key))) in self._owners:
+            self._require(self._owners[declaration])
+        return Catalogue.remove(catalogue, kind, key)
