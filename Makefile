@@ -3,7 +3,7 @@ NODE_BIN := node_modules/.bin
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers build demo format protocol check test test-install test-engines conformance bench
+.PHONY: setup browsers nginx build demo format protocol check test test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 $(TOOLS): pyproject.toml requirements-dev.txt
@@ -16,6 +16,9 @@ $(PACKAGES): package-lock.json
 
 browsers: $(TOOLS)
 	.ci/install-chromium
+
+nginx:
+	.ci/install-nginx
 
 build: $(TOOLS)
 	$(BIN)/pywebmcp build
@@ -41,7 +44,7 @@ check: setup
 	$(NODE_BIN)/biome ci --error-on-warnings
 
 # Building first keeps the first downloads out of a test's time limit.
-test: setup browsers build
+test: setup browsers nginx build
 	$(BIN)/pytest -n 2 --dist worksteal
 
 # Installs a wheel, and the last commit, each into a new environment.

@@ -44,7 +44,21 @@ export function loadModule(path, argument) {
 /** @param {string} url */
 const importInTime = (url) =>
   new Promise((resolve, reject) => {
-    const fail = () => reject(Error(`${url} did not load: check the file, CORS and script-src.`));
+    const fail = (hint = "") =>
+      reject(Error(`${url} did not load: check the file, CORS and script-src.${hint}`));
     setTimeout(fail, TIMEOUT_MS);
-    import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(resolve, fail);
+    import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(resolve, () =>
+      // A failed import does not say why, but the host's answer may.
+      fetch(url).then(
+        (response) => fail(hintFor(response)),
+        () => fail(),
+      ),
+    );
   });
+
+/** @param {Response} response */
+function hintFor(response) {
+  const type = `${response.headers.get("content-type")}`;
+  if (!response.ok || type.includes("html")) return " Was the script renamed or moved?";
+  return type.includes("script") ? "" : ` Its media type is ${type}.`;
+}

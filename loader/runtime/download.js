@@ -6,6 +6,7 @@ export const ROOT = new URL("../../", import.meta.url);
 /** Set on a second attempt, when the browser may remember the failures of the first. */
 export const RETRY = new URL(import.meta.url).search;
 const STALL_SECONDS = 20;
+const MISSING_HINT = " (was the file renamed or moved?)";
 
 /** After a failure the HTTP cache is bypassed, since it may hold the bad answer. */
 let hasFailed = Boolean(RETRY);
@@ -35,12 +36,21 @@ function tick() {
 export async function loadFile(path, work) {
   const url = new URL(path, ROOT).href;
   const controller = new AbortController();
-  const { promise: stalled, reject } = Promise.withResolvers();
+  /** @type {(error: Error) => void} */
+  let reject = () => {};
+  /** @type {Promise<never>} */
+  const stalled = new Promise((_, rejectStalled) => {
+    reject = rejectStalled;
+  });
   if (!activeDownloads.size) stallTimer = setInterval(tick, 1000);
   activeDownloads.add(reject);
   idleSeconds = 0;
   try {
-    return await Promise.race([work(url, controller.signal), stalled]);
+    const loaded = work(url, controller.signal).catch(async (error) => {
+      if (path.endsWith(".js")) await checkScript(url + RETRY, controller.signal);
+      throw error;
+    });
+    return await Promise.race([loaded, stalled]);
   } catch (cause) {
     controller.abort();
     hasFailed = true;
@@ -55,26 +65,62 @@ export async function loadFile(path, work) {
 }
 
 /**
- * Download one file while `decode` reads it.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+export async function fetchFile(url, signal) {
+  const response = await fetch(url, { signal, cache: hasFailed ? "reload" : "default" });
+  if (response.ok) return response;
+  // Some hosts answer 403 for a file that they do not have.
+  const isMissing = [403, 404].includes(response.status);
+  throw new Error(`the server answered ${response.status}${isMissing ? MISSING_HINT : ""}`);
+}
+
+/**
+ * Check a file's size while `decode` reads it.
+ * @template T
+ * @param {Response} response
+ * @param {number} size
+ * @param {(response: Response) => Promise<T>} decode
+ */
+export async function readFile(response, size, decode) {
+  const reader = /** @type {ReadableStream<Uint8Array>} */ (response.clone().body).getReader();
+  const decoded = markHandled(decode(response));
+  let received = 0;
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    received += chunk.value.length;
+    idleSeconds = 0;
+  }
+  if (received === size) return decoded;
+  rejectHtml(response);
+  throw new Error(`it has ${received} bytes, not ${size}`);
+}
+
+/**
  * @template T
  * @param {Asset} asset
  * @param {(response: Response) => Promise<T>} decode
  */
-export function download([path, size], decode) {
-  return loadFile(path, async (url, signal) => {
-    const response = await fetch(url, { signal, cache: hasFailed ? "reload" : "default" });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const reader = /** @type {ReadableStream<Uint8Array>} */ (response.clone().body).getReader();
-    const decoded = markHandled(decode(response));
-    let received = 0;
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      received += chunk.value.length;
-      idleSeconds = 0;
-    }
-    if (received === size) return decoded;
-    const html = response.headers.get("content-type")?.includes("html");
-    throw new Error(html ? "the server sent an HTML page" : `it has ${received} bytes, not ${size}`);
-  });
+export const download = ([path, size], decode) =>
+  loadFile(path, async (url, signal) => readFile(await fetchFile(url, signal), size, decode));
+
+/** @param {Response} response */
+function rejectHtml({ headers }) {
+  if (headers.get("content-type")?.includes("html")) {
+    throw new Error(`the server sent an HTML page${MISSING_HINT}`);
+  }
+}
+
+/**
+ * Throw if the host's answer shows why a script failed. A failed import does not say.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+async function checkScript(url, signal) {
+  const response = await fetchFile(url, signal);
+  rejectHtml(response);
+  const type = response.headers.get("content-type") ?? "missing";
+  if (!/(java|ecma)script/i.test(type)) throw new Error(`its media type is ${type}, not text/javascript`);
 }
 
 /**

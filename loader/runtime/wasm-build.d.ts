@@ -1,3 +1,3 @@
 // What builder/wasm.py writes into boot.js.
 
-declare const WASM: [path: string, size: number];
+declare const WASM: Record<"probe" | "plain" | "gzip", [path: string, size: number]>;

@@ -1,13 +1,37 @@
-// Downloads and compiles the interpreter's WebAssembly.
+// Downloads and compiles the interpreter's WebAssembly, from whichever of its two copies suits the host.
 
-import { download } from "./download.js";
+import { download, fetchFile, loadFile, readFile } from "./download.js";
 
-/** @param {Response} response */
-async function compile(response) {
-  // Only a stream is compiled as it arrives and cached afterwards, and only this type may be streamed.
-  return response.headers.get("content-type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
+const WASM_TYPE = "application/wasm";
+
+/**
+ * Whether the host compressed a file, and gave it the only type that compiles as a stream.
+ * @param {Response} response
+ * @param {number} size the file's own
+ */
+function isCompressedWasm({ headers, type }, size) {
+  if (headers.get("content-type") !== WASM_TYPE) return false;
+  // Another origin's encoding is hidden. Its length is not, and a host that compresses as it sends gives none.
+  return type === "cors" ? headers.get("content-length") !== String(size) : headers.has("content-encoding");
 }
 
-export const loadWasm = () => download(WASM, compile);
+/** The browser caches compiled code only for a response that came from the host as it is. */
+async function loadPlain() {
+  if (!(await download(WASM.probe, async (response) => isCompressedWasm(response, WASM.probe[1])))) return;
+  const [path, size] = WASM.plain;
+  return loadFile(path, async (url, signal) => {
+    const response = await fetchFile(url, signal);
+    if (isCompressedWasm(response, size)) return readFile(response, size, WebAssembly.compileStreaming);
+    // Some hosts compress only files below a certain size.
+    await response.body?.cancel();
+    return undefined;
+  });
+}
+
+/** @param {Response} response */
+function compileGzip(response) {
+  const stream = response.body?.pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compileStreaming(new Response(stream, { headers: { "content-type": WASM_TYPE } }));
+}
+
+export const loadWasm = async () => (await loadPlain()) ?? download(WASM.gzip, compileGzip);

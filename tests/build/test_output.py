@@ -21,7 +21,8 @@ def small_bundle(version):
 def test_every_file_except_the_entry_scripts_is_named_by_its_hash(bundle):
     files = read_tree(bundle)
     hashed = {name for name, content in files.items() if f"/{digest(content)}/" in name}
-    assert set(files) - hashed == {"webmcp.js", "webmcp.mjs", "webmcp.d.ts"}
+    scripts = {"webmcp.js", "webmcp.mjs", "webmcp.module.js"}
+    assert set(files) - hashed == scripts | {"webmcp.d.ts", "webmcp.d.mts", "webmcp.module.d.ts"}
 
 
 def test_the_command_writes_the_same_bundle_again_beside_other_files(bundle, tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ def test_cleanup_leaves_the_polyfill_and_initialising_again_loads_nothing(app):
         False,
         ["new"],
     ]
-    assert sum(path.endswith(".wasm") for path in app.downloads) == 1
+    assert sum(path.endswith("pyodide.asm.wasm") for path in app.downloads) == 1
 
 
 def test_cleanup_while_python_starts(visit):

@@ -57,4 +57,7 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     for name in ("webmcp.mjs", "webmcp.module.js"):
         bundle.add_entry(name, module)
     bundle.add_entry("webmcp.d.ts", (LOADER / "webmcp.d.ts").read_text("utf-8").encode())
+    # TypeScript looks for a script's types under the script's own name.
+    for name in ("webmcp.d.mts", "webmcp.module.d.ts"):
+        bundle.add_entry(name, b'export * from "./webmcp.js";\n')
     return bundle

@@ -1,5 +1,6 @@
 """Starting Python: what it downloads, where the bundle may be, and every way in which a start can fail."""
 
+import functools
 import gzip
 import threading
 
@@ -50,6 +51,109 @@ def test_each_kind_of_page_stays_within_its_download_budget(page, site):
 
     page.evaluate("() => WebMCP.runPython('from pywebmcp import tool\\n@tool\\ndef one() -> int: return 1')")
     assert started + gzip_size(site, fetched()) <= 9.3e6
+
+
+@functools.cache
+def compressed(content):
+    return gzip.compress(content, 6)
+
+
+def serve_wasm(site, compress, has_length=True):
+    """Serve the wasm files for any origin to cache, with those named in `compress` compressed."""
+
+    def send(file, request):
+        content = file.read_bytes()
+        request.send_response(200)
+        if file.name in compress:
+            content = compressed(content)
+            request.send_header("Content-Encoding", "gzip")
+        if has_length:
+            request.send_header("Content-Length", len(content))
+        request.send_header("Content-Type", "application/wasm")
+        request.send_header("Cache-Control", "max-age=3600")
+        request.send_header("Access-Control-Allow-Origin", "*")
+        request.end_headers()
+        request.wfile.write(content)
+
+    for file in site.bundle.glob("runtime/*/*.wasm"):
+        site.add(largest_file(site.bundle, file.name)[0], functools.partial(send, file))
+
+
+def wasm_requests(site):
+    names = [path.rpartition("/")[2] for path in site.requests if path.endswith(".wasm")]
+    site.requests.clear()
+    return names
+
+
+# Reports the address of the response that is compiled, which is empty if a script made the response.
+COMPILED_URL = """() => new Promise((resolve) => {
+  WebAssembly.compileStreaming = async (response) => {
+    await response.arrayBuffer();
+    resolve(response.url);
+    return new Promise(() => {});
+  };
+  WebMCP.start();
+})"""
+PROBE, PLAIN, GZIP = "probe.wasm", "pyodide.plain.wasm", "pyodide.asm.wasm"
+
+
+@pytest.mark.parametrize(
+    ("origin", "compress", "has_length", "expected"),
+    [
+        ("origin", [], False, [PROBE, GZIP]),
+        ("origin", [PROBE], True, [PROBE, PLAIN, GZIP]),
+        ("other", [], True, [PROBE, GZIP]),
+        ("other", [PROBE, PLAIN], True, [PROBE, PLAIN]),
+        ("other", [PROBE, PLAIN], False, [PROBE, PLAIN]),
+    ],
+)
+def test_the_plain_wasm_is_compiled_only_if_the_host_compresses_it(
+    page, site, origin, compress, has_length, expected
+):
+    serve_wasm(site, compress, has_length)
+    host = getattr(site, origin)
+    url = site.add("/", f'<script src="{host}/webmcp/webmcp.js"></script>')
+    compiled = host + largest_file(site.bundle, PLAIN)[0] if PLAIN in compress else ""
+    page.goto(url)
+    assert page.evaluate(COMPILED_URL) == compiled
+    assert wasm_requests(site) == expected
+
+    page.goto(url)
+    assert page.evaluate(COMPILED_URL) == compiled
+    assert PROBE not in wasm_requests(site)
+
+
+def test_a_host_that_compresses_starts_python_within_the_budget(page, site):
+    serve_wasm(site, [PROBE, PLAIN, GZIP])
+    page.goto(site.add("/", TAG))
+    page.evaluate(REGISTER)
+    assert page.evaluate(CALL) == "8"
+    assert gzip_size(site, [path for path in site.requests if path.startswith("/webmcp/")]) <= 5.5e6
+    assert wasm_requests(site) == [PROBE, PLAIN]
+
+
+@pytest.mark.parametrize("name", ["runtime.js", "boot.js", "pyodide.asm.js"])
+def test_a_script_with_the_wrong_media_type_or_name_is_explained(page, site, name):
+    path, content = largest_file(site.bundle, name)
+    page.goto(site.add("/", TAG))
+    for body, kind, status, causes in [
+        (content, "text/plain", 200, ["media type is text/plain"]),
+        (b"", "text/plain", 404, ["renamed or moved"]),
+        ("<h1>Home</h1>", "text/html", 200, ["renamed or moved"]),
+        ("syntax error", "text/javascript", 200, []),
+    ]:
+        url = site.add(path, body, {"Content-Type": kind}, status)
+        message = page.evaluate(START)
+        assert url in message
+        assert [
+            cause for cause in ("media type is text/plain", "renamed or moved") if cause in message
+        ] == causes
+
+
+def test_a_loader_that_a_bundler_moved_says_so(page, site):
+    site.add("/assets/main.1a2b.js", (site.bundle / "webmcp.js").read_bytes())
+    page.goto(site.add("/", '<script src="/assets/main.1a2b.js"></script>'))
+    assert "renamed or moved" in page.evaluate(START)
 
 
 def test_it_runs_from_a_path_on_another_origin_under_a_strict_policy(page, site):
@@ -172,7 +276,8 @@ def test_a_download_fails_when_it_stalls_but_not_while_it_progresses(page, site,
     page.goto(site.add("/", TAG))
     page.evaluate(f"() => {{ window.outcome = ({START})() }}")
 
-    others = [*site.bundle.glob("runtime/*/start.bin"), *site.bundle.glob("runtime/*/*.wasm")]
+    others = [*site.bundle.glob("runtime/*/start.bin"), *site.bundle.glob("runtime/*/pyodide.asm.wasm")]
+    others += site.bundle.glob("runtime/*/probe.wasm")
     arrived = sum(file.stat().st_size for file in others) - len(content)
     for piece in download.pieces[:-1]:
         download.allowed.release()
