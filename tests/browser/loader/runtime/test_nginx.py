@@ -12,7 +12,8 @@ import pytest
 from support.visit import TAG
 
 NGINX = Path("/usr/sbin/nginx")
-pytestmark = pytest.mark.skipif(not NGINX.exists(), reason="Debian's nginx is not installed")
+IS_INSTALLED = NGINX.exists() and Path("/etc/nginx/sites-enabled").is_dir()
+pytestmark = pytest.mark.skipif(not IS_INSTALLED, reason="Debian's nginx is not installed")
 
 CALL = """async () => {
   navigator.modelContext.registerTool({name: "greet", description: "Greets.", execute: () => "Hello"});
