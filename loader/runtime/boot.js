@@ -1,41 +1,67 @@
-// Downloads and starts Pyodide.
+// Downloads and starts Pyodide, and then loads each further stage on request.
 
 /** @import { Bundle, Interpreter, LoaderApi, Stage } from "../types.js" */
 
-import { download, loadFile, markHandled, RETRY, ROOT } from "./download.js";
+import { archiveFetcher, onceEach, unpack } from "./archives.js";
+import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
+import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
-/** @param {Response} response */
-async function gunzip(response) {
-  const stream = response.body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
-}
-
-/** @param {keyof typeof BUILD.archives} stage */
-const fetchStage = (stage) =>
-  markHandled(Promise.all(BUILD.archives[stage].map((asset) => download(asset, gunzip))));
+/**
+ * The archives of each stage. Python asks for "jsonschema" when a tools file may import it.
+ * @type {Record<Stage | "jsonschema", ArchiveName[]>}
+ */
+const STAGES = {
+  server: ["server", "jsonschema"],
+  jsonschema: ["jsonschema"],
+  authoring: ["authoring"],
+  // Any package may depend on jsonschema.
+  installer: ["installer", "jsonschema"],
+};
 
 /**
- * Write an archive into Python's library. It is a line of JSON with names and sizes, then the contents.
+ * The modules that a stage imports, each after those that it needs, so that no one import takes long.
  * @param {any} FS
- * @param {Uint8Array} archive
+ * @param {string} stage
+ * @returns {string[]}
  */
-function unpack(FS, archive) {
-  let offset = archive.indexOf(10) + 1;
-  for (const [name, size] of JSON.parse(new TextDecoder().decode(archive.subarray(0, offset)))) {
-    const path = `${BUILD.library}/${name}`;
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    FS.writeFile(path, archive.subarray(offset, offset + size), { canOwn: true });
-    offset += size;
-  }
-}
+const importOrder = (FS, stage) =>
+  JSON.parse(FS.readFile(BUILD.importOrder, { encoding: "utf8" }))[stage] ?? [];
 
-/** Let the page handle input and paint. A timer would take a second in a background tab. */
-function yieldToPage() {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(0);
+/**
+ * @param {WebAssembly.Module} wasm
+ * @param {Uint8Array[]} archives
+ * @param {any} pyodideScript the exports of pyodide.js
+ * @param {(settings: object) => Promise<any>} createModule
+ * @returns {Promise<any>}
+ */
+function startPyodide(wasm, archives, { loadPyodide, host }, createModule) {
+  return new Promise((resolve, reject) => {
+    host.fetch = async () => new Response();
+    host.instantiate = async (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) => {
+      await yieldToPage();
+      // Pyodide only logs a failure to instantiate, and then waits for ever.
+      const instance = await WebAssembly.instantiate(wasm, imports).catch((error) => {
+        reject(error);
+        throw error;
+      });
+      await yieldToPage();
+      return { instance, module: wasm };
+    };
+    loadPyodide({
+      indexURL: ROOT.href,
+      lockFileContents: BUILD.lock,
+      env: { PYTHONPATH: BUILD.library },
+      fsInit: (/** @type {any} */ FS) => unpack(FS, archives).catch(reject),
+      async createPyodideModule(/** @type {object} */ settings) {
+        const module = await createModule(settings);
+        // Pyodide is about to import all of these in one task, and reports any that fails.
+        await inShortTasks(importOrder(module.FS, "pyodide"), (name) =>
+          module.API.rawRun(`__import__("${name}")`),
+        );
+        return module;
+      },
+    }).then(resolve, reject);
   });
 }
 
@@ -49,49 +75,35 @@ export default async function boot(_loader, stages) {
   await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).catch((cause) => {
     throw new Error("The page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", { cause });
   });
-  const [wasm, archives, { loadPyodide, host }, { default: createModule }] = await Promise.all([
+  const fetchArchives = archiveFetcher();
+  const [wasm, archives, pyodideScript, { default: createModule }] = await Promise.all([
     loadWasm(),
-    fetchStage("start"),
+    fetchArchives("start"),
     loadFile(BUILD.pyodide, (url) => import(url + RETRY)),
     loadFile(BUILD.emscripten, (url) => import(url + RETRY)),
   ]);
-  // Fetch this after the start-up files, so that it does not compete with them for bandwidth.
-  let authoring = stages.includes("authoring") ? fetchStage("authoring") : undefined;
+  // Fetch each stage after the one before, so that it does not compete with that one for bandwidth.
+  async function prefetch() {
+    for (const stage of stages) await Promise.all(STAGES[stage].map(fetchArchives));
+  }
+  markHandled(prefetch());
 
-  // Pyodide only logs a failure to instantiate, and then waits for ever.
-  const { promise: instantiationFailure, reject } = Promise.withResolvers();
-  host.fetch = async () => new Response();
-  host.instantiate = (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) =>
-    WebAssembly.instantiate(wasm, imports).then((instance) => ({ instance, module: wasm }), reject);
-  const pyodide = await Promise.race([
-    instantiationFailure,
-    loadPyodide({
-      indexURL: ROOT.href,
-      lockFileContents: BUILD.lock,
-      env: { PYTHONPATH: BUILD.library },
-      async fsInit(/** @type {any} */ FS) {
-        for (const archive of archives) unpack(FS, archive);
-      },
-      async createPyodideModule(/** @type {object} */ settings) {
-        const module = await createModule(settings);
-        await yieldToPage();
-        return module;
-      },
-    }),
-  ]);
+  const pyodide = await startPyodide(wasm, archives, pyodideScript, createModule);
+  const importModule = pyodide.pyimport("importlib").import_module;
+  const finders = pyodide.pyimport("sys").path_importer_cache;
+  /** @param {string} stage */
+  const importStage = (stage) =>
+    inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
+  const addArchives = onceEach(async (/** @type {ArchiveName} */ name) => {
+    await unpack(pyodide.FS, await fetchArchives(name));
+    // Each finder remembers the files of its folder.
+    finders.clear();
+  });
+  const load = onceEach(async (/** @type {keyof typeof STAGES} */ stage) => {
+    await Promise.all(STAGES[stage].map(addArchives));
+    await importStage(stage);
+  });
 
-  /** @type {Bundle} */
-  const bundle = {
-    root: ROOT.href,
-    async load(stage) {
-      if (stage === "server") return;
-      const prefetched = stage === "authoring" && authoring;
-      if (prefetched) authoring = undefined;
-      for (const archive of await (prefetched || fetchStage(stage))) unpack(pyodide.FS, archive);
-    },
-  };
-  await yieldToPage();
-  const interpreter = pyodide.pyimport("pywebmcp.browser.entry_points");
-  await yieldToPage();
-  return { interpreter, bundle };
+  await importStage("start");
+  return { interpreter: importModule("pywebmcp.browser.entry_points"), bundle: { root: ROOT.href, load } };
 }

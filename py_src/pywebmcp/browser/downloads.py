@@ -4,15 +4,15 @@ import asyncio
 import importlib
 import json
 from pathlib import Path
-from typing import Literal
 
 import js
 from pyodide.ffi import JsException
 
 from ..core.errors import AuthorError
-from .live_objects import Bundle
+from .live_objects import Bundle, Stage
 
 STALL_SECONDS = 20
+JSONSCHEMA_PACKAGES = ("jsonschema", "referencing")
 
 
 class BundleDownloads:
@@ -20,12 +20,15 @@ class BundleDownloads:
 
     def __init__(self, bundle: Bundle | None) -> None:
         self._bundle = bundle
-        self._stages: dict[str, asyncio.Future[None]] = {}
         self._installed_wheels: set[str] = set()
         self._install_lock = asyncio.Lock()
 
     async def load_authoring(self) -> None:
         await self._load_stage("authoring")
+
+    async def load_libraries_named_in(self, text: str) -> None:
+        if any(name in text for name in JSONSCHEMA_PACKAGES):
+            await self._load_stage("jsonschema")
 
     async def fetch_bytes(self, url: str) -> bytes:
         return await _fetch_bytes(url)
@@ -55,20 +58,13 @@ class BundleDownloads:
                 file.unlink()
         return [text for text in requirements if text not in wheels_by_requirement]
 
-    async def _load_stage(self, stage: Literal["authoring", "installer"]) -> None:
-        async def unpack(bundle: Bundle) -> None:
-            try:
-                await bundle.load(stage)
-            except JsException as error:
-                del self._stages[stage]
-                raise AuthorError(error.message) from None
-            importlib.invalidate_caches()
-
+    async def _load_stage(self, stage: Stage) -> None:
         if self._bundle is None:
             return
-        if stage not in self._stages:
-            self._stages[stage] = asyncio.ensure_future(unpack(self._bundle))
-        await asyncio.shield(self._stages[stage])
+        try:
+            await asyncio.shield(self._bundle.load(stage))
+        except JsException as error:
+            raise AuthorError(error.message) from None
 
 
 async def _download_wheel(url: str) -> Path:

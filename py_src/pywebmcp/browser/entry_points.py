@@ -1,17 +1,21 @@
 """What the loader calls to start the server and the tool host. `Interpreter` in loader/types.d.ts."""
 
 from ..protocol.provider import Provider
-from ..server.page_server import PageServer
 from ..tool_host.host import ToolHost
 from . import channel, console, rpds_standin
 from .downloads import BundleDownloads
-from .environment import BrowserEnvironment
 from .live_objects import Bundle, PageObjects, Port
+
+# The loader imports jsonschema before it starts the server, and a tools file may import it without one.
+rpds_standin.install()
 
 
 def start_server(port: Port, forms_port: Port, page: PageObjects) -> None:
+    # A page that runs only the tool host does not download these.
+    from ..server.page_server import PageServer
+    from .environment import BrowserEnvironment
+
     console.install()
-    rpds_standin.install()
     forms_provider = Provider(channel.sender(forms_port))
     channel.listen(forms_port, forms_provider.receive)
     server = PageServer(channel.sender(port), BrowserEnvironment(page, forms_provider))

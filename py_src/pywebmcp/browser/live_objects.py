@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 import js
 from pyodide.ffi import JsBuffer, JsProxy
 
-from .forms import FormHelpers
+if TYPE_CHECKING:
+    from .forms import FormHelpers
+
+Stage = Literal["authoring", "installer", "jsonschema"]
 
 
 class Port(Protocol):
@@ -24,7 +27,7 @@ class Bundle(Protocol):
 
     root: str
 
-    def load(self, stage: Literal["authoring", "installer"]) -> Awaitable[None]: ...
+    def load(self, stage: Stage) -> Awaitable[None]: ...
 
 
 class ListedTool(Protocol):

@@ -15,6 +15,9 @@ class Downloads(Protocol):
     async def load_authoring(self) -> None:
         """Make pydantic, `pywebmcp.authoring` and the whole standard library importable."""
 
+    async def load_libraries_named_in(self, text: str) -> None:
+        """Make the server's libraries importable, if the text names one."""
+
     async def install_requirements(self, requirements: list[str]) -> None: ...
 
     async def fetch_bytes(self, url: str) -> bytes: ...
@@ -32,6 +35,8 @@ class Scripts:
         from ..authoring import modules, sources
 
         source = sources.decode(await self._downloads.fetch_bytes(url), url)
+        # A file that is named like a library must not take the library's place.
+        await self._downloads.load_libraries_named_in(f"{url} {source}")
         await self._downloads.install_requirements(sources.requirements(source, url))
         await modules.run_file(source, url)
 
@@ -43,6 +48,7 @@ class Scripts:
         name = f"runPython #{self._next_number()}"
         # Text in a template literal is indented like the JavaScript around it.
         source = dedent(source.removeprefix("\ufeff").replace("\r\n", "\n"))
+        await self._downloads.load_libraries_named_in(source)
         await self._downloads.install_requirements(sources.requirements(source, name))
         module = sys.modules.setdefault(RUN_PYTHON_MODULE, ModuleType(RUN_PYTHON_MODULE))
         await modules.run(source, name, module)

@@ -24,6 +24,9 @@ class MemoryDownloads:
     async def load_authoring(self):
         """CPython can import it already."""
 
+    async def load_libraries_named_in(self, text):
+        """CPython can import them already."""
+
     async def install_requirements(self, requirements):
         self.installed += requirements
 

@@ -14,10 +14,12 @@ PACKAGE = HERE.parent.parent
 LIBRARY = f"/lib/python{PYTHON_VERSION.rpartition('.')[0]}"
 PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "protocol", "server", "tool_host", "browser")
 PACKAGE_PREFIX = "site-packages/pywebmcp/"
+IMPORT_ORDER = f"{PACKAGE_PREFIX}browser/import_order.json"
 AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/",)
+SERVER_PREFIXES = tuple(f"{PACKAGE_PREFIX}{folder}/" for folder in ("server", "mcp", "browser/forms"))
+JSONSCHEMA_PREFIXES = ("site-packages/jsonschema", "site-packages/referencing")
 # Only third-party packages import pydantic.v1, so it is downloaded with the installer.
 INSTALLER_PREFIXES = ("site-packages/micropip", "site-packages/pydantic/v1/")
-METASCHEMAS_PREFIX = "site-packages/jsonschema_specifications/"
 UNUSED_PREFIXES = ("site-packages/jsonschema/tests/", "site-packages/jsonschema/benchmarks/")
 
 Files = dict[str, bytes]
@@ -33,6 +35,8 @@ class Archives:
     """
 
     start: list[Files]
+    server: list[Files]
+    jsonschema: list[Files]
     authoring: list[Files]
     installer: list[Files]
 
@@ -50,12 +54,17 @@ def archives() -> Archives:
     compiled = compile_library()
     runtime = _compile_runtime(compiled)
     library, package = read_tree(compiled), read_tree(runtime / "tree")
-    needed = set(json.loads((runtime / "imported.json").read_text()))
+    trace = json.loads((runtime / "imported.json").read_text())
+    needed = set(trace["files"])
+    package[IMPORT_ORDER] = json.dumps(trace["order"]).encode()
 
-    start = _pop_matching(library, lambda name: name in needed or name.startswith(METASCHEMAS_PREFIX))
+    jsonschema = _pop_matching(library, lambda name: name.startswith(JSONSCHEMA_PREFIXES))
+    # This takes the server's other libraries too, because a tools file may import them without the server.
+    start = _pop_matching(library, lambda name: name in needed)
     installer = _pop_matching(library, lambda name: name.startswith(INSTALLER_PREFIXES))
+    server = _pop_matching(package, lambda name: name.startswith(SERVER_PREFIXES))
     authoring = _pop_matching(package, lambda name: name.startswith(AUTHORING_PREFIXES))
-    return Archives([start, package], [library, authoring], [installer])
+    return Archives([start, package], [server], [jsonschema], [library, authoring], [installer])
 
 
 def _pop_matching(files: Files, is_wanted: Callable[[str], bool]) -> Files:
@@ -89,7 +98,7 @@ def _is_used(name: str) -> bool:
 
 
 def _compile_runtime(library: Path) -> Path:
-    """Return a folder with this package's bytecode in `tree`, and its library imports in `imported.json`."""
+    """Return a folder with this package's bytecode in `tree`, and what it imports in `imported.json`."""
     sources = {PACKAGE_PREFIX + name: content for name, content in page_sources().items()}
     modules = [
         name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")

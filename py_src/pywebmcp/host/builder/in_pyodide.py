@@ -61,6 +61,12 @@ LAZY_IMPORTS = [
     "traceback",
 ]
 
+# What `start_server` and the first validated call import.
+SERVER_MODULES = ("pywebmcp.server.page_server", "pywebmcp.browser.environment", "pywebmcp.core.validator")
+
+# Pyodide imports these itself, once its JavaScript side is ready.
+PYODIDE_MODULES = ("__main__", "_pyodide", "_pyodide_core", "js", "pyodide", "pyodide_js")
+
 
 def compile_tree(folder: str) -> None:
     """Replace each source file under a folder with its bytecode."""
@@ -88,16 +94,71 @@ def _is_frozen(name: str) -> bool:
 
 
 def trace_imports(folder: str, modules: list[str], report: str) -> None:
-    """Import the runtime from a folder, and write the list of library files that it imports to `report`."""
+    """Load the runtime from a folder as a page does, and write what that imports to `report`.
+
+    `order` has the modules of each stage. `files` has the library files that `modules` need.
+    """
     sys.path.append(f"{folder}/site-packages")
-    importlib.import_module("pywebmcp.browser.rpds_standin").install()
-    for name in [*modules, "jsonschema", *LAZY_IMPORTS]:
+    order = {"pyodide": _import_order(set())}
+
+    before = set(sys.modules)
+    importlib.import_module("pywebmcp.browser.entry_points")
+    order["start"] = _import_order(before)
+
+    started = set(sys.modules)
+    for name in SERVER_MODULES:
         importlib.import_module(name)
+    order["server"] = _import_order(started)
+
+    for name in [*modules, *LAZY_IMPORTS]:
+        importlib.import_module(name)
+    files = _library_files()
+
+    # A page may load either stage without the other.
+    for name in set(sys.modules) - started:
+        parent, _, child = name.rpartition(".")
+        module = sys.modules.pop(name)
+        if parent in started and getattr(sys.modules[parent], child, None) is module:
+            delattr(sys.modules[parent], child)
+    _declare_tool()
+    order["authoring"] = _import_order(started)
+
+    with open(report, "w") as output:
+        json.dump({"order": order, "files": files}, output)
+
+
+def _declare_tool() -> None:
+    """Run what a small tools file does, since pydantic imports much of itself only when it is used."""
+
+    def echo(text: str) -> str:
+        """Return the text."""
+        return text
+
+    importlib.import_module("pywebmcp.authoring.sources")
+    importlib.import_module("pywebmcp").tool(echo)
+
+
+def _import_order(known: set[str]) -> list[str]:
+    """Return the modules imported since `known`, in an order in which each import does little work."""
+    order = []
+    finished: set[str] = set()
+    # Python moves a module to the end of `sys.modules` when it has run, so it follows all that it imports.
+    for name, module in list(sys.modules.items()):
+        finished.add(name)
+        parts = name.split(".")
+        is_alias = getattr(getattr(module, "__spec__", None), "name", None) != name
+        if name in known or is_alias or parts[0] in PYODIDE_MODULES:
+            continue
+        # Leave out a module that its package imports: asking for it would run the whole package early.
+        if finished.issuperset(".".join(parts[:end]) for end in range(1, len(parts))):
+            order.append(name)
+    return order
+
+
+def _library_files() -> list[str]:
     origins = {
         getattr(getattr(module, "__spec__", None), "origin", None) for module in [*sys.modules.values()]
     }
-    files = [
+    return sorted(
         origin.removeprefix(f"{LIBRARY}/") for origin in origins if origin and origin.startswith(LIBRARY)
-    ]
-    with open(report, "w") as output:
-        json.dump(sorted(files), output)
+    )

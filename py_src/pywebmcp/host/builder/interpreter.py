@@ -28,6 +28,7 @@ def add_interpreter(bundle: Bundle, installer_files: bytecode.Files) -> str:
             stage: [bundle.add_asset(f"{stage}.bin", _pack(files)) for files in parts]
             for stage, parts in vars(archives).items()
         },
+        "importOrder": f"{bytecode.LIBRARY}/{bytecode.IMPORT_ORDER}",
         "library": bytecode.LIBRARY,
         "lock": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
     }
@@ -36,7 +37,7 @@ def add_interpreter(bundle: Bundle, installer_files: bytecode.Files) -> str:
 
 
 def _pack(files: bytecode.Files) -> bytes:
-    """Return an archive as boot.js reads it. The browser's own gzip is faster than Python's zipimport."""
+    """Return an archive as archives.js reads it. The browser's own gzip is faster than Python's zipimport."""
     index = json.dumps([[name, len(content)] for name, content in files.items()])
     archive = b"".join([index.encode(), b"\n", *files.values()])
     folder = cached(

@@ -1,0 +1,30 @@
+// Drives boot.js as the runtime does, but with a tool host alone.
+
+let booted;
+let runSource;
+
+export async function startToolHost(bootUrl) {
+  booted = await (await import(bootUrl)).default(undefined, ["authoring"]);
+  let receive;
+  let answer;
+  const port = {
+    send(fields, json) {
+      const { type, id } = JSON.parse(fields);
+      if (id === 1 && (type === "result" || type === "error"))
+        answer(type === "result" ? "ran" : fields + json);
+    },
+    listen(listener) {
+      receive = listener;
+    },
+  };
+  booted.interpreter.start_tool_host(port, booted.bundle);
+  runSource = (source) =>
+    new Promise((resolve) => {
+      answer = resolve;
+      receive(JSON.stringify({ type: "run_source", id: 1, source }), undefined);
+    });
+}
+
+export const run = (source) => runSource(source);
+
+export const load = (...stages) => Promise.all(stages.map((stage) => booted.bundle.load(stage)));
