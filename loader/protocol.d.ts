@@ -198,6 +198,16 @@ export interface GetToolCalls {
   id: number;
 }
 
+/** Offer the result of an `invoke`, with a placeholder for each long string in `json`. */
+export interface ShortenedResult {
+  type: "shortened_result";
+  id: number;
+  callId: number;
+  placeholderPrefix: string;
+  fullLength: number;
+  json: string;
+}
+
 /** Post the envelope in `json` to a transport's window. */
 export interface Post {
   type: "post";
@@ -279,7 +289,7 @@ export type PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPr
 
 export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated;
 
-export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | Result | Failure | Cancel;
+export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
 
 export type FromServer = Invoke | Post | ExternalTools | ToolEvent | Result | Failure | Cancel;
 

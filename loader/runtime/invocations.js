@@ -13,7 +13,7 @@ export class Invocations {
 
   /**
    * @param {LoaderApi} loader
-   * @param {(answer: Answer) => void} sendAnswer
+   * @param {(answer: Answer, isFromJavaScriptTool: boolean) => void} sendAnswer
    */
   constructor(loader, sendAnswer) {
     this.#loader = loader;
@@ -29,7 +29,8 @@ export class Invocations {
     const controller = new AbortController();
     this.#running.set(id, controller);
     const answer = await this.#run(message, registration, controller.signal);
-    if (this.#running.delete(id)) this.#sendAnswer({ ...answer, id });
+    const isFromJavaScriptTool = message.callback === "execute" && registration?.source === "page";
+    if (this.#running.delete(id)) this.#sendAnswer({ ...answer, id }, isFromJavaScriptTool);
   }
 
   /** @param {number} id */

@@ -2,10 +2,12 @@
 
 /** @import { Answer, FromServer, ServerNotification, ToolEvent, ToServer } from "../protocol.js" */
 /** @import { LoaderApi, LoaderRequest, Registration, RequestOptions, ToolHostRequest } from "../types.js" */
+/** @import { Shortened } from "./long-strings.js" */
 
 import { settle, valueIn } from "./answers.js";
 import { Channel, unknownMessage } from "./channel.js";
 import { Invocations } from "./invocations.js";
+import { shorten } from "./long-strings.js";
 import { postDuringPageHide, postInMicrotask, postNow } from "./post.js";
 import { describeRegistration, ChangeTracker } from "./change-tracker.js";
 
@@ -25,13 +27,18 @@ export class ServerConnection {
   /** The page's running requests. Each keeps its registration callable, even once that is removed. @type {Set<RequestOptions>} */
   #pageRequests = new Set();
   #post = postInMicrotask;
+  /** Set only while the server handles a shortened result. @type {Shortened["restore"] | undefined} */
+  #restore;
   #loader;
   #invocations;
 
   /** @param {LoaderApi} loader */
   constructor(loader) {
     this.#loader = loader;
-    this.#invocations = new Invocations(loader, (answer) => this.#channel.send(answer));
+    this.#invocations = new Invocations(loader, (answer, isFromJavaScriptTool) => {
+      const isAccepted = isFromJavaScriptTool && this.#offerShortened(answer);
+      if (!isAccepted) this.#channel.send(answer);
+    });
   }
 
   get port() {
@@ -103,6 +110,30 @@ export class ServerConnection {
     return calls;
   }
 
+  /**
+   * Offer the server a result without its long strings, and say whether it accepted.
+   * @param {Answer} answer
+   */
+  #offerShortened(answer) {
+    if (answer.type !== "result" || !answer.json) return false;
+    const shortened = shorten(answer.json);
+    if (!shortened) return false;
+    const { restore, ...fields } = shortened;
+    let isAccepted = false;
+    this.#restore = restore;
+    try {
+      this.#channel.request(
+        { type: "shortened_result", callId: answer.id, fullLength: answer.json.length, ...fields },
+        (reply) => {
+          isAccepted = reply.type === "result" && valueIn(reply);
+        },
+      );
+    } finally {
+      this.#restore = undefined;
+    }
+    return isAccepted;
+  }
+
   /** This comes before every other message, so the server never acts on an outdated replica. */
   #sendChanges() {
     if (this.#changes.hasChanges) this.#channel.send(this.#changes.takeChanges());
@@ -112,7 +143,7 @@ export class ServerConnection {
   #receive(message) {
     switch (message.type) {
       case "post":
-        return this.#post(message);
+        return this.#post({ ...message, restore: this.#restore });
       case "invoke":
         return void this.#invocations.start(message, this.#findRegistration(message.registrationId));
       case "cancel":

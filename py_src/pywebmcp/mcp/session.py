@@ -46,8 +46,9 @@ class _Batch:
 
 
 class Session:
-    def __init__(self, server: Server, send: Write) -> None:
+    def __init__(self, server: Server, send: Write, *, posts_to_window: bool = False) -> None:
         self._send = send
+        self._posts_to_window = posts_to_window
         self._connection = Connection(send, server.info)
         self.client = LegacyClient(self._connection.send_message)
         self.subscriptions = Subscriptions(self._connection.notify)
@@ -133,6 +134,7 @@ class Session:
             raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {method}")
         self.subscriptions.has_legacy_client |= not revision.modern
         request = Request(request_id, method, params, revision, write)
+        request.is_posted_at_once = self._posts_to_window and write == self._write
         self._connection.open_requests[request_id] = request
         return request
 

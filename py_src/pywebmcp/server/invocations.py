@@ -10,7 +10,8 @@ from ..core.errors import AuthorError, LimitExceeded
 from ..core.limits import decode, encode
 from ..core.results import StandardResult, TextOnly
 from ..protocol.answers import to_outcome
-from ..protocol.messages import Answer, Log, Progress
+from ..protocol.messages import Answer, Log, Progress, ShortenedResult
+from . import shortened_results
 from .environment import Send
 
 log = logging.getLogger("pywebmcp.WebModelContext")
@@ -24,6 +25,7 @@ class TextCaller(Caller):
 class _Invocation:
     name: str
     call: Call
+    has_output_schema: bool
 
 
 class Invocations:
@@ -33,11 +35,18 @@ class Invocations:
         self._running: dict[int, _Invocation] = {}
 
     def invoke(
-        self, registration_id: int | None, name: str, callback: Callback, arguments: Any, call: Call
+        self,
+        registration_id: int | None,
+        name: str,
+        callback: Callback,
+        arguments: Any,
+        call: Call,
+        *,
+        has_output_schema: bool = False,
     ) -> None:
         text = encode(arguments, "The call")
         call_id = self._next_id()
-        self._running[call_id] = _Invocation(name, call)
+        self._running[call_id] = _Invocation(name, call, has_output_schema)
         call.on_cancel(lambda: self._cancel(call_id))
         self._send(
             {
@@ -63,6 +72,22 @@ class Invocations:
     def receive_answer(self, answer: Answer) -> None:
         if invocation := self._running.pop(answer["id"], None):
             invocation.call.finish(_outcome(answer, invocation))
+
+    def accept_shortened_result(self, message: ShortenedResult) -> bool:
+        """Finish the call, unless the full result could give its client a different response."""
+        invocation = self._running.get(message["callId"])
+        if not invocation or not shortened_results.fits(message, invocation.call.caller.room_in_post()):
+            return False
+        try:
+            value = decode(message["json"], "The result")
+        except LimitExceeded:
+            return False
+        prefix = message["placeholderPrefix"]
+        if shortened_results.needs_long_strings(value, prefix, invocation.has_output_schema):
+            return False
+        del self._running[message["callId"]]
+        invocation.call.finish(value)
+        return True
 
     def receive_report(self, message: Progress | Log) -> None:
         caller = self.caller(message["callId"])

@@ -71,6 +71,9 @@ class PageServer:
                     transport.receive(message["json"], message["origin"])
             case "result" | "error":
                 self._invocations.receive_answer(message)
+            case "shortened_result":
+                is_accepted = self._invocations.accept_shortened_result(message)
+                self._send({"type": "result", "id": message["id"], "json": json.dumps(is_accepted)})
             case "progress" | "log":
                 self._invocations.receive_report(message)
             case (

@@ -36,10 +36,12 @@ class Replica:
 
     def _create_entry(self, registration: RegistrationInfo) -> Entry:
         kind, key = registration["kind"], registration["key"]
+        descriptor = decode(registration["descriptor"], f'The {kind} "{key}"')
+        has_output_schema = "outputSchema" in descriptor
         return Entry(
             kind,
-            decode(registration["descriptor"], f'The {kind} "{key}"'),
-            partial(self._invocations.invoke, registration["id"], key),
+            descriptor,
+            partial(self._invocations.invoke, registration["id"], key, has_output_schema=has_output_schema),
             parses_input=registration["parsesInput"],
             parses_output=registration["parsesOutput"],
             completes=registration["completes"],

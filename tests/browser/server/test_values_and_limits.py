@@ -1,5 +1,7 @@
 """Values that JSON or the FFI could damage, and the limits in docs/limits.md."""
 
+import json
+
 import pytest
 
 from support.visit import Scenarios
@@ -62,3 +64,15 @@ def test_the_queue_is_bounded_while_python_starts(visit):
     """)
         == "More than 1000 requests wait for Python to start."
     )
+
+
+def test_long_strings_arrive_unchanged_and_are_still_checked(awake):
+    results = json.loads(awake.call(scenarios.returnLongStrings))
+    assert [block["text"] for block in results["blocks"]["content"]] == ["LONG", "1-2-3-4:0"]
+    assert results["reads"] == 1
+    for caller in ("string", "page", "custom"):
+        assert results[caller]["content"] == [{"type": "text", "text": "LONG"}]
+        assert results[caller]["structuredContent"] == {"result": "LONG"}
+    assert results["structured"]["structuredContent"] == {"a": "LONG"}
+    assert "content[0] needs a string as mimeType" in results["invalid"]["content"][0]["text"]
+    assert results["checked"]["content"][0]["text"].startswith('Invalid result from "checked"')

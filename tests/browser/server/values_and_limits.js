@@ -76,3 +76,38 @@ export async function callWithLoopingSchema() {
   const client = await connect();
   return `${await client.text("loop")} ${await client.text("fine")}`;
 }
+
+const longText = 'é "😀"\n\ud800\0'.repeat(2000);
+
+/** Return what each caller got, with "LONG" for each long string that arrived unchanged. */
+export async function returnLongStrings() {
+  let reads = 0;
+  const block = { type: "text", text: longText };
+  const changing = {
+    get content() {
+      reads++;
+      return [{ toJSON: () => block }, { type: "text", text: "1-2-3-4:0" }];
+    },
+  };
+  const structured = () => ({ content: [], structuredContent: { a: longText } });
+  const outputSchema = { type: "object", properties: { a: { maxLength: 100 } } };
+  const tools = [
+    tool("blocks", () => changing),
+    tool("string", () => longText),
+    tool("structured", structured),
+    tool("invalid", () => ({ content: [{ type: "image", data: longText }] })),
+    tool("checked", structured, { outputSchema }),
+  ];
+  mc.provideContext({ tools });
+  const client = wire();
+  const results = {};
+  for (const { name } of tools) results[name] = (await client.call(name)).result;
+  results.page = await mc.callTool({ name: "string" });
+
+  const [near, far] = linkedTransports();
+  WebMCP.cleanupWebModelContext();
+  WebMCP.initializeWebModelContext({ transport: { create: () => far } });
+  mc.provideContext({ tools });
+  results.custom = await (await connect({ transport: near })).callTool({ name: "string" });
+  return JSON.stringify({ ...results, reads }, (_, value) => (value === longText ? "LONG" : value));
+}
