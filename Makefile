@@ -59,4 +59,4 @@ conformance: setup browsers
 	$(BIN)/pytest -n 2 -rP tests/conformance
 
 bench: setup browsers
-	PYTHONPATH=tests $(BIN)/python benchmarks/compare.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/compare.py $(BENCH)

@@ -1,0 +1,24 @@
+// Acts as the browser's own agent, through the native methods as they are before either runtime loads.
+{
+  const context = document.modelContext;
+  const getTools = context.getTools.bind(context);
+  const executeTool = context.executeTool.bind(context);
+  const addEventListener = context.addEventListener.bind(context);
+
+  window.findEcho = async () => {
+    await provideEcho();
+    return new Promise((resolve) => {
+      const look = async () => {
+        const tool = (await getTools()).find(({ name }) => name === "echo");
+        if (tool) resolve(tool);
+      };
+      addEventListener("toolchange", look);
+      look();
+    });
+  };
+
+  window.callAsAgent = async () => {
+    const result = await executeTool(await findEcho(), { f0: "hello" });
+    if (!result.includes("hello")) throw Error(`Got ${result}, not hello`);
+  };
+}
