@@ -56,7 +56,7 @@ class WindowTransport:
         if not self._has_warned:
             self._has_warned = True
             setting = self._options.setting or "iframeServer.allowedOrigins"
-            log.warning("Refused a client at %s. To allow it, name it in %s.", origin, setting)
+            log.warning("Refused a client at %s. To let it in, name it in %s.", origin, setting)
 
     def _post(self, payload: str) -> None:
         envelope = f"{self._envelope_start}{payload}}}"
