@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 TIME_LIMIT_SECONDS = 30
 """For each file. The interpreter's start does not count."""
 UNSETTLED_AWAIT_STATUS = 13
-"""Node.js exits with this status when nothing is left that could end an `await`."""
+"""run.mjs exits with this status when nothing is left that could end an `await`."""
 
 
 def run_files(contents: Mapping[Path, bytes], wheels: Mapping[str, list[Wheel]]) -> list[Outcome]:

@@ -15,6 +15,8 @@ childProcess.spawnSync = net.Socket.prototype.connect = net.Server.prototype.lis
 // Emscripten would show this script's path to Python, as the variable `_`.
 process.argv.length = 1;
 console.log = console.info = console.debug = console.error;
+// Nothing is left that could end the file's `await`. This is UNSETTLED_AWAIT_STATUS in process.py.
+process.on("beforeExit", () => process.exit(13));
 
 /**
  * Write at once, because the next line of the tools file may never return.

@@ -1,12 +1,17 @@
 """Follows what each file declares and removes, through the same `Provider` as in a page."""
 
+import re
 from collections.abc import Callable
 
 from pywebmcp.core.catalogue import Catalogue, Declaration, Kind, catalogue
+from pywebmcp.core.errors import AuthorError
 from pywebmcp.protocol.messages import FromProvider, Register
 from pywebmcp.protocol.provider import Provider
 
 from ..messages import Declared, Removed
+
+# loader/descriptors.js refuses other names, and the file then fails in a page.
+TOOL_NAME = re.compile(r"[\w.-]{1,128}", re.ASCII)
 
 
 class Declarations:
@@ -45,6 +50,8 @@ class Declarations:
             self._messages.append(message)
 
     def _add(self, declaration: Declaration) -> None:
+        if declaration.kind == "tool" and not TOOL_NAME.fullmatch(declaration.key):
+            raise AuthorError(f'The tool "{declaration.key}" needs a name of 1 to 128 letters, digits or _.-')
         Catalogue.remove(catalogue, declaration.kind, declaration.key)
         Catalogue.add(catalogue, declaration)
         self._registered[declaration] = self._messages.pop()

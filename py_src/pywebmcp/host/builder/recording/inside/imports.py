@@ -46,8 +46,7 @@ class Imports(MetaPathFinder, Loader):
         self._show_packages(packages)
         name = file["name"].partition(".")[0]
         self._index_by_module_name.pop(name, None)
-        is_importable = name.isidentifier() and name not in sys.modules and not find_spec(name)
-        self._module_name = name if is_importable else None
+        self._module_name = name if name.isidentifier() and not _is_library(name) else None
 
     def require(self, index: int) -> None:
         """Note that the running file depends on an earlier one, and so on all that that one requires."""
@@ -107,6 +106,10 @@ class Imports(MetaPathFinder, Loader):
         sys.path[:] = [entry for entry in sys.path if entry not in self._visible_packages]
         self._visible_packages.clear()
         return has_imported
+
+
+def _is_library(name: str) -> bool:
+    return name in sys.modules or f"{name}." in INSTALLER_MODULES or find_spec(name) is not None
 
 
 def _unpack(wheel: str) -> str:

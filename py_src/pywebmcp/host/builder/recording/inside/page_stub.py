@@ -15,6 +15,8 @@ SPECIAL_METHODS = """
     len iter next contains getitem setitem delitem enter exit await aiter aenter aexit instancecheck neg abs
     add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod pow rpow and rand or ror
 """
+# Pyodide's `asyncio.run` and `run_until_complete` read this.
+BLOCKING_CALL_SETTINGS = "pyodide_js._api.config"
 REFUSED_AUDIT_EVENTS = {
     "builtins.input": "asks for input",
     "os.system": "runs a program",
@@ -23,6 +25,8 @@ REFUSED_AUDIT_EVENTS = {
 
 
 def use_page(name: str) -> NoReturn:
+    if name == BLOCKING_CALL_SETTINGS:
+        attempt.stop("its top level blocks on the event loop, which depends on the browser. Use `await`.")
     attempt.stop(f"its top level uses the page ({name}). Move that into a function.")
 
 

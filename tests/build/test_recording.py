@@ -1,0 +1,179 @@
+"""`--tools`: the record of what tools files declare."""
+
+import json
+import socket
+from pathlib import Path
+
+import pytest
+
+from pywebmcp.host.builder.dependencies import Wheel
+from pywebmcp.host.builder.distribution import LOADER
+from pywebmcp.host.builder.recording import process
+from pywebmcp.host.builder.recording.records import content_hash
+from pywebmcp.host.builder.scripts import bundle_script
+from pywebmcp.host.cli import main
+from support.wheels import asking_for, make_wheel
+
+HASHES = json.loads((Path(__file__).parent.parent / "cases/hashes.json").read_text("utf-8"))
+
+
+def declaring(name, description='"A tool."'):
+    return f"import pywebmcp\n@pywebmcp.tool(description={description})\ndef {name}(): ...\n"
+
+
+FIRST = """
+import asyncio, js, os, pyodide.http, pyodide.ffi.wrappers
+from typing import Literal
+from js import document
+from pywebmcp import prompt, resource, tool
+
+print('{"type": "recorded"}', end="")
+os.write(1, b"noise")
+assert "RECORDING_SECRET" not in os.environ
+await asyncio.gather(asyncio.sleep(0.001), asyncio.wait_for(asyncio.sleep(0), 60))
+
+@tool
+def title(suffix: str = "é"):
+    "The title."
+    return document.title + suffix
+
+@resource("notes://{kind}")
+def notes(kind: Literal["a", "b"]): ...
+
+@prompt
+def review(): ...
+"""
+
+# By name: the source, and the files that its record requires.
+RECORDED = {
+    "first": (FIRST, []),
+    "packaged": (asking_for("helper") + "import helper, pydantic.v1\n" + declaring("one"), []),
+    "second": ("import first\n" + declaring("two", "first.__name__"), ["first"]),
+    "third": ("import importlib\nassert importlib.import_module('second').first", ["first", "second"]),
+    "borrows": ("import packaged, helper\nassert helper is packaged.helper", ["packaged"]),
+    "replaces": (declaring("title"), []),
+    "removes": ("import pywebmcp\npywebmcp.remove_tool('two')\n" + declaring("two"), ["first", "second"]),
+    "json": ("import json\njson.dumps", []),
+    "library": ("import json\njson.dumps", []),
+}
+# By name: the source, the line, and part of the reason.
+NOT_RECORDED = {
+    "attribute": (declaring("lost") + "import js\njs.document", 5, "uses the page (js.document)"),
+    "caught": ("import js\ntry:\n    hasattr(js, 'x')\nexcept BaseException:\n    pass", 3, "(js.x)"),
+    "assigns": ("import js\njs.x = 1", 2, "(js.x)"),
+    "truth": ("from js import chrome\nif chrome: pass", 2, "(js.chrome)"),
+    "through_file": ("import first\nfirst.document.title", 2, "(js.document)"),
+    "fetches": ("from pyodide.http import pyfetch\nawait pyfetch('data.json')", 2, "uses the page"),
+    "evaluates": ("from pyodide.code import run_js\nrun_js('1')", 2, "(js.eval)"),
+    "api": ("import pyodide_js\npyodide_js.FS", 2, "(pyodide_js.FS)"),
+    "blocks": ("import asyncio\nasyncio.run(asyncio.sleep(0))", 2, "Use `await`"),
+    "fails": ("import pywebmcp\npywebmcp.remove_tool('one')\n1 / 0", 3, "ZeroDivisionError"),
+    "syntax": ("\ndef", 2, "SyntaxError"),
+    "exits": ("\nraise SystemExit", 2, "SystemExit"),
+    "interrupts": ("\nraise KeyboardInterrupt", 2, "KeyboardInterrupt"),
+    "bad_name": (declaring("größe"), 2, "needs a name"),
+    "task": ("import asyncio\nasyncio.create_task(asyncio.sleep(0))\npass", 2, "task running"),
+    "timer": ("import asyncio\nasyncio.get_event_loop().call_later(60, print)\npass", 2, "timer running"),
+    "located": ("\n" + declaring("here", "__file__"), 3, "__file__"),
+    "undeclared": ("import helper", 1, "No module named 'helper'"),
+    "installer": ("import pydantic.v1", 1, "No module named 'pydantic.v1'"),
+    "dependent": ("try:\n    import attribute\nexcept ImportError:\n    pass", 2, "depends on attribute.py"),
+}
+
+
+def run(sources, wheels):
+    contents = {Path(f"{name}.py"): source.encode() for name, source in sources.items()}
+    return dict(zip(sources, process.run_files(contents, wheels), strict=True))
+
+
+@pytest.mark.parametrize("case", HASHES)
+def test_the_content_hash(case):
+    assert content_hash(case["text"].encode()) == case["hash"]
+
+
+def test_each_file_is_recorded_or_has_a_reason(bundle, tmp_path, monkeypatch):
+    monkeypatch.setenv("RECORDING_SECRET", "1")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        rejected = NOT_RECORDED | {
+            "shell": (f"import os\nos.system('touch {tmp_path}/touched')", 2, "runs a program"),
+            "connects": (f"import socket\nsocket.socket().connect({server.getsockname()})", 2, "socket"),
+            "writes": (f"open('{tmp_path}/touched', 'w')", 1, "FileNotFoundError"),
+        }
+        sources = {name: case[0] for name, case in (RECORDED | rejected).items()}
+        sources["last"] = "import pywebmcp\npywebmcp.remove_tool('one')"
+        outcomes = run(sources, {"helper": [Wheel.read(make_wheel(tmp_path, "helper"))]})
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert not (tmp_path / "touched").exists()
+
+    names = list(sources)
+    for name, (_, requires) in RECORDED.items():
+        assert outcomes[name].get("requires") == [names.index(each) for each in requires], outcomes[name]
+    for name, (_, line, reason) in rejected.items():
+        assert reason in outcomes[name].get("reason", ""), name
+        assert outcomes[name]["line"] == line, name
+
+    declared = outcomes["first"]["declared"]
+    assert [(each["kind"], each["key"], each["completes"]) for each in declared] == [
+        ("tool", "title", False),
+        ("resource", "notes://{kind}", True),
+        ("prompt", "review", True),
+    ]
+    assert json.loads(declared[0]["json"])["inputSchema"]["properties"]["suffix"]["default"] == "é"
+    assert outcomes["replaces"]["removed"] == [{"kind": "tool", "key": "title"}]
+    # What the files that were not recorded declared or removed is undone.
+    assert outcomes["last"] == {
+        "type": "recorded",
+        "requires": [names.index("packaged")],
+        "removed": [{"kind": "tool", "key": "one"}],
+        "declared": [],
+    }
+
+
+def test_a_file_that_never_ends_is_stopped(bundle, monkeypatch):
+    monkeypatch.setattr(process, "TIME_LIMIT_SECONDS", 1)
+    outcome = run({"loops": "x = 1\nwhile True: pass\nx = 2"}, {})["loops"]
+    assert outcome["line"] == 2
+    assert "did not finish" in outcome["reason"]
+
+
+def test_a_package_that_uses_the_page_counts_for_every_file_that_imports_it(bundle, tmp_path):
+    wheel = make_wheel(tmp_path, "probe", source="import js\ntry:\n    js.x\nexcept BaseException:\n    pass")
+    outcomes = run(dict.fromkeys("ab", asking_for("probe") + "import probe"), {"probe": [Wheel.read(wheel)]})
+    for outcome in outcomes.values():
+        assert "uses the page (js.x)" in outcome["reason"]
+        assert outcome["line"] == 4
+
+
+def test_the_build_goes_on_after_files_that_end_the_interpreter(bundle, tmp_path, monkeypatch, capsys):
+    sources = {
+        "base.py": declaring("one"),
+        "dies.py": "import os\nos._exit(0)",
+        "top.py": "import base\r\n" + declaring("two"),
+        "needs.py": "import dies",
+        "waits.py": "import asyncio\nawait asyncio.Future()",
+    }
+    monkeypatch.chdir(tmp_path)
+    for name, source in sources.items():
+        Path(name).write_bytes(source.encode())
+    assert main(["build", "out", "--tools", ",".join(sources)]) == 0
+
+    printed = capsys.readouterr().err
+    assert "Recorded base.py: tool one\n" in printed
+    assert "Did not record dies.py, line 2: its top level ended the interpreter." in printed
+    assert "Recorded top.py: tool two\n" in printed
+    assert "Did not record needs.py, line 1: it depends on dies.py" in printed
+    assert "Did not record waits.py, line 2: its top level awaits something that never happens." in printed
+    [records] = Path("out").glob("runtime/*/records.js")
+    assert f'requires:["{content_hash(sources["base.py"].encode())}"]' in records.read_text()
+    assert records.relative_to("out").as_posix() in Path("out/webmcp.js").read_text()
+
+
+def test_a_bundle_without_tools_has_no_records(bundle):
+    assert not list(bundle.glob("runtime/*/records.js"))
+
+
+def test_records_may_be_longer_than_a_command_line(bundle):
+    text = "x" * 3_000_000
+    assert text.encode() in bundle_script(LOADER, "records/index.js", "esm", RECORDS=[{"hash": text}])
