@@ -30,7 +30,10 @@ export function shorten(fullJson) {
     return placeholder;
   };
   try {
-    const json = JSON.stringify(JSON.parse(fullJson), replace);
+    const result = JSON.parse(fullJson);
+    // The server writes any other value as text and would refuse it, so spare the search.
+    if (typeof result !== "string" && !Array.isArray(result?.content)) return undefined;
+    const json = JSON.stringify(result, replace);
     if (!strings.size) return undefined;
     return { json, placeholderPrefix, restore: (_key, value) => strings.get(value) ?? value };
   } catch {
