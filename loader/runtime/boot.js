@@ -8,15 +8,14 @@ import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
 /**
- * The archives of each stage. Python asks for "jsonschema" when a tools file may import it.
+ * The archives of each stage. Python asks for "jsonschema" when a tools file or its packages may import it.
  * @type {Record<Stage | "jsonschema", ArchiveName[]>}
  */
 const STAGES = {
   server: ["server", "jsonschema"],
   jsonschema: ["jsonschema"],
   authoring: ["authoring"],
-  // Any package may depend on jsonschema.
-  installer: ["installer", "jsonschema"],
+  installer: ["installer"],
 };
 
 /**

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import json
+import zipfile
 from pathlib import Path
 
 import js
@@ -12,7 +13,8 @@ from ..core.errors import AuthorError
 from .live_objects import Bundle, Stage
 
 STALL_SECONDS = 20
-JSONSCHEMA_PACKAGES = ("jsonschema", "referencing")
+# Code that uses micropip may install a package that depends on one of the other two.
+NEEDS_JSONSCHEMA = ("jsonschema", "referencing", "micropip")
 
 
 class BundleDownloads:
@@ -27,7 +29,7 @@ class BundleDownloads:
         await self._load_stage("authoring")
 
     async def load_libraries_named_in(self, text: str) -> None:
-        if any(name in text for name in JSONSCHEMA_PACKAGES):
+        if any(name in text for name in NEEDS_JSONSCHEMA):
             await self._load_stage("jsonschema")
 
     async def fetch_bytes(self, url: str) -> bytes:
@@ -42,6 +44,8 @@ class BundleDownloads:
             if self._bundle is not None:
                 requirements = await self._install_bundled(self._bundle, requirements)
             if requirements:
+                # micropip must find it installed, if one of these depends on it.
+                await self._load_stage("jsonschema")
                 await _micropip(
                     requirements, "`pywebmcp build --tools FILE` puts a file's packages in the bundle."
                 )
@@ -52,6 +56,7 @@ class BundleDownloads:
         needed = {path for text in requirements for path in wheels_by_requirement.get(text, ())}
         if paths := sorted(needed - self._installed_wheels):
             files = await asyncio.gather(*(_download_wheel(bundle.root + path) for path in paths))
+            await self.load_libraries_named_in(" ".join(map(_metadata, files)))
             await _micropip([f"emfs:{file}" for file in files], "Upload the bundle again.", deps=False)
             self._installed_wheels.update(paths)
             for file in files:
@@ -72,6 +77,16 @@ async def _download_wheel(url: str) -> Path:
     file = Path("/tmp", Path(url).name)
     file.write_bytes(await _fetch_bytes(url))
     return file
+
+
+def _metadata(wheel: Path) -> str:
+    """Return the text that lists a wheel's dependencies. A damaged wheel is left for micropip to report."""
+    try:
+        with zipfile.ZipFile(wheel) as archive:
+            names = [name for name in archive.namelist() if name.endswith(".dist-info/METADATA")]
+            return " ".join(archive.read(name).decode(errors="replace") for name in names)
+    except zipfile.BadZipFile:
+        return ""
 
 
 async def _micropip(wanted: list[str], fix: str, deps: bool = True) -> None:
