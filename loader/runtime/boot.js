@@ -7,6 +7,8 @@ import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
+/** @typedef {Promise<[wasm: WebAssembly.Module, archives: Uint8Array[]]>} StartFiles */
+
 /**
  * The archives of each stage. Python asks for "jsonschema" when a tools file or its packages may import it.
  * @type {Record<Stage | "jsonschema", ArchiveName[]>}
@@ -28,30 +30,35 @@ const importOrder = (FS, stage) =>
   JSON.parse(FS.readFile(BUILD.importOrder, { encoding: "utf8" }))[stage] ?? [];
 
 /**
- * @param {WebAssembly.Module} wasm
- * @param {Uint8Array[]} archives
+ * @param {StartFiles} files
+ * @param {WebAssembly.Imports} imports
+ */
+async function instantiate(files, imports) {
+  const [module] = await files;
+  await yieldToPage();
+  const instance = await WebAssembly.instantiate(module, imports);
+  await yieldToPage();
+  return { instance, module };
+}
+
+/**
+ * Run Pyodide's scripts, which can begin while the larger files are on their way.
+ * @param {StartFiles} files
  * @param {any} pyodideScript the exports of pyodide.js
  * @param {(settings: object) => Promise<any>} createModule
  * @returns {Promise<any>}
  */
-function startPyodide(wasm, archives, { loadPyodide, host }, createModule) {
+function startPyodide(files, { loadPyodide, host }, createModule) {
   return new Promise((resolve, reject) => {
     host.fetch = async () => new Response();
-    host.instantiate = async (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) => {
-      await yieldToPage();
-      // Pyodide only logs a failure to instantiate, and then waits for ever.
-      const instance = await WebAssembly.instantiate(wasm, imports).catch((error) => {
-        reject(error);
-        throw error;
-      });
-      await yieldToPage();
-      return { instance, module: wasm };
-    };
+    // Pyodide only logs a failure to instantiate, and then waits for ever. So it is not told of one.
+    host.instantiate = (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) =>
+      new Promise((done) => instantiate(files, imports).then(done, reject));
     loadPyodide({
       indexURL: ROOT.href,
       lockFileContents: BUILD.lock,
       env: { PYTHONPATH: BUILD.library },
-      fsInit: (/** @type {any} */ FS) => unpack(FS, archives).catch(reject),
+      fsInit: async (/** @type {any} */ FS) => unpack(FS, (await files)[1]).catch(reject),
       async createPyodideModule(/** @type {object} */ settings) {
         const module = await createModule(settings);
         // Pyodide is about to import all of these in one task, and reports any that fails.
@@ -75,19 +82,20 @@ export default async function boot(_loader, stages) {
     throw new Error("The page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", { cause });
   });
   const fetchArchives = archiveFetcher();
-  const [wasm, archives, pyodideScript, { default: createModule }] = await Promise.all([
-    loadWasm(),
-    fetchArchives("start"),
+  const files = Promise.all([loadWasm(), fetchArchives("start")]);
+  const scripts = Promise.all([
     loadFile(BUILD.pyodide, (url) => import(url + RETRY)),
     loadFile(BUILD.emscripten, (url) => import(url + RETRY)),
   ]);
   // Fetch each stage after the one before, so that it does not compete with that one for bandwidth.
   async function prefetch() {
+    await Promise.all([files, scripts]);
     for (const stage of stages) await Promise.all(STAGES[stage].map(fetchArchives));
   }
   markHandled(prefetch());
 
-  const pyodide = await startPyodide(wasm, archives, pyodideScript, createModule);
+  const [pyodideScript, { default: createModule }] = await scripts;
+  const pyodide = await startPyodide(files, pyodideScript, createModule);
   const importModule = pyodide.pyimport("importlib").import_module;
   const finders = pyodide.pyimport("sys").path_importer_cache;
   /** @param {string} stage */
