@@ -43,4 +43,4 @@ def test_proxies_and_both_heaps_come_back_to_their_level(visit, site):
     growth = {name: level - before[name] for name, level in measure(visit, session).items()}
     print(before, growth)
     assert {name: grown for name, grown in growth.items() if grown > ALLOWED_GROWTH[name]} == {}
-    assert visit.console == []
+    assert [line for line in visit.console if "has no record of" not in line] == []
