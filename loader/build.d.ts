@@ -5,6 +5,8 @@ declare const SHARING_PATH: string;
 /** Empty if the build recorded no tools file. */
 declare const RECORDS_PATH: string;
 declare const BOOT_PATH: string;
+declare const WORKERS_PATH: string;
+declare const WORKER_PATH: string;
 declare const VERSION: string;
 /** core/templates.py's expression for the URIs that are no valid template. */
 declare const REFUSED_URI: string;

@@ -8,7 +8,7 @@ import { descendantFrames, thisFrame, toListedTool, toolsOf } from "./frames.js"
 import { loadModule } from "./modules.js";
 import { attributes } from "./options.js";
 import { eventInterfaces } from "./polyfill.js";
-import { loadRecords, loadRuntime, python } from "./python.js";
+import { loadRecords, loadRuntime, python, untilServing } from "./python.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
 import { mocks, page, pendingWaits } from "./state.js";
@@ -22,6 +22,7 @@ export const loaderApi = {
   loadModule,
   loadRecords,
   loadRuntime,
+  untilServing,
 
   registrations,
   changeListeners,

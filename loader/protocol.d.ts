@@ -251,7 +251,32 @@ export interface Unregister {
   registrationId: number;
 }
 
-/** Run the tag's tools files in order. One that fails is reported to the console and remembered. */
+/** A call begins that has a time limit. The loader keeps the time, since Python may be too busy to. */
+export interface TimeLimit {
+  type: "time_limit";
+  callId: number;
+  seconds: number;
+}
+
+/** Write to the page's console. */
+export interface Console {
+  type: "console";
+  level: ConsoleLevel;
+  text: string;
+}
+
+/** The answer shows that the loader has handled every earlier message. */
+export interface Ping {
+  type: "ping";
+  id: number;
+}
+
+/** The page has left a shared worker. */
+export interface Disconnect {
+  type: "disconnect";
+}
+
+/** Run the tag's tools files in order. One that fails is reported, remembered, and in the error. */
 export interface RunFiles {
   type: "run_files";
   id: number;
@@ -275,13 +300,15 @@ export type Callback = "execute" | "read" | "get" | "complete";
 
 export type Kind = "tool" | "resource" | "prompt";
 
+export type ConsoleLevel = "log" | "warn" | "error";
+
 export type Source = "page" | "python" | "form";
 
 export type TransportName = "tab" | "iframe";
 
 export type ToolEventType = "toolactivated" | "toolcancel";
 
-export type ErrorName = "AuthorError" | "CallerError" | "ClientError" | "ExecutionError" | "InvalidArguments" | "LimitExceeded" | "MissingCapability" | "NotFound" | "ResourceNotFound" | "TypeError" | "UnknownError";
+export type ErrorName = "AuthorError" | "CallerError" | "ClientError" | "ExecutionError" | "InvalidArguments" | "LimitExceeded" | "MissingCapability" | "NotBegun" | "NotFound" | "OutOfMemory" | "ResourceNotFound" | "TypeError" | "UnknownError";
 
 export type Answer = Result | Failure;
 
@@ -295,8 +322,12 @@ export type FromServer = Invoke | Post | ExternalTools | ToolEvent | Result | Fa
 
 export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cancel;
 
-export type FromProvider = Register | Unregister | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
+export type FromProvider = Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
 
 export type ToolHostRequest = RunFiles | CheckFiles | RunSource;
 
-export type ToToolHost = RunFiles | CheckFiles | RunSource | Invoke | RegistrationRefused | Result | Failure | Cancel;
+export type ToToolHost = RunFiles | CheckFiles | RunSource | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
+
+export type ToolHostService = Console | Ping;
+
+export type FromToolHost = Console | Ping | Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;

@@ -5,6 +5,7 @@
 
 import { messageOf } from "./errors.js";
 import { loadModule } from "./modules.js";
+import { attributes } from "./options.js";
 
 const MAX_QUEUED = 1000;
 
@@ -44,7 +45,9 @@ export const loadRecords = async () =>
 /** Resolves once the Python tools are registered, from records if possible, or once Python has failed to start. */
 export async function registerPythonTools() {
   if (RECORDS_PATH && (await loadRecords())?.register() && python.state !== "starting") return;
-  await untilServing();
+  // With a worker, no interpreter need start on the page's thread.
+  if (attributes.thread) await loadRuntime().then((loaded) => loaded.runToolsFiles(), untilServing);
+  else await untilServing();
 }
 
 /**

@@ -101,6 +101,8 @@ export interface Runtime {
   /** Whether the server runs. */
   readonly isConnected: boolean;
   readonly hasInterpreter: boolean;
+  /** Run the tools files so that their tools are registered. It never rejects. */
+  runToolsFiles(): Promise<unknown>;
   invokePlaceholder(placeholder: Registration, ...args: Parameters<Invoke>): unknown;
   /** The API was installed, or removed. */
   initialize(): void;
@@ -118,6 +120,8 @@ export interface Runtime {
 export interface Records {
   /** The files that were edited since, or never recorded. */
   unrecordedUrls: string[];
+  /** Each file's content hash, unless it could not be fetched. */
+  hashes: (string | undefined)[];
   /** Register placeholders unless that is done, and say whether they are all of the Python tools. */
   register(): boolean;
 }
@@ -130,14 +134,32 @@ export interface PromiseResolvers {
 /** Python's `browser/entry_points.py`. */
 export interface Interpreter {
   start_server(port: Port, formsPort: Port, pageObjects: object): void;
-  start_tool_host(port: Port, bundle: Bundle | undefined): void;
+  start_tool_host(port: Port, bundle: Bundle | undefined, thread: Thread): void;
 }
 
 export interface RunningInterpreter {
   interpreter: Interpreter;
   /** Absent in the page's own Pyodide. */
   bundle?: Bundle;
+  /** Call back if the interpreter has a fatal error, after which it must not be used. */
+  onCrash?(listener: (cause: unknown) => void): void;
 }
+
+export type Thread = "page" | "worker" | "shared";
+
+/** Why a tool host is gone. */
+export interface HostLoss {
+  cause: string;
+  /** False if the page itself is going away. */
+  restarts: boolean;
+  /** The ids of the requests that it had not begun. */
+  notBegun: number[];
+}
+
+export type HostListener = (loss: HostLoss) => void;
+
+/** From `workers/index.js`. Resolves once a worker's tool host is at the other end of the port. */
+export type ConnectToWorker = (port: Port, listener: HostListener) => Promise<void>;
 
 /** Python's end of a channel. A message crosses the FFI as two texts: its `json`, and its other fields. */
 export interface Port {

@@ -11,7 +11,7 @@ from pywebmcp.protocol import messages
 
 TARGET = Path(__file__).parent.parent / "loader/protocol.d.ts"
 HEADER = "// Written by `make protocol` from py_src/pywebmcp/protocol/messages.py. Edit that file instead.\n"
-PRIMITIVES = {str: "string", int: "number", bool: "boolean", NoneType: "null", Any: "any"}
+PRIMITIVES = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}
 UNIONS = (Union, UnionType)
 ALIASES = {name: value for name, value in vars(messages).items() if get_origin(value) in (Literal, *UNIONS)}
 

@@ -1,6 +1,7 @@
 // The hash that matches a tools file with its record. `crypto.subtle` would need a secure context.
 // tests/cases/hashes.json holds this and the build to the same values.
 
+const TIMEOUT_MS = 20_000;
 const CR = 13;
 const LF = 10;
 
@@ -16,4 +17,17 @@ export function contentHash(bytes) {
     hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   }
   return hash.toString(16);
+}
+
+/**
+ * A file that cannot be fetched has no hash. Python then tries it, and reports why.
+ * @param {string} url
+ */
+export async function fetchHash(url) {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    return contentHash(new Uint8Array(await response.arrayBuffer()));
+  } catch {
+    return undefined;
+  }
 }

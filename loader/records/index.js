@@ -3,22 +3,7 @@
 /** @import { Installation, LoaderApi, Records, Registration } from "../types.js" */
 
 import { toolsFileUrls } from "../runtime/tools-files.js";
-import { contentHash } from "./hash.js";
-
-const TIMEOUT_MS = 20_000;
-
-/**
- * A file that cannot be fetched has no hash. Python then tries it, and reports why.
- * @param {string} url
- */
-async function fetchHash(url) {
-  try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return contentHash(new Uint8Array(await response.arrayBuffer()));
-  } catch {
-    return undefined;
-  }
-}
+import { fetchHash } from "./hash.js";
 
 /**
  * What the recorded files among these leave declared once they have run in order.
@@ -43,7 +28,7 @@ async function findDeclarations(urls) {
       declarations.delete(`${kind} ${key}`);
     for (const each of record.declared) declarations.set(`${each.kind} ${each.key}`, each);
   }
-  return { declarations: [...declarations.values()], unrecordedUrls };
+  return { declarations: [...declarations.values()], unrecordedUrls, hashes };
 }
 
 /**
@@ -51,7 +36,7 @@ async function findDeclarations(urls) {
  * @returns {Promise<Records>}
  */
 export default async function loadRecords(loader) {
-  const { declarations, unrecordedUrls } = await findDeclarations(toolsFileUrls(loader.attributes));
+  const { declarations, unrecordedUrls, hashes } = await findDeclarations(toolsFileUrls(loader.attributes));
   /** @type {Installation | undefined} */
   let registeredIn;
   let isComplete = !unrecordedUrls.length;
@@ -74,6 +59,7 @@ export default async function loadRecords(loader) {
 
   return {
     unrecordedUrls,
+    hashes,
     register() {
       const { installation } = loader.page;
       if (!installation || installation === registeredIn || loader.python.hasStartedFiles) return isComplete;

@@ -1,7 +1,7 @@
 // Converts between the protocol's `result` and `error` messages and JavaScript's values and errors.
 
 /** @import { Answer, ErrorInfo, Failure, Result } from "../protocol.js" */
-/** @import { PromiseResolvers, WithoutId } from "../types.js" */
+/** @import { Call, PromiseResolvers, WithoutId } from "../types.js" */
 
 import { messageOf, unknownError } from "../errors.js";
 
@@ -60,6 +60,22 @@ export function describeValue(value) {
  * @returns {WithoutId<Failure>}
  */
 export const failure = (name, message) => ({ type: "error", error: { name, message } });
+
+/**
+ * What a provider's registration returns for an answer. For the wrapped context a failure is a result, since
+ * Chromium drops a rejection's message.
+ * @param {Answer} answer
+ * @param {Call} call
+ */
+export function toCallResult(answer, call) {
+  if (call.id !== null) return new ForwardedAnswer(answer);
+  if (answer.type === "result") return valueIn(answer);
+  if (answer.error.name === "LimitExceeded") throw toPageError(answer.error);
+  return { content: [{ type: "text", text: answer.error.message }], isError: true };
+}
+
+/** @param {Answer} answer */
+export const hasNotBegun = (answer) => answer.type === "error" && answer.error.name === "NotBegun";
 
 /**
  * Describe what a callback threw.

@@ -87,6 +87,15 @@ export class Channel {
     });
   }
 
+  /**
+   * The other end is gone: send and receive nothing more, and answer each pending request.
+   * @param {(id: number) => WithoutId<Answer>} answerFor
+   */
+  close(answerFor) {
+    this.#deliver = this.#onMessage = () => {};
+    for (const id of [...this.#pendingRequests.keys()]) this.#receive({ ...answerFor(id), id });
+  }
+
   /** @param {any} message */
   #receive(message) {
     if (message.type === "result" || message.type === "error") {

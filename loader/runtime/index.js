@@ -8,7 +8,8 @@ import { callFrame } from "./frame-calls.js";
 import { PageInterpreter } from "./interpreter.js";
 import { ProviderConnection } from "./provider.js";
 import { ServerConnection } from "./server.js";
-import { ToolHostConnection } from "./tool-host.js";
+import { readThread } from "./thread.js";
+import { reportFailedStart, ToolHostConnection } from "./tool-host.js";
 
 /**
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
@@ -40,6 +41,9 @@ export default function createRuntime(loader) {
   let isConnected = false;
   /** @type {Records | undefined} */
   let records;
+  const { thread, problem } = readThread(loader);
+  // The page's own Pyodide may never start, and then nothing else would report this.
+  if (problem && loader.python.isHosted) console.error(`pywebmcp: ${problem}`);
 
   /** @param {Interpreter} interpreter */
   function connectServer(interpreter) {
@@ -57,23 +61,32 @@ export default function createRuntime(loader) {
     server.notify({ type: "initialize", serves: installation.serves, json: installation.options.sources });
   }
 
+  const runToolsFiles = () => toolHost.start().catch(reportFailedStart);
+
   async function start() {
     const { python } = loader;
+    if (problem) throw Error(problem);
+    const isOnPage = thread === "page";
     records = await loader.loadRecords();
     const needsToolHost = python.hasTools && (!records?.register() || python.needsToolHost);
-    const { interpreter, bundle } = await pageInterpreter.start([
-      "server",
-      ...(needsToolHost ? toolHost.stages : []),
-    ]);
+    // If a worker cannot start, the JavaScript tools are still served.
+    const workerStarted = needsToolHost && !isOnPage && runToolsFiles();
+    const { interpreter, bundle } = await pageInterpreter.start(
+      needsToolHost && isOnPage ? ["server", "authoring"] : ["server"],
+    );
     await bundle?.load("server");
     connectServer(interpreter);
-    if (needsToolHost) await toolHost.start();
+    await (needsToolHost && isOnPage ? toolHost.start() : workerStarted);
     await server.serve();
   }
 
   return {
     start,
+    async runToolsFiles() {
+      await (!problem && thread !== "page" ? runToolsFiles() : loader.untilServing());
+    },
     connect(interpreter) {
+      if (problem) throw Error(problem);
       const running = pageInterpreter.provide(interpreter);
       connectServer(running.interpreter);
       toolHost.connect(running);

@@ -1,44 +1,55 @@
 // The loader's connection to a provider: Python code that registers tools and answers calls to them.
 
-/** @import { Answer, Callback, ClientRequest, FromProvider, Register, ToToolHost } from "../protocol.js" */
+/** @import { Answer, Callback, ClientRequest, FromToolHost, Register, ToolHostService, ToToolHost } from "../protocol.js" */
 /** @import { Call, LoaderApi, Registration } from "../types.js" */
 /** @import { ServerConnection } from "./server.js" */
 
 import { messageOf } from "../errors.js";
-import { ForwardedAnswer, toPageError, valueIn } from "./answers.js";
-import { Channel, unknownMessage } from "./channel.js";
+import { failure, hasNotBegun, toCallResult } from "./answers.js";
+import { Channel } from "./channel.js";
+import { fillPlaceholder, removePlaceholders } from "./placeholders.js";
+import { TimeLimit } from "./time-limit.js";
+
+/**
+ * What only the tool host has, of the two providers.
+ * @typedef {object} HostHooks
+ * @property {() => Promise<unknown>} ready what a call from the wrapped context waits for
+ * @property {import("../types.js").Runtime["invokePlaceholder"]} invokePlaceholder
+ * @property {(message: ToolHostService) => void} serve
+ */
 
 /** No running call has this id, so the server refuses a request that carries it. */
 const ENDED_CALL_ID = 0;
 
 export class ProviderConnection {
-  /** @type {Channel<ToToolHost, FromProvider>} */
+  /** @type {Channel<ToToolHost, FromToolHost>} */
   channel = new Channel((message) => this.#receive(message));
   /**
    * What the provider has declared, by its own ids. It has a registration while the API is installed.
    * @type {Map<number, {message: Register, registration?: Registration}>}
    */
   #declarations = new Map();
-  /** The server's id of each running call, by the provider's id. @type {Map<number, number>} */
-  #serverCallIds = new Map();
+  /** The running calls, by the provider's id. @type {Map<number, {serverCallId: number | null, timeLimit: TimeLimit}>} */
+  #calls = new Map();
+  #isGone = false;
   /** @type {Map<number, AbortController>} */
   #clientRequests = new Map();
   #loader;
   #server;
   #source;
-  #ready;
+  #host;
 
   /**
    * @param {LoaderApi} loader
    * @param {ServerConnection} server
    * @param {"python" | "form"} source
-   * @param {() => Promise<unknown> | undefined} [ready] what a call from the wrapped context waits for
+   * @param {HostHooks} [host]
    */
-  constructor(loader, server, source, ready) {
+  constructor(loader, server, source, host) {
     this.#loader = loader;
     this.#server = server;
     this.#source = source;
-    this.#ready = ready;
+    this.#host = host;
   }
 
   /** Register what was declared while the API was not installed, or while a placeholder had its name. */
@@ -59,39 +70,34 @@ export class ProviderConnection {
     }
   }
 
-  /** Keep each placeholder that equals its declaration, so that nobody sees a change. Replace the rest. */
+  /** The tools files have run, so their declarations take over from the placeholders. */
   replacePlaceholders() {
-    const { registrations, remove } = this.#loader;
     for (const declaration of this.#declarations.values()) {
-      if (declaration.registration) continue;
-      const { kind, key, descriptor, completes, invoke } = this.#createRegistration(declaration.message);
-      const placeholder = registrations[kind].get(key);
-      if (
-        placeholder?.isPlaceholder &&
-        placeholder.descriptor === descriptor &&
-        placeholder.completes === completes
-      ) {
-        declaration.registration = Object.assign(placeholder, { invoke, isPlaceholder: false });
-      }
+      declaration.registration ??= fillPlaceholder(
+        this.#loader,
+        this.#createRegistration(declaration.message),
+      );
     }
-    for (const byKey of Object.values(registrations)) {
-      for (const registration of byKey.values()) if (registration.isPlaceholder) remove(registration);
-    }
+    removePlaceholders(this.#loader);
     this.registerAll();
   }
 
   /**
-   * What a registration's `invoke` returns for an answer.
-   * @param {Answer} answer
-   * @param {Call} call
+   * The provider is gone. Its registrations stay, as placeholders for those of the next one.
+   * @param {string} message the error for the requests that it had begun
+   * @param {number[]} notBegun
    */
-  toResult(answer, call) {
-    if (call.id === null) return toDirectResult(answer);
-    const isFormResult = this.#source === "form" && answer.type === "result";
-    return new ForwardedAnswer(isFormResult ? { ...answer, format: "form" } : answer);
+  disconnect(message, notBegun) {
+    for (const { registration } of this.#declarations.values()) {
+      if (registration) registration.isPlaceholder = true;
+    }
+    this.#declarations.clear();
+    this.#isGone = true;
+    for (const controller of this.#clientRequests.values()) controller.abort();
+    this.channel.close((id) => failure(notBegun.includes(id) ? "NotBegun" : "ExecutionError", message));
   }
 
-  /** @param {Exclude<FromProvider, Answer>} message */
+  /** @param {Exclude<FromToolHost, Answer>} message */
   #receive(message) {
     switch (message.type) {
       case "register":
@@ -100,9 +106,11 @@ export class ProviderConnection {
         return this.#unregister(message.registrationId);
       case "progress":
       case "log": {
-        const callId = this.#serverCallIds.get(message.callId);
-        return callId === undefined ? undefined : this.#server.notify({ ...message, callId });
+        const callId = this.#calls.get(message.callId)?.serverCallId;
+        return callId ? this.#server.notify({ ...message, callId }) : undefined;
       }
+      case "time_limit":
+        return this.#calls.get(message.callId)?.timeLimit.start(message.seconds);
       case "client_request":
         return this.#forwardClientRequest(message);
       case "cancel":
@@ -111,7 +119,7 @@ export class ProviderConnection {
       case "resource_updated":
         return this.#server.notify(message);
       default:
-        return unknownMessage(message);
+        return this.#host?.serve(message);
     }
   }
 
@@ -159,11 +167,14 @@ export class ProviderConnection {
       source: this.#source,
       completes,
       invoke: async (callback, args, call) => {
-        if (call.id === null) await this.#ready?.();
-        return this.toResult(
-          await this.#invoke(registrationId, registration.key, callback, args, call),
-          call,
-        );
+        if (call.id === null) await this.#host?.ready();
+        if (!this.#isGone) {
+          const answer = await this.#invoke(registrationId, registration.key, callback, args, call);
+          const isFormResult = this.#source === "form" && answer.type === "result";
+          if (!hasNotBegun(answer))
+            return toCallResult(isFormResult ? { ...answer, format: "form" } : answer, call);
+        }
+        return this.#host?.invokePlaceholder(registration, callback, args, call);
       },
     });
     return registration;
@@ -180,14 +191,19 @@ export class ProviderConnection {
   async #invoke(registrationId, name, callback, args, call) {
     const { id: serverCallId, signal, capabilities, json = JSON.stringify(args ?? {}) } = call;
     const id = this.channel.nextId();
-    if (serverCallId !== null) this.#serverCallIds.set(id, serverCallId);
+    const timeLimit = new TimeLimit();
+    this.#calls.set(id, { serverCallId, timeLimit });
     try {
       return await this.channel.requestAsync(
         { type: "invoke", id, registrationId, callback, name, capabilities, json },
-        signal,
+        timeLimit.follow(signal),
       );
+    } catch (error) {
+      if (!timeLimit.hasPassed) throw error;
+      return { ...failure("ExecutionError", `Tool '${name}' timed out after ${timeLimit.seconds} s.`), id };
     } finally {
-      this.#serverCallIds.delete(id);
+      timeLimit.clear();
+      this.#calls.delete(id);
     }
   }
 
@@ -195,20 +211,10 @@ export class ProviderConnection {
   #forwardClientRequest({ id, ...request }) {
     const controller = new AbortController();
     this.#clientRequests.set(id, controller);
-    const callId = (request.callId && this.#serverCallIds.get(request.callId)) ?? ENDED_CALL_ID;
+    const callId = (request.callId && this.#calls.get(request.callId)?.serverCallId) ?? ENDED_CALL_ID;
     this.#server.request({ ...request, callId }, { signal: controller.signal }, (answer) => {
       this.#clientRequests.delete(id);
       this.channel.send({ ...answer, id });
     });
   }
-}
-
-/**
- * What the wrapped context's caller gets. A failure is a result, since Chromium drops a rejection's message.
- * @param {Answer} answer
- */
-function toDirectResult(answer) {
-  if (answer.type === "result") return valueIn(answer);
-  if (answer.error.name === "LimitExceeded") throw toPageError(answer.error);
-  return { content: [{ type: "text", text: answer.error.message }], isError: true };
 }

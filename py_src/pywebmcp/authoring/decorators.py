@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar, overload
 
-from ..core.call import Call, Json
+from ..core.call import Call, Json, is_number
 from ..core.catalogue import Declaration, Kind, catalogue
 from ..core.errors import AuthorError
 from ..core.templates import Template
@@ -31,6 +32,7 @@ def tool(
     icons: Sequence[Any] | None = None,
     meta: Json | None = None,
     structured_output: bool | None = None,
+    timeout: float | None = None,
 ) -> Callable[[Target], Target]: ...
 
 
@@ -43,6 +45,7 @@ def tool(
     icons: Sequence[Any] | None = None,
     meta: Json | None = None,
     structured_output: bool | None = None,
+    timeout: float | None = None,
 ) -> Any:
     """Register a function as a tool, and return the function unchanged.
 
@@ -54,9 +57,14 @@ def tool(
         icons: MCP's icons, such as `[{"src": "https://example.com/icon.png"}]`.
         meta: Sent as `_meta`.
         structured_output: `False` sends text alone, with no `outputSchema`. `True` requires one.
+        timeout: After this many seconds, a call ends with an error and is cancelled.
     """
 
     def declare(function: Function) -> Declaration:
+        if timeout is not None and not (is_number(timeout) and timeout > 0):
+            raise AuthorError(
+                f"{function.label}: timeout must be a number of seconds above 0, not {timeout!r}."
+            )
         output = results.ToolOutput(function.label, function.return_hint, structured_output)
         hints = annotations and {camel_case(key): value for key, value in dump_model(annotations).items()}
 
@@ -72,7 +80,7 @@ def tool(
             outputSchema=output.schema,
             annotations=hints,
         )
-        return Declaration("tool", descriptor | _icons_and_meta(icons, meta), {"execute": execute})
+        return Declaration("tool", descriptor | _icons_and_meta(icons, meta), {"execute": execute}, timeout)
 
     return _decorator("tool", name, declare)
 
@@ -211,10 +219,12 @@ def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]
     """Return the decorator. If it was written without parentheses, `name` is the function: apply it."""
     bare = callable(name)
     # Postponed annotations may name classes that are local to the frame that applied the decorator.
-    scope = dict(sys._getframe(2).f_locals)
+    frame = sys._getframe(2)
+    scope, place = dict(frame.f_locals), f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
     def decorate(target: Target) -> Target:
-        modules.declare(declare(Function(kind, None if bare else name, target, scope)))
+        declaration = declare(Function(kind, None if bare else name, target, scope))
+        modules.declare(replace(declaration, place=place))
         return target
 
     return decorate(name) if bare else decorate

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ..core.call import Call
-from ..core.errors import CallerError, ClientError, ExecutionError, ResourceNotFound
+from ..core.errors import CallerError, ClientError, ExecutionError, OutOfMemory, ResourceNotFound
 from . import tracebacks
 from .errors import ResourceError, ResourceNotFoundError, ToolError
 from .results import InvalidResult
@@ -75,6 +75,5 @@ def _error_for_caller(error: BaseException, label: str, uri: str | None) -> Exce
         return ExecutionError(f"{label} returned {error}")
     _log.error("%s failed.\n%s", label, tracebacks.render(error))
     # An unexpected message can hold the page's private data, so it stays in the console.
-    return ExecutionError(
-        f"{label} failed with {type(error).__name__}. The page's console has the traceback."
-    )
+    failure = OutOfMemory if isinstance(error, MemoryError) else ExecutionError
+    return failure(f"{label} failed with {type(error).__name__}. The page's console has the traceback.")

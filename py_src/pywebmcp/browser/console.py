@@ -6,20 +6,30 @@ from functools import cache
 import js
 from pyodide.ffi import JsException
 
+from ..core import current
+from ..core.current import ConsoleLevel
 from ..core.options import split_list
 
 NAMESPACES = ("WebModelContext", "NativeAdapter", "MCPBridge", "ModelContextTesting")
+
+
+def write(level: ConsoleLevel, text: str) -> None:
+    """Write to the console of the page that the running code works for, or else to this thread's."""
+    if scope := current.scope():
+        scope.page.write_console(level, text)
+    else:
+        getattr(js.console, level)(text)
 
 
 class _Console(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         text = self.format(record)
         if record.levelno >= logging.ERROR:
-            js.console.error(f"pywebmcp: {text}")
+            write("error", f"pywebmcp: {text}")
         elif record.levelno >= logging.WARNING:
-            js.console.warn(f"pywebmcp: {text}")
+            write("warn", f"pywebmcp: {text}")
         else:
-            js.console.log(f"[{record.name.removeprefix('pywebmcp.')}] {text}")
+            write("log", f"[{record.name.removeprefix('pywebmcp.')}] {text}")
 
 
 def _debug_namespaces() -> list[str]:

@@ -1,13 +1,17 @@
 """What the loader calls to start the server and the tool host. `Interpreter` in loader/types.d.ts."""
 
+from typing import Literal
+
 from ..protocol.provider import Provider
 from ..tool_host.host import ToolHost
-from . import channel, console, rpds_standin
+from . import channel, console, rpds_standin, worker_output
 from .downloads import BundleDownloads
 from .live_objects import Bundle, PageObjects, Port
 
 # The loader imports jsonschema before it starts the server, and a tools file may import it without one.
 rpds_standin.install()
+
+_tool_host: ToolHost | None = None
 
 
 def start_server(port: Port, forms_port: Port, page: PageObjects) -> None:
@@ -22,8 +26,14 @@ def start_server(port: Port, forms_port: Port, page: PageObjects) -> None:
     channel.listen(port, server.receive)
 
 
-def start_tool_host(port: Port, bundle: Bundle | None) -> None:
-    console.install()
-    host = ToolHost(channel.sender(port), BundleDownloads(bundle))
-    channel.listen(port, host.receive)
-    host.start()
+def start_tool_host(port: Port, bundle: Bundle | None, thread: Literal["page", "worker", "shared"]) -> None:
+    """Connect a page to the tool host. A shared worker calls this for each of its pages."""
+    global _tool_host
+    if _tool_host is None:
+        console.install()
+        if thread != "page":
+            worker_output.install()
+        _tool_host = ToolHost(BundleDownloads(bundle), is_shared=thread == "shared")
+    page = _tool_host.connect(channel.sender(port))
+    channel.listen(port, page.receive)
+    page.start()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from .call import Call, Json
-from .errors import AuthorError
 
 Kind = Literal["tool", "resource", "prompt"]
 Handler = Callable[[Any, Call], None]
@@ -32,6 +31,10 @@ class Declaration:
     kind: Kind
     descriptor: Json
     handlers: Mapping[str, Handler]
+    timeout: float | None = None
+    """How many seconds a call may run."""
+    place: str = ""
+    """The file and line that declared it."""
 
     @property
     def key(self) -> str:
@@ -71,17 +74,6 @@ class Catalogue:
     def resource_updated(self, uri: str) -> None:
         if self.registrar:
             self.registrar.resource_updated(uri)
-
-    def connect(self, registrar: Registrar) -> list[AuthorError]:
-        """Register all declarations, now and from now on. Return the errors for those that are refused."""
-        self.registrar = registrar
-        errors = []
-        for declaration in self.declarations.values():
-            try:
-                registrar.register(declaration)
-            except AuthorError as error:
-                errors.append(error)
-        return errors
 
 
 catalogue = Catalogue()

@@ -35,6 +35,10 @@ class ExecutionError(Exception):
     """A tool, resource or prompt failed while it ran. The message goes to the caller as it is."""
 
 
+class OutOfMemory(ExecutionError):
+    """It failed with a `MemoryError`."""
+
+
 class ClientError(Exception):
     """The client could not be sent a request, or answered with an error."""
 

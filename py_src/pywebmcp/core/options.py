@@ -9,7 +9,7 @@ from .call import Json
 from .errors import AuthorError
 from .origins import Allowed
 
-_ATTRIBUTES = ("auto-initialize", "allowed-origins", "channel-id", "options", "boot", "python")
+_ATTRIBUTES = ("auto-initialize", "allowed-origins", "channel-id", "options", "boot", "python", "thread")
 _CHOICES = {"auto-initialize": ("true", "false"), "boot": ("lazy", "eager", "host")}
 _DEFAULT_CHANNELS = {"tabServer": "mcp-default", "iframeServer": "mcp-iframe"}
 _IGNORED = ("installTestingShim", "nativeModelContextBehavior", "serverReadyRetryMs")

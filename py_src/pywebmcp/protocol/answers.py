@@ -14,6 +14,7 @@ _ERROR_TYPES: dict[ErrorName, type[Exception]] = {
     "CallerError": errors.CallerError,
     "AuthorError": errors.AuthorError,
     "ClientError": errors.ClientError,
+    "OutOfMemory": errors.OutOfMemory,
 }
 
 

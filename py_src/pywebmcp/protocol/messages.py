@@ -11,6 +11,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from ..core.call import Callback
 from ..core.catalogue import Kind
+from ..core.current import ConsoleLevel
 
 Source = Literal["page", "python", "form"]
 TransportName = Literal["tab", "iframe"]
@@ -23,7 +24,9 @@ ErrorName = Literal[
     "InvalidArguments",
     "LimitExceeded",
     "MissingCapability",
+    "NotBegun",
     "NotFound",
+    "OutOfMemory",
     "ResourceNotFound",
     "TypeError",
     "UnknownError",
@@ -31,7 +34,10 @@ ErrorName = Literal[
 
 
 class ErrorInfo(TypedDict):
-    """An exception of core/errors.py. `data` is a missing resource's URI, or the missing capabilities."""
+    """An exception of core/errors.py. `data` is a missing resource's URI, or the missing capabilities.
+
+    "NotBegun" is the loader's own answer when it loses a tool host: the request can go to the next one.
+    """
 
     name: ErrorName
     message: str
@@ -355,11 +361,43 @@ class Unregister(TypedDict):
     registrationId: int
 
 
+class TimeLimit(TypedDict):
+    """A call begins that has a time limit. The loader keeps the time, since Python may be too busy to."""
+
+    type: Literal["time_limit"]
+    callId: int
+    seconds: float
+
+
+# From the tool host to the loader.
+
+
+class Console(TypedDict):
+    """Write to the page's console."""
+
+    type: Literal["console"]
+    level: ConsoleLevel
+    text: str
+
+
+class Ping(TypedDict):
+    """The answer shows that the loader has handled every earlier message."""
+
+    type: Literal["ping"]
+    id: int
+
+
 # From the loader to the tool host.
 
 
+class Disconnect(TypedDict):
+    """The page has left a shared worker."""
+
+    type: Literal["disconnect"]
+
+
 class RunFiles(TypedDict):
-    """Run the tag's tools files in order. One that fails is reported to the console and remembered."""
+    """Run the tag's tools files in order. One that fails is reported, remembered, and in the error."""
 
     type: Literal["run_files"]
     id: int
@@ -402,7 +440,11 @@ ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | ShortenedRe
 FromServer = Invoke | Post | ExternalTools | ToolEvent | Answer | Cancel
 
 ToProvider = Invoke | RegistrationRefused | Answer | Cancel
-FromProvider = Register | Unregister | Progress | Log | ClientRequest | ResourceUpdated | Answer | Cancel
+FromProvider = (
+    Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Answer | Cancel
+)
 
 ToolHostRequest = RunFiles | CheckFiles | RunSource
-ToToolHost = ToolHostRequest | ToProvider
+ToToolHost = ToolHostRequest | Disconnect | ToProvider
+ToolHostService = Console | Ping
+FromToolHost = ToolHostService | FromProvider

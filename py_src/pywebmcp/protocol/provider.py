@@ -8,8 +8,9 @@ from ..core.call import Call, Caller, Done, Json, check_progress, is_number
 from ..core.catalogue import Declaration
 from ..core.errors import AuthorError, ClientError, ExecutionError, LimitExceeded
 from ..core.limits import check_calls_in_flight, decode, encode
-from .answers import to_answer, to_outcome
-from .messages import Answer, FromProvider, Invoke, ToProvider
+from .answers import to_answer
+from .messages import FromProvider, Invoke, ToProvider
+from .requests import OutgoingRequests
 
 Send = Callable[[FromProvider], None]
 
@@ -17,14 +18,23 @@ Send = Callable[[FromProvider], None]
 class Provider:
     """The `Registrar` of the tool host, and of the forms."""
 
-    def __init__(self, send: Send) -> None:
+    def __init__(
+        self,
+        send: Send,
+        *,
+        run_call: Callable[[Call, Callable[[], object]], object] = lambda call, work: work(),
+        on_late_refusal: Callable[[Declaration, str], None] = lambda declaration, reason: None,
+    ) -> None:
+        """In a worker, the loader's refusal comes after `register` has returned, to `on_late_refusal`."""
         self._send = send
+        self._run_call = run_call
+        self._on_late_refusal = on_late_refusal
         self._next_id = count(1).__next__
         self._declarations: dict[int, Declaration] = {}
         self._registration_ids: dict[Declaration, int] = {}
         self._refusals: dict[int, str] = {}
         self._calls: dict[int, Call] = {}
-        self._client_requests = _ClientRequests(send)
+        self.requests = OutgoingRequests(send)
 
     def register(self, declaration: Declaration) -> None:
         """Register it, or raise `AuthorError` with the loader's reason."""
@@ -59,11 +69,21 @@ class Provider:
                 if call := self._calls.pop(message["id"], None):
                     call.cancel()
             case "result" | "error":
-                self._client_requests.receive(message)
+                self.requests.receive(message)
             case "registration_refused":
-                self._refusals[message["registrationId"]] = message["message"]
+                if declaration := self._declarations.pop(message["registrationId"], None):
+                    del self._registration_ids[declaration]
+                    self._on_late_refusal(declaration, message["message"])
+                else:
+                    self._refusals[message["registrationId"]] = message["message"]
             case _:
                 assert_never(message)
+
+    def close(self, error: Exception) -> None:
+        """The loader is gone: cancel its calls, and fail the requests to it."""
+        while self._calls:
+            self._calls.popitem()[1].cancel()
+        self.requests.fail_all(error)
 
     def _invoke(self, message: Invoke) -> None:
         call_id, name, capabilities = message["id"], message["name"], message["capabilities"]
@@ -77,49 +97,16 @@ class Provider:
             check_calls_in_flight(len(self._calls) - 1)
             if not (declaration := self._declarations.get(message["registrationId"] or 0)):
                 raise ExecutionError(f'"{name}" was removed.')
+            if declaration.timeout is not None:
+                self._send({"type": "time_limit", "callId": call_id, "seconds": declaration.timeout})
             declaration.handlers[message["callback"]](decode(message["json"], "The call"), call)
 
         if capabilities is None:
             caller = Caller()
         else:
-            caller = _RemoteClient(call_id, capabilities, self._send, self._client_requests)
+            caller = _RemoteClient(call_id, capabilities, self._send, self.requests)
         call = self._calls[call_id] = Call(caller, answer)
-        call.start(run)
-
-
-class _ClientRequests:
-    """The requests to MCP clients that wait for an answer."""
-
-    def __init__(self, send: Send) -> None:
-        self._send = send
-        self._next_id = count(1).__next__
-        self._waiting: dict[int, Done] = {}
-
-    def send(self, call_id: int, method: str, params: str, done: Done, key: str | None) -> Callable[[], None]:
-        """Send a request, and return the function that cancels it."""
-        request_id = self._next_id()
-        self._waiting[request_id] = done
-        self._send(
-            {
-                "type": "client_request",
-                "id": request_id,
-                "callId": call_id,
-                "method": method,
-                "key": key,
-                "json": params,
-            }
-        )
-
-        def cancel() -> None:
-            if self._waiting.pop(request_id, None):
-                self._send({"type": "cancel", "id": request_id})
-                done(ClientError(f"{method} was cancelled."))
-
-        return cancel
-
-    def receive(self, answer: Answer) -> None:
-        if done := self._waiting.pop(answer["id"], None):
-            done(to_outcome(answer, "The client's answer"))
+        self._run_call(call, lambda: call.start(run))
 
 
 class _RemoteClient(Caller):
@@ -127,7 +114,7 @@ class _RemoteClient(Caller):
 
     is_client = True
 
-    def __init__(self, call_id: int, capabilities: Json, send: Send, requests: _ClientRequests) -> None:
+    def __init__(self, call_id: int, capabilities: Json, send: Send, requests: OutgoingRequests) -> None:
         self._call_id = call_id
         self._capabilities = capabilities
         self._send = send
@@ -158,4 +145,17 @@ class _RemoteClient(Caller):
         except (LimitExceeded, TypeError, ValueError) as error:
             done(ClientError(str(error)))
             return None
-        return self._requests.send(self._call_id, method, text, done, key)
+
+        def send(request_id: int) -> None:
+            self._send(
+                {
+                    "type": "client_request",
+                    "id": request_id,
+                    "callId": self._call_id,
+                    "method": method,
+                    "key": key,
+                    "json": text,
+                }
+            )
+
+        return self._requests.send(send, done, method)

@@ -1,81 +1,41 @@
-"""The tool host's end of its channel."""
+"""The tool host: one interpreter's tools files and declarations, offered to each page that connects."""
 
-import asyncio
-import logging
-from collections.abc import Awaitable
-from typing import Any
+from collections.abc import Callable
 
-from ..core.call import Call, Caller
-from ..core.catalogue import catalogue
-from ..core.errors import AuthorError
-from ..core.tasks import finish_with
-from ..protocol.answers import to_answer
-from ..protocol.messages import ToToolHost
-from ..protocol.provider import Provider, Send
+from ..core import current
+from ..core.catalogue import Declaration, catalogue
+from ..protocol.messages import FromToolHost
+from .connection import PageConnection
+from .files import ToolsFiles
 from .scripts import Downloads, Scripts
-
-log = logging.getLogger("pywebmcp")
 
 
 class ToolHost:
-    def __init__(self, send: Send, downloads: Downloads) -> None:
-        self._send = send
-        self._provider = Provider(send)
+    """The catalogue's `Registrar`. Only in a shared worker does it have more than one page."""
+
+    def __init__(self, downloads: Downloads, *, is_shared: bool = False) -> None:
         self._scripts = Scripts(downloads)
-        self._failures: dict[str, str] = {}
-        """Why each file failed, by its URL."""
-        self._has_checked = False
-        self._lock = asyncio.Lock()
+        self._files = ToolsFiles(self._scripts)
+        self._is_shared = is_shared
+        self._pages: list[PageConnection] = []
+        catalogue.registrar = self
 
-    def start(self) -> None:
-        """Register what this interpreter has declared so far, and whatever it declares from now on."""
-        for refusal in catalogue.connect(self._provider):
-            log.error("%s", refusal)
+    def connect(self, send: Callable[[FromToolHost], None]) -> PageConnection:
+        """Return a page's connection. Call its `start` once its `receive` is listening."""
+        page = PageConnection(send, self._files, self._pages.remove, is_shared=self._is_shared)
+        self._pages.append(page)
+        if not self._is_shared:
+            current.set_only_page(page)
+        return page
 
-    def receive(self, message: ToToolHost) -> None:
-        match message["type"]:
-            case "run_files":
-                self._answer(message["id"], self._run_all(message["urls"]))
-            case "check_files":
-                self._answer(message["id"], self._check_files())
-            case "run_source":
-                self._answer(message["id"], self._run_source(message["source"]))
-            case _:
-                self._provider.receive(message)
+    def register(self, declaration: Declaration) -> None:
+        for page in self._pages:
+            page.provider.register(declaration)
 
-    def _answer(self, request_id: int, work: Awaitable[None]) -> None:
-        def done(outcome: Any) -> None:
-            self._send(to_answer(request_id, outcome))
+    def unregister(self, declaration: Declaration) -> None:
+        for page in self._pages:
+            page.provider.unregister(declaration)
 
-        finish_with(Call(Caller(), done), work)
-
-    async def _run_all(self, urls: list[str]) -> None:
-        await self._run_files(urls)
-        self._raise_failures()
-
-    async def _run_files(self, urls: list[str]) -> None:
-        for url in urls:
-            try:
-                await self._scripts.run_file(url)
-                self._failures.pop(url, None)
-            except AuthorError as error:
-                self._failures[url] = str(error)
-                log.error("%s", error)
-            except Exception as error:
-                self._failures[url] = f"{url}: {error}"
-                log.exception("%s", self._failures[url])
-
-    async def _check_files(self) -> None:
-        async with self._lock:
-            if self._has_checked:
-                await self._run_files(list(self._failures))
-            self._has_checked = True
-            self._raise_failures()
-
-    def _raise_failures(self) -> None:
-        if self._failures:
-            raise AuthorError("\n".join(self._failures.values()))
-
-    async def _run_source(self, source: str) -> None:
-        async with self._lock:
-            await self._scripts.run_source(source)
+    def resource_updated(self, uri: str) -> None:
+        for page in self._pages:
+            page.provider.resource_updated(uri)

@@ -127,7 +127,7 @@ def test_the_registrar_is_told_of_declarations_updates_and_removals():
         def resource_updated(self, uri):
             events.append(f"!{uri}")
 
-    catalogue.connect(Page())
+    catalogue.registrar = Page()
     resource("a://b", name="b")(lambda: "")
     prompt("hello")(lambda: "")
     notify_resource_updated("a://b")

@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 
 from pywebmcp.authoring import modules
+from pywebmcp.core import current
 from pywebmcp.core.catalogue import catalogue
 from pywebmcp.core.errors import AuthorError
 from pywebmcp.tool_host.host import ToolHost
@@ -44,7 +45,7 @@ class Loader:
         self.registered = {}
         self.taken = set()
         self.downloads = MemoryDownloads()
-        self.host = ToolHost(self._receive, self.downloads)
+        self.host = ToolHost(self.downloads).connect(self._receive)
         self._run = run
         self._next_id = count(1).__next__
         self._answers = {}
@@ -61,6 +62,8 @@ class Loader:
                     self.registered[name] = number
             case {"type": "unregister", "registrationId": number}:
                 self.registered = {name: each for name, each in self.registered.items() if each != number}
+            case {"type": "ping", "id": number}:
+                self.host.receive({"type": "result", "id": number})
             case _:
                 self._answers.pop(message["id"]).set_result(message)
 
@@ -96,6 +99,7 @@ def loader(monkeypatch):
     monkeypatch.setattr(catalogue, "declarations", {})
     monkeypatch.setattr(catalogue, "registrar", None)
     monkeypatch.setattr(modules, "_files", {})
+    monkeypatch.setattr(current, "_default", None)
     loop = asyncio.new_event_loop()
     # Playwright's fixtures leave an event loop running in the main thread.
     with ThreadPoolExecutor(1) as pool:

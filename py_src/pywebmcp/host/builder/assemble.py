@@ -36,12 +36,16 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     bundle.add("LICENSES.txt", licences(wheels | pinned))
 
     boot = add_interpreter(bundle, {WHEEL_INDEX: json.dumps(index).encode()})
-    runtime = bundle.add("runtime.js", bundle_script(LOADER, "runtime/index.js", "esm", BOOT_PATH=boot))
-    sharing = bundle.add("sharing.js", bundle_script(LOADER, "sharing/index.js", "esm"))
-    records_path = ""
-    if records := record(tools, required):
-        script = bundle_script(LOADER, "records/index.js", "esm", RECORDS=records)
-        records_path = bundle.add("records.js", script)
+
+    def add_module(name: str, entry: str, **constants: object) -> str:
+        return bundle.add(name, bundle_script(LOADER, entry, "esm", **constants))
+
+    worker = add_module("worker.js", "workers/worker.js", BOOT_PATH=boot)
+    workers = add_module("workers.js", "workers/index.js", WORKER_PATH=worker)
+    runtime = add_module("runtime.js", "runtime/index.js", BOOT_PATH=boot, WORKERS_PATH=workers)
+    sharing = add_module("sharing.js", "sharing/index.js")
+    records = record(tools, required)
+    records_path = add_module("records.js", "records/index.js", RECORDS=records) if records else ""
     constants = {
         "RUNTIME_PATH": runtime,
         "SHARING_PATH": sharing,

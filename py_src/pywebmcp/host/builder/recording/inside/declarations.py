@@ -22,7 +22,7 @@ class Declarations:
         self._owners: dict[Declaration, int] = {}
         """The index of the earlier file that made each declaration."""
         self._before: dict[tuple[Kind, str], Declaration] = {}
-        catalogue.connect(Provider(self._receive))
+        catalogue.registrar = Provider(self._receive)
         # A registrar cannot tell a removal, which needs the earlier file, from a replacement, which does not.
         vars(catalogue).update(add=self._add, remove=self._remove)
 

@@ -1,0 +1,24 @@
+// A placeholder is a registration that stands for a declaration which Python has yet to make: one that the
+// build recorded, or one from a tool host that was lost.
+
+/** @import { LoaderApi, Registration } from "../types.js" */
+
+/**
+ * Turn the placeholder of that name into this registration if they are equal, so that nobody sees a change.
+ * @param {LoaderApi} loader
+ * @param {Registration} declared
+ * @returns {Registration | undefined}
+ */
+export function fillPlaceholder({ registrations }, { kind, key, descriptor, completes, invoke }) {
+  const found = registrations[kind].get(key);
+  if (!found?.isPlaceholder || found.descriptor !== descriptor || found.completes !== completes)
+    return undefined;
+  return Object.assign(found, { invoke, isPlaceholder: false });
+}
+
+/** @param {LoaderApi} loader */
+export function removePlaceholders({ registrations, remove }) {
+  for (const byKey of Object.values(registrations)) {
+    for (const registration of byKey.values()) if (registration.isPlaceholder) remove(registration);
+  }
+}

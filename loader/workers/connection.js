@@ -1,0 +1,195 @@
+// A page's connection to one worker. It relays messages, and notices when the worker has to be replaced.
+
+/** @import { HostListener, Port } from "../types.js" */
+/** @import { Endpoint, FromWorker, ToWorker } from "./messages.js" */
+
+import { readFields } from "./requests.js";
+
+/** How long Python has to notice a cancellation. */
+const GRACE_MS = 1000;
+
+/** The worker's script did not load. The browser does not say why. */
+export class WorkerRefused extends Error {}
+
+/**
+ * @typedef {object} WorkerHandle
+ * @property {Endpoint<ToWorker, FromWorker>} endpoint
+ * @property {(listener: () => void) => void} onError
+ * @property {() => void} discard terminates the worker, or has all of its pages abandon it
+ */
+
+export class WorkerConnection {
+  /** Whether each request that runs code has begun, by its id, until its answer. @type {Map<number, boolean>} */
+  #requests = new Map();
+  /** The request that holds the worker's thread: one of ours, null for another page's, or none. @type {number | null | undefined} */
+  #running;
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #graceTimer;
+  /** @type {"loading" | "starting" | "connected"} */
+  #state = "loading";
+  #closed = new AbortController();
+  /** @type {(error?: Error) => void} */
+  #settle = () => {};
+  #handle;
+  #port;
+  #listener;
+
+  /** Resolves when the tool host is there. @type {Promise<void>} */
+  ready = new Promise((resolve, reject) => {
+    this.#settle = (error) => (error ? reject(error) : resolve());
+  });
+
+  /**
+   * @param {WorkerHandle} handle
+   * @param {Port} port
+   * @param {HostListener} listener
+   * @param {import("./messages.js").Connect} connect
+   */
+  constructor(handle, port, listener, connect) {
+    this.#handle = handle;
+    this.#port = port;
+    this.#listener = listener;
+    port.listen((fields, json) => this.#send(fields, json));
+    handle.endpoint.onmessage = ({ data }) => {
+      if (data.type === "loaded") this.#post(connect);
+      this.#receive(data);
+    };
+    handle.onError(() => {
+      if (this.#state !== "loading") return;
+      this.#close();
+      this.#settle(new WorkerRefused());
+    });
+  }
+
+  /** Aborts when this connection ends. */
+  get signal() {
+    return this.#closed.signal;
+  }
+
+  /** Whether the worker may be running code for this page. */
+  get mayBeBusy() {
+    return this.#graceTimer !== undefined || [...this.#requests.values()].includes(true);
+  }
+
+  /**
+   * Replace the worker unless it answers in time. Another call that is still wanted may keep it busy.
+   * @param {() => void} [onResponsive]
+   */
+  checkIsResponsive(onResponsive) {
+    this.#onPong = onResponsive;
+    if (this.#graceTimer !== undefined || this.signal.aborted) return;
+    this.#post({ type: "ping" });
+    this.#graceTimer = setInterval(() => {
+      const isWanted = this.#running === null || this.#requests.has(this.#running ?? -1);
+      if (!isWanted && !this.#isStartingPython) this.replace("a call that was stopped kept it busy");
+    }, GRACE_MS);
+  }
+
+  /** @type {(() => void) | undefined} */
+  #onPong;
+
+  get #isStartingPython() {
+    return this.#state === "starting";
+  }
+
+  /** @param {string} cause */
+  replace(cause) {
+    if (this.signal.aborted) return;
+    this.#handle.discard();
+    this.leave({ cause, restarts: true });
+  }
+
+  /**
+   * End this connection, and leave the worker as it is.
+   * @param {{cause: string, restarts: boolean}} reason
+   */
+  leave(reason) {
+    if (this.signal.aborted) return;
+    this.#post({ type: "disconnect" });
+    this.#close();
+    const notBegun = [...this.#requests].filter(([, hasBegun]) => !hasBegun).map(([id]) => id);
+    this.#listener({ ...reason, notBegun });
+  }
+
+  #close() {
+    clearInterval(this.#graceTimer);
+    this.#handle.endpoint.onmessage = null;
+    this.#closed.abort();
+  }
+
+  /** @param {ToWorker} message */
+  #post(message) {
+    if (!this.signal.aborted) this.#handle.endpoint.postMessage(message);
+  }
+
+  /**
+   * @param {string} fields
+   * @param {string | Uint8Array} [json]
+   */
+  #send(fields, json) {
+    const { type, id, runsCode } = readFields(fields);
+    this.#post({ type: "relayed", fields, json });
+    if (runsCode) this.#requests.set(id, false);
+    if (type !== "cancel") return;
+    const hasBegun = this.#requests.get(id);
+    this.#requests.delete(id);
+    if (hasBegun) this.checkIsResponsive();
+  }
+
+  /** @param {FromWorker} message */
+  #receive(message) {
+    switch (message.type) {
+      case "loaded":
+        this.#state = "starting";
+        return this.#watchLock(message.lock);
+      case "connected":
+        this.#state = "connected";
+        return this.#settle();
+      case "failed":
+        if (this.#state === "connected") return this.replace(`it crashed (${message.message})`);
+        this.#close();
+        return this.#settle(Error(message.message));
+      case "began":
+        return this.#onBegan(message.id);
+      case "yielded":
+        this.#running = undefined;
+        return;
+      case "pong":
+        clearInterval(this.#graceTimer);
+        this.#graceTimer = undefined;
+        return this.#onPong?.();
+      case "relayed":
+        return this.#onRelayed(message.fields, /** @type {string | undefined} */ (message.json));
+    }
+  }
+
+  /** @param {number | null} id */
+  #onBegan(id) {
+    this.#running = id;
+    if (id === null) return;
+    if (this.#requests.has(id)) this.#requests.set(id, true);
+    // Its cancellation was already on the way.
+    else this.checkIsResponsive();
+  }
+
+  /**
+   * @param {string} fields
+   * @param {string | undefined} json
+   */
+  #onRelayed(fields, json) {
+    const { type, id, error } = readFields(fields);
+    // WebAssembly's memory never shrinks, and whatever filled it may still be referenced.
+    if (error?.name === "OutOfMemory") return this.replace("it ran out of memory");
+    if (type === "result" || type === "error") this.#requests.delete(id);
+    this.#port.send(fields, json);
+  }
+
+  /** @param {string | undefined} lock */
+  #watchLock(lock) {
+    if (!lock) return;
+    const onReleased = () => this.#receive({ type: "failed", message: "the browser ended its worker" });
+    navigator.locks
+      .request(lock, { signal: this.signal }, () => this.signal.aborted || onReleased())
+      .catch(() => {});
+  }
+}

@@ -1,0 +1,47 @@
+"""Which page, and which call of it, the running code works for. A shared worker has several pages."""
+
+from collections.abc import Callable
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from .call import Call
+
+ConsoleLevel = Literal["log", "warn", "error"]
+
+
+class Page(Protocol):
+    """One page that is connected to the tool host."""
+
+    is_shared: bool
+    """Whether other pages may use this interpreter too."""
+
+    def write_console(self, level: ConsoleLevel, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Scope:
+    page: Page
+    call: Call | None = None
+    """`None` at the top level of a tools file. A task that a call started keeps its call, which may end."""
+
+
+_scope: ContextVar[Scope | None] = ContextVar("scope", default=None)
+_default: Scope | None = None
+
+
+def scope() -> Scope | None:
+    return _scope.get() or _default
+
+
+def set_only_page(page: Page | None) -> None:
+    """Name the page for code that has no scope, such as a callback from JavaScript."""
+    global _default
+    _default = Scope(page) if page else None
+
+
+def run_in(new_scope: Scope, work: Callable[[], object]) -> None:
+    """Run `work`, and the tasks that it starts, in a scope."""
+    context = copy_context()
+    context.run(_scope.set, new_scope)
+    context.run(work)
