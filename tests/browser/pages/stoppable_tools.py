@@ -1,0 +1,62 @@
+"""Tools that count, block, wait and crash."""
+
+import asyncio
+import os
+
+import js
+
+from pywebmcp import Context, tool
+
+calls = 0
+
+
+@tool
+def count() -> int:
+    global calls
+    calls += 1
+    print("count", calls)
+    return calls
+
+
+@tool
+def spin(ctx: Context) -> None:
+    ctx.report_progress(1)
+    while True:
+        pass
+
+
+@tool(timeout=0.1)
+def spin_briefly() -> None:
+    while True:
+        pass
+
+
+@tool(timeout=0.1)
+async def wait_briefly() -> None:
+    await asyncio.Event().wait()
+
+
+@tool
+async def wait(ctx: Context) -> None:
+    await ctx.report_progress(1)
+    await asyncio.Event().wait()
+
+
+@tool
+def block(url: str, ctx: Context) -> str:
+    """Hold the thread until the site answers."""
+    ctx.report_progress(1)
+    request = js.XMLHttpRequest.new()
+    request.open("GET", url, False)
+    request.send()
+    return request.responseText
+
+
+@tool
+def abort() -> None:
+    os.abort()
+
+
+@tool
+def exhaust() -> None:
+    raise MemoryError
