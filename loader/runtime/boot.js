@@ -1,6 +1,6 @@
 // Downloads and starts Pyodide, and then loads each further stage on request.
 
-/** @import { Bundle, Interpreter, LoaderApi, Stage } from "../types.js" */
+/** @import { LoaderApi, RunningInterpreter, Stage } from "../types.js" */
 
 import { archiveFetcher, onceEach, unpack } from "./archives.js";
 import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
@@ -74,7 +74,7 @@ function startPyodide(files, { loadPyodide, host }, createModule) {
 /**
  * @param {LoaderApi | undefined} _loader
  * @param {Stage[]} stages those that the caller expects to load
- * @returns {Promise<{interpreter: Interpreter, bundle: Bundle}>}
+ * @returns {Promise<RunningInterpreter>}
  */
 export default async function boot(_loader, stages) {
   // The smallest module shows, before any download, whether the page may compile one.
@@ -112,5 +112,12 @@ export default async function boot(_loader, stages) {
   });
 
   await importStage("start");
-  return { interpreter: importModule("pywebmcp.browser.entry_points"), bundle: { root: ROOT.href, load } };
+  return {
+    interpreter: importModule("pywebmcp.browser.entry_points"),
+    bundle: { root: ROOT.href, load },
+    onCrash(listener) {
+      // Pyodide has no public hook for this.
+      pyodide._api.on_fatal = listener;
+    },
+  };
 }

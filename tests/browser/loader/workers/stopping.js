@@ -18,7 +18,9 @@ export const call = async (name, args = {}) => (await mc.callTool({ name, argume
 /** Start a call, and resolve once it has been sent on. `running[name]` then has its text and its cancel. */
 export async function queue(name, key = name) {
   const abort = new AbortController();
-  const text = mc.callTool({ name }, { signal: abort.signal }).then((result) => result.content[0].text, String);
+  const text = mc
+    .callTool({ name }, { signal: abort.signal })
+    .then((result) => result.content[0].text, String);
   window.running ??= {};
   window.running[key] = { text, cancel: () => abort.abort() };
   await drained();

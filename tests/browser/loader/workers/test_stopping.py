@@ -57,7 +57,9 @@ def test_a_worker_is_replaced_only_if_a_stopped_call_keeps_it_busy(visit, site, 
     visit.call(scenarios.begin, "wait")
     visit.call(scenarios.begin, "spin")
     visit.call(scenarios.queue, "count")
-    visit.run("window.changes = 0; mc.addEventListener('toolschanged', () => changes++); running.spin.cancel()")
+    visit.run(
+        "window.changes = 0; mc.addEventListener('toolschanged', () => changes++); running.spin.cancel()"
+    )
     assert RESTARTED in visit.run("return running.wait.text")
     assert visit.run("return running.count.text") == "1"
     assert visit.run("return changes") == 0
