@@ -30,6 +30,7 @@ export class WorkerConnection {
   #closed = new AbortController();
   /** @type {(error?: Error) => void} */
   #settle = () => {};
+  #onPong = () => {};
   #handle;
   #port;
   #listener;
@@ -66,30 +67,30 @@ export class WorkerConnection {
     return this.#closed.signal;
   }
 
-  /** Whether the worker may be running code for this page. */
+  /** Whether code that runs for this page may be holding the worker's thread. */
   get mayBeBusy() {
+    if (this.#running === null) return false;
     return this.#graceTimer !== undefined || [...this.#requests.values()].includes(true);
   }
 
   /**
-   * Replace the worker unless it answers in time. Another call that is still wanted may keep it busy.
-   * @param {() => void} [onResponsive]
+   * Another page has left while its code may have been running, so nobody wants that code any more.
+   * @param {() => void} onResponsive
    */
-  checkIsResponsive(onResponsive) {
+  checkAfterOtherPageLeft(onResponsive) {
+    if (this.#running === null) this.#running = undefined;
     this.#onPong = onResponsive;
+    this.#checkIsResponsive();
+  }
+
+  /** Replace the worker unless it answers in time. Another call that is still wanted may keep it busy. */
+  #checkIsResponsive() {
     if (this.#graceTimer !== undefined || this.signal.aborted) return;
     this.#post({ type: "ping" });
     this.#graceTimer = setInterval(() => {
       const isWanted = this.#running === null || this.#requests.has(this.#running ?? -1);
-      if (!isWanted && !this.#isStartingPython) this.replace("a call that was stopped kept it busy");
+      if (!isWanted && this.#state !== "starting") this.replace("a call that was stopped kept it busy");
     }, GRACE_MS);
-  }
-
-  /** @type {(() => void) | undefined} */
-  #onPong;
-
-  get #isStartingPython() {
-    return this.#state === "starting";
   }
 
   /** @param {string} cause */
@@ -133,7 +134,7 @@ export class WorkerConnection {
     if (type !== "cancel") return;
     const hasBegun = this.#requests.get(id);
     this.#requests.delete(id);
-    if (hasBegun) this.checkIsResponsive();
+    if (hasBegun) this.#checkIsResponsive();
   }
 
   /** @param {FromWorker} message */
@@ -157,7 +158,7 @@ export class WorkerConnection {
       case "pong":
         clearInterval(this.#graceTimer);
         this.#graceTimer = undefined;
-        return this.#onPong?.();
+        return this.#onPong();
       case "relayed":
         return this.#onRelayed(message.fields, /** @type {string | undefined} */ (message.json));
     }
@@ -169,7 +170,7 @@ export class WorkerConnection {
     if (id === null) return;
     if (this.#requests.has(id)) this.#requests.set(id, true);
     // Its cancellation was already on the way.
-    else this.checkIsResponsive();
+    else this.#checkIsResponsive();
   }
 
   /**

@@ -74,7 +74,7 @@ export function connectShared(script, key, connect) {
     if (currentGeneration(key) > generation) {
       connection.leave({ cause: "another tab replaced it", restarts: true });
     } else if (localStorage.getItem(suspectKey) === `${generation}`) {
-      connection.checkIsResponsive(() => localStorage.removeItem(suspectKey));
+      connection.checkAfterOtherPageLeft(() => localStorage.removeItem(suspectKey));
     }
   }
   function onPageHide() {
