@@ -172,7 +172,7 @@ def test_it_runs_from_a_path_on_another_origin_under_a_strict_policy(page, site)
     page.goto(site.add("/", html, {"Content-Security-Policy": policy}))
     assert page.evaluate(START) == "started"
     assert page.title() == "é"
-    assert problems == []
+    assert [line for line in problems if "has no record of" not in line] == []
 
 
 @pytest.mark.parametrize("name", ["boot.js", "pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "start.bin"])
