@@ -20,6 +20,7 @@ import { toolsFileUrls } from "./tools-files.js";
  * @property {ProviderConnection} provider
  * @property {boolean} isConnected
  * @property {boolean} hasRunFiles
+ * @property {boolean} [isReplacement] it was started because another was lost, and not for a request
  * @property {Promise<void>} ready resolves once every tools file has run or failed, or the host is lost
  * @property {(error?: unknown) => void} settle
  */
@@ -182,6 +183,9 @@ export class ToolHostConnection {
     );
     if (failedToStart) return;
     if (host.hasRunFiles) console.warn(`pywebmcp: ${message}`);
+    // A task that a tools file starts may crash every host. So the one after a replacement waits for a request.
+    if (host.isReplacement) return;
+    this.#launch().isReplacement = true;
     this.start().catch(reportFailedStart);
   }
 

@@ -87,6 +87,11 @@ export class WorkerConnection {
   #checkIsResponsive() {
     if (this.#graceTimer !== undefined || this.signal.aborted) return;
     this.#post({ type: "ping" });
+    this.#startGrace();
+  }
+
+  #startGrace() {
+    clearInterval(this.#graceTimer);
     this.#graceTimer = setInterval(() => {
       const isWanted = this.#running === null || this.#requests.has(this.#running ?? -1);
       if (!isWanted && this.#state !== "starting") this.replace("a call that was stopped kept it busy");
@@ -154,6 +159,8 @@ export class WorkerConnection {
         return this.#onBegan(message.id);
       case "yielded":
         this.#running = undefined;
+        // The worker could not answer the ping until now.
+        if (this.#graceTimer !== undefined) this.#startGrace();
         return;
       case "pong":
         clearInterval(this.#graceTimer);

@@ -70,7 +70,12 @@ export function connectShared(script, key, connect) {
 
   // A page that leaves during a call cannot wait to see whether it stops, so it asks the others to check.
   const suspectKey = `${key} suspect`;
+  // A site may clear its storage, as at a sign-out. The next page would then join an abandoned worker.
+  function restoreGeneration() {
+    if (currentGeneration(key) < generation) store(key, generation);
+  }
   function followOtherPages() {
+    restoreGeneration();
     if (currentGeneration(key) > generation) {
       connection.leave({ cause: "another tab replaced it", restarts: true });
     } else if (localStorage.getItem(suspectKey) === `${generation}`) {
@@ -78,6 +83,7 @@ export function connectShared(script, key, connect) {
     }
   }
   function onPageHide() {
+    restoreGeneration();
     if (connection.mayBeBusy) store(suspectKey, generation);
     connection.leave({ cause: "The page navigated away.", restarts: false });
   }

@@ -7,6 +7,9 @@ import { messageOf } from "../errors.js";
 import { nextTask } from "../events.js";
 import { readFields } from "./requests.js";
 
+/** A cancelled task goes on a little later, and may only then get stuck, so a ping waits for that. */
+const PONG_DELAY_MS = 100;
+
 const scope = /** @type {any} */ (globalThis);
 const isShared = "onconnect" in scope;
 
@@ -68,7 +71,8 @@ class PageConnection {
 
   /** @param {FromWorker} message */
   post(message) {
-    this.#endpoint.postMessage(message);
+    // A message to a page that has left would evict it from the back/forward cache.
+    if (pages.has(this)) this.#endpoint.postMessage(message);
   }
 
   /** @param {ToWorker} message */
@@ -77,11 +81,9 @@ class PageConnection {
       case "connect":
         return this.#connect(message).catch(fail);
       case "ping":
-        return this.post({ type: "pong" });
+        return setTimeout(() => this.post({ type: "pong" }), PONG_DELAY_MS);
       case "disconnect":
-        pages.delete(this);
-        this.#waiting.clear();
-        return this.#deliver(JSON.stringify({ type: "disconnect" }));
+        return this.#disconnect();
       case "relayed":
         return this.#relay(message);
     }
@@ -101,6 +103,15 @@ class PageConnection {
     };
     this.post({ type: "connected" });
     interpreter.start_tool_host(port, bundle, isShared ? "shared" : "worker");
+  }
+
+  #disconnect() {
+    pages.delete(this);
+    this.#waiting.clear();
+    this.#deliver(JSON.stringify({ type: "disconnect" }));
+    // Neither language collects a cycle that passes through the other.
+    this.#deliver = () => {};
+    this.#endpoint.onmessage = null;
   }
 
   /** @param {Relayed} message */

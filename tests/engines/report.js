@@ -8,6 +8,7 @@ async function callTools(client) {
     refused.isError,
     await client.text("double", { n: 4 }),
     await client.text("form", { a: "filled" }),
+    await client.text("scope", {}),
   ];
 }
 async function callBothPages() {

@@ -11,11 +11,16 @@ import pytest
 from support.visit import html, inline_script
 
 TOOLS = """
+import js
 from pywebmcp import tool
 
 @tool
 async def double(n: int) -> int:
     return 2 * n
+
+@tool
+def scope() -> str:
+    return js.constructor.name
 """
 FORM_AND_TOOL = """
 <form toolname=form tooldescription=d toolautosubmit
@@ -38,10 +43,15 @@ def webkit(home):
     return ["xvfb-run", "--auto-servernum", program]
 
 
+SCOPES = {"page": "Window", "worker": "DedicatedWorkerGlobalScope", "shared": "SharedWorkerGlobalScope"}
+
+
+@pytest.mark.parametrize("thread", SCOPES)
 @pytest.mark.parametrize("engine", [firefox, webkit])
-def test_both_kinds_of_tool_and_a_form_serve_on_both_transports(site, tmp_path, engine):
+def test_both_kinds_of_tool_and_a_form_serve_on_both_transports(site, tmp_path, engine, thread):
     site.add("/tools.py", TOOLS)
     attributes = f'data-webmcp-python="tools.py" data-webmcp-allowed-origins="{site.origin}"'
+    attributes += f' data-webmcp-thread="{thread}"'
     site.add("/child.html", html(FORM_AND_TOOL, attributes=attributes))
     client = f"<script>window.childUrl = '{site.other}/child.html'</script>{REPORT}"
     url = site.add("/", html(FORM_AND_TOOL + client, attributes=attributes, libs=["clients"]))
@@ -53,5 +63,5 @@ def test_both_kinds_of_tool_and_a_form_serve_on_both_transports(site, tmp_path, 
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGTERM)
-    used = ["double,form,shout", "É", True, "8", "filled"]
+    used = ["double,form,scope,shout", "É", True, "8", "filled", SCOPES[thread]]
     assert report == {"asleep": "asleep", "tab": used, "iframe": used}

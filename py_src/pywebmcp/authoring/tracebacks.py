@@ -2,9 +2,12 @@
 
 import traceback
 
+from ..core.hints import hint_for
+
 
 def render(error: BaseException) -> str:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("pywebmcp."):
         frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    text = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    return f"{text}\n{hint}" if (hint := hint_for(error)) else text

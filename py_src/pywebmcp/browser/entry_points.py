@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from ..core import hints
 from ..protocol.provider import Provider
 from ..tool_host.host import ToolHost
-from . import channel, console, rpds_standin, worker_output
+from . import channel, console, rpds_standin, worker_globals, worker_output
 from .downloads import BundleDownloads
 from .live_objects import Bundle, PageObjects, Port
 
@@ -33,6 +34,7 @@ def start_tool_host(port: Port, bundle: Bundle | None, thread: Literal["page", "
         console.install()
         if thread != "page":
             worker_output.install()
+            hints.finders.append(worker_globals.find_hint)
         _tool_host = ToolHost(BundleDownloads(bundle), is_shared=thread == "shared")
     page = _tool_host.connect(channel.sender(port))
     channel.listen(port, page.receive)

@@ -1,6 +1,7 @@
 """Tools that count, block, wait and crash."""
 
 import asyncio
+import logging
 import os
 
 import js
@@ -50,6 +51,22 @@ def block(url: str, ctx: Context) -> str:
     request.open("GET", url, False)
     request.send()
     return request.responseText
+
+
+@tool(timeout=0.1)
+async def spin_when_stopped() -> None:
+    try:
+        await asyncio.Event().wait()
+    finally:
+        while True:
+            pass
+
+
+@tool
+def report(text: str) -> None:
+    print("printed", text)
+    logging.getLogger("shop").warning("logged %s", text)
+    raise ValueError(f"raised {text}")
 
 
 @tool

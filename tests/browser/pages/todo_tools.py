@@ -27,7 +27,8 @@ def add_todo(text: str, priority: Literal["low", "high"] = "low") -> int:
     if not text:
         raise ToolError("Say what to do.")
     todos.append(text)
-    js.document.title = f"{text} ({priority}) é"
+    if hasattr(js, "document"):
+        js.document.title = f"{text} ({priority}) é"
     notify_resource_updated("todo://1")
     return len(todos)
 
@@ -51,7 +52,7 @@ def look() -> Found:
 
 @tool
 async def clear(ctx: Context) -> str:
-    js.window.runs = getattr(js.window, "runs", 0) + 1
+    js.runs = getattr(js, "runs", 0) + 1
     await ctx.info("Asking")
     answer = await ctx.elicit("Clear the list?", Confirm)
     reply = await ctx.create_message("Say goodbye", max_tokens=5)
@@ -65,7 +66,14 @@ async def wait(ctx: Context) -> None:
         for step in itertools.count():
             await ctx.report_progress(step)
     finally:
-        js.dispatchEvent(js.Event.new("stopped"))
+        notify_resource_updated("todo://1")
+
+
+@tool
+def take_runs() -> int:
+    """Say how often `clear` has begun since this was last asked."""
+    runs, js.runs = js.runs, 0
+    return runs
 
 
 @resource("todo://{number}")
@@ -76,6 +84,3 @@ def todo(number: int) -> str:
 @prompt
 def plan(mood: Literal["calm", "busy"]) -> str:
     return f"Plan a {mood} day."
-
-
-js.window.loaded = True

@@ -1,7 +1,12 @@
 // The parts of test_python_tools.py that run in the page.
 
+export { untilListed } from "../loader/records.js";
+
+/** A worker has a timeline of its own. */
+export const startedOnPage = () =>
+  performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/boot.js"));
+
 export async function useEveryFeature(kind) {
-  window.runs = 0;
   const modern = kind === "modern";
   const client = await connect({
     kind,
@@ -29,7 +34,7 @@ export async function useEveryFeature(kind) {
   await call({ name: "add_todo", arguments: { text: "milk" } });
 
   const abort = new AbortController();
-  const stopped = once(window, "stopped");
+  const stopped = client.next("resources/updated");
   await failure(() => call({ name: "wait" }, { signal: abort.signal, onprogress: () => abort.abort() }));
   await stopped;
 
@@ -37,7 +42,7 @@ export async function useEveryFeature(kind) {
   const completed = await client.complete({ ref, argument: { name: "mood", value: "b" } });
   const seen = {
     cleared: cleared.structuredContent.result,
-    runs: window.runs,
+    runs: (await call({ name: "take_runs" })).structuredContent.result,
     logged: (await logged).data,
     updated: (await updated).uri,
     read: (await client.readResource({ uri })).contents[0].text,
@@ -46,4 +51,21 @@ export async function useEveryFeature(kind) {
   };
   await client.close();
   return seen;
+}
+
+/** Calls `add_todo` with a mock, with a `toolcall` listener that answers, and plainly. */
+export async function intercept() {
+  const add = async (text) => (await mc.callTool({ name: "add_todo", arguments: { text } })).content[0].text;
+  const result = (text) => ({ content: [{ type: "text", text }], structuredContent: { result: 0 } });
+  testing.reset();
+  testing.setMockToolResponse("add_todo", result("mocked"));
+  const texts = [await add("a")];
+  testing.clearAllMockToolResponses();
+  const respond = (event) => {
+    event.preventDefault();
+    event.respondWith(result(`heard ${event.arguments.text}`));
+  };
+  mc.addEventListener("toolcall", respond, { once: true });
+  texts.push(await add("b"), await add("c"));
+  return { texts, history: testing.getToolCalls().map((call) => call.arguments.text) };
 }

@@ -1,70 +1,113 @@
-"""Python tools in a real page. A start takes seconds, so each test follows one page through several steps."""
+"""Python tools in a real page, on each thread. A start takes seconds, so most tests share one page."""
+
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import Error as PlaywrightError
 
-from pywebmcp.host.testing import ToolFailed
-from support.visit import PAGES, Scenarios
+from pywebmcp.host.builder.assemble import assemble
+from pywebmcp.host.testing import ToolFailed, WebMCP
+from support.site import Site
+from support.visit import PAGES, Scenarios, Visit
 
 scenarios = Scenarios(__file__)
 
-
-JAVASCRIPT_TOOL = """<script>
-navigator.modelContext.registerTool({name: "ping", description: "Ping.", execute: () => "pong"});
-</script>"""
-
+JAVASCRIPT_TOOL = "<script>mc.registerTool(tool('ping', () => 'pong'))</script>"
 TOOLS = (PAGES / "todo_tools.py").read_text("utf-8")
+NAMES = {"ping", "add_todo", "crash", "archive", "look", "clear", "wait", "take_runs"}
+DECLARING = "from pywebmcp import tool\n@tool\ndef {}() -> int: return 1\n"
 
 
-def page_with(site, files, body=JAVASCRIPT_TOOL):
-    tag = f'<script src="/webmcp/webmcp.js" data-webmcp-python="{files}"></script>'
-    return site.add("/app/index.html", f"<!doctype html>{tag}<body>{body}")
+@pytest.fixture(scope="module", params=["page", "worker", "shared"])
+def thread(request):
+    return request.param
+
+
+def open_files(visit, thread, files, **parts):
+    attributes = f'data-webmcp-python="{files}" data-webmcp-thread="{thread}"'
+    return visit.open(JAVASCRIPT_TOOL, attributes=attributes, **parts)
+
+
+def open_todos(visit, thread, **parts):
+    visit.site.add("/app/shared.py", "todos = []")
+    # As an editor on Windows saves it.
+    visit.site.add("/app/tools.py", TOOLS.replace("\n", "\r\n").encode("utf-8-sig"))
+    return open_files(visit, thread, "app/shared.py, app/tools.py", **parts)
+
+
+def run_python(visit, source):
+    visit.run("await WebMCP.runPython(given)", source)
+
+
+def errors(visit):
+    return [line for line in visit.console if line.startswith(("error", "uncaught"))]
+
+
+@pytest.fixture(scope="module")
+def _started(browser, bundle, thread):
+    with closing(Site(bundle)) as site, browser.new_context() as context:
+        visit = open_todos(Visit(context.new_page(), site), thread, libs=["clients"], state="awake")
+        yield visit, WebMCP(visit.page)
 
 
 @pytest.fixture
-def url(site):
-    site.add("/app/shared.py", "todos = []")
-    site.add("/app/tools.py", TOOLS.replace("\n", "\r\n").encode("utf-8-sig"))
-    return page_with(site, "shared.py, tools.py")
+def todos(_started):
+    """The shared page, with an empty list."""
+    visit, _ = _started
+    run_python(visit, "import shared; shared.todos.clear()")
+    visit.console.clear()
+    return visit
 
 
 @pytest.fixture
-def errors(page):
-    errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    return errors
+def client(_started):
+    return _started[1]
 
 
-def test_a_file_saved_on_windows_serves_beside_the_javascript_tools(page, webmcp, url, site, errors):
-    page.goto(url)
-    assert set(webmcp.tools()) == {"ping", "add_todo", "crash", "archive", "look", "clear", "wait"}
-    assert webmcp.call("add_todo", text="milk").data == {"result": 1}
-    assert page.title() == "milk (low) é"
-    own_call = "navigator.modelContext.callTool({name: 'add_todo', arguments: {text: 'tea'}})"
-    assert page.evaluate(own_call)["structuredContent"] == {"result": 2}
-    assert webmcp.tools()["look"]["_meta"] == {"shop/kind": "view"}
-    assert webmcp.call("archive").data == {"result": ["a.txt"]}
-    assert webmcp.call("look").data == {"missing": None, "data": {"a": [1, None, "1970-01-01T00:00:00.000Z"]}}
+def test_a_file_saved_on_windows_serves_beside_the_javascript_tools(todos, client):
+    assert set(client.tools()) == NAMES
+    assert client.call("add_todo", text="milk").data == {"result": 1}
+    own_call = "return mc.callTool({name: 'add_todo', arguments: {text: 'tea'}})"
+    assert todos.run(own_call)["structuredContent"] == {"result": 2}
+    assert client.tools()["look"]["_meta"] == {"shop/kind": "view"}
+    assert client.call("archive").data == {"result": ["a.txt"]}
 
     with pytest.raises(ToolFailed, match=r"^Say what to do\.$"):
-        webmcp.call("add_todo", text="")
+        client.call("add_todo", text="")
     with pytest.raises(ToolFailed, match="priority: Input should be 'low' or 'high'"):
-        webmcp.call("add_todo", text="x", priority="urgent")
-    assert errors == []
+        client.call("add_todo", text="x", priority="urgent")
+    assert errors(todos) == []
     with pytest.raises(ToolFailed, match="failed with ZeroDivisionError"):
-        webmcp.call("crash")
-    (error,) = errors
+        client.call("crash")
+    (error,) = errors(todos)
     line = TOOLS.splitlines().index("    return 1 / 0") + 1
-    assert f'"{site.origin}/app/tools.py", line {line}, in crash\n    return 1 / 0' in error
+    assert f'"{todos.site.origin}/app/tools.py", line {line}, in crash\n    return 1 / 0' in error
 
 
-def test_the_same_tools_work_with_each_official_client(page, url, errors):
-    page.goto(url)
-    for name in ("clients", "helpers"):
-        page.add_script_tag(url=f"/lib/{name}.js")
-    page.evaluate("WebMCP.start()")
+def test_js_has_the_document_on_the_pages_thread_and_elsewhere_points_to_page(todos, client, thread):
+    if thread == "page":
+        client.call("add_todo", text="milk")
+        assert todos.page.title() == "milk (low) é"
+        data = {"a": [1, None, "1970-01-01T00:00:00.000Z"]}
+        assert client.call("look").data == {"missing": None, "data": data}
+        return
+    hint = "from pywebmcp import page"
+    with pytest.raises(ToolFailed, match=rf"no js\.document\..*{hint}"):
+        client.call("look")
+    assert hint in todos.logged("in look")
+    for source in ("js.window", "js.self.localStorage", "from js import alert", "import js.document"):
+        with pytest.raises(PlaywrightError, match=hint):
+            run_python(todos, f"import js\n{source}")
+    for source in ("js.misspelt", "js.Math.document", "from os import document"):
+        with pytest.raises(PlaywrightError) as raised:
+            run_python(todos, source)
+        assert hint not in raised.value.message
+    run_python(todos, "assert not hasattr(js, 'document') and not hasattr(js, 'window')")
+
+
+def test_the_same_tools_work_with_each_official_client(todos):
     for kind in ("modern", "v1", "v2"):
-        assert page.evaluate(scenarios.useEveryFeature, [kind]) == {
+        assert todos.call(scenarios.useEveryFeature, kind) == {
             "cleared": "True Bye file:///work",
             "runs": 1,
             "logged": "Asking",
@@ -73,50 +116,85 @@ def test_the_same_tools_work_with_each_official_client(page, url, errors):
             "completed": ["busy"],
             "prompt": "Plan a busy day.",
         }, kind
-    assert errors == []
+    assert errors(todos) == []
 
 
-def test_chromiums_own_agent_sees_and_calls_a_python_tool(native_page, url):
-    native_page.goto(url)
-    # The browser's agent cannot start Python, so the script tag starts it when the page loads.
-    native_page.wait_for_function("window.loaded")
-    tools = {tool["name"]: tool for tool in native_page.webmcp.tools()}
-    assert tools["add_todo"]["inputSchema"]["required"] == ["text"]
-    assert native_page.webmcp.call_tool("add_todo", {"text": "milk"})["structuredContent"] == {"result": 1}
+def test_mocks_toolcall_listeners_and_the_history_see_python_tools(todos):
+    assert todos.call(scenarios.intercept) == {"texts": ["mocked", "heard b", "1"], "history": list("abc")}
 
 
-def test_run_python_takes_indented_text_and_keeps_its_names(page, webmcp, site):
-    page.goto(site.add("/", '<!doctype html><script src="/webmcp/webmcp.js"></script>'))
-    assert webmcp.tools() == {}
-    assert not [path for path in site.requests if "authoring" in path]
+def test_print_and_logging_reach_the_console(todos):
+    run_python(todos, "import logging; print('a', 'é', end=''); print(); logging.getLogger('x').error('b')")
+    todos.logged("warning: b")
+    assert todos.console == ["log: a é", "warning: b"]
 
-    def run(source):
-        page.evaluate("source => WebMCP.runPython(source)", source)
 
-    run("factor = 3")
-    run("""
+def test_run_python_takes_indented_text_and_keeps_its_names(todos, client):
+    run_python(todos, "factor = 3")
+    source = """
         from pywebmcp import remove_tool, tool
 
         @tool
         def scale(number: int) -> int:
             return factor * number
-    """)
-    assert webmcp.call("scale", number=2).data == {"result": 6}
-    assert [path for path in site.requests if "authoring" in path]
-    with pytest.raises(PlaywrightError, match=r"runPython #3, line 1: .*my tool"):
-        run("tool('my tool')(scale)")
-    run("remove_tool('scale')")
-    assert webmcp.tools() == {}
+    """
+    run_python(todos, source)
+    assert client.call("scale", number=2).data == {"result": 6}
+    with pytest.raises(PlaywrightError, match=r"runPython #\d+, line 1: .*my tool"):
+        run_python(todos, "tool('my tool')(scale)")
+    with pytest.raises(PlaywrightError, match=r'line 1: .*"ping" is already registered'):
+        run_python(todos, "tool('ping')(scale)")
+    run_python(todos, "remove_tool('scale'); remove_tool('ping')")
+    assert set(client.tools()) == NAMES
+    assert client.call("ping").text == "pong"
 
 
-def test_missing_and_broken_files_say_so_and_the_rest_keeps_serving(page, webmcp, site, errors):
-    declaring = "from pywebmcp import tool\n@tool\ndef {}() -> int: return 1\n"
-    site.add("/app/broken.py", declaring.format("half") + "undefined_name\n")
-    site.add("/app/good.py", declaring.format("whole"))
-    page.goto(page_with(site, "broken.py,missing.py,good.py"))
+def test_missing_and_broken_files_say_so_and_the_rest_keeps_serving(visit, webmcp, site, thread):
+    site.add("/broken.py", DECLARING.format("half") + "undefined_name\n")
+    site.add("/good.py", DECLARING.format("whole"))
+    open_files(visit, thread, "broken.py,missing.py,good.py")
     with pytest.raises(PlaywrightError, match=r"broken\.py, line 4: NameError: name 'undefined_name'"):
-        page.evaluate("WebMCP.start()")
+        visit.run("await WebMCP.start()")
     assert set(webmcp.tools()) == {"ping", "whole"}
     assert webmcp.call("ping").text == "pong"
-    assert any("broken.py, line 4" in error for error in errors)
-    assert any("missing.py: the server answered 404" in error for error in errors)
+    assert any("broken.py, line 4" in error for error in errors(visit))
+    assert any("missing.py: the server answered 404" in error for error in errors(visit))
+
+
+def test_chromiums_own_agent_sees_and_calls_a_python_tool(native_visit, thread):
+    # The browser's agent cannot start Python, so the script tag starts it when the page loads.
+    page = open_todos(native_visit, thread).page
+    native_visit.call(scenarios.untilListed, "add_todo")
+    tools = {tool["name"]: tool for tool in page.webmcp.tools()}
+    assert tools["add_todo"]["inputSchema"]["required"] == ["text"]
+    assert page.webmcp.call_tool("add_todo", {"text": "milk"})["structuredContent"] == {"result": 1}
+    assert native_visit.call(scenarios.startedOnPage) == (thread == "page")
+
+
+@pytest.fixture(scope="module")
+def recorded_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recorded")
+    (folder / "tools.py").write_text(DECLARING.format("one"))
+    assemble([folder / "tools.py"]).write(folder / "bundle")
+    with closing(Site(folder / "bundle")) as site:
+        site.add("/tools.py", DECLARING.format("one"))
+        yield site
+
+
+def test_a_recorded_tool_starts_python_at_its_first_call(native_page, recorded_site, thread):
+    recorded_site.requests.clear()
+    visit = open_files(Visit(native_page, recorded_site), thread, "tools.py")
+    visit.call(scenarios.untilListed, "one")
+    assert [path.rpartition("/")[2] for path in visit.downloads] == ["webmcp.js", "records.js"]
+    assert native_page.webmcp.call_tool("one", {})["structuredContent"] == {"result": 1}
+    assert visit.call(scenarios.startedOnPage) == (thread == "page")
+    assert visit.console == []
+
+
+def test_run_python_needs_no_tools_file_and_only_then_is_pydantic_downloaded(visit, webmcp, site):
+    visit.open()
+    assert webmcp.tools() == {}
+    assert not [path for path in site.requests if "authoring" in path]
+    run_python(visit, DECLARING.format("one"))
+    assert webmcp.call("one").data == {"result": 1}
+    assert [path for path in site.requests if "authoring" in path]

@@ -41,11 +41,12 @@ class MemoryDownloads:
 class Loader:
     """`registered` has the id of each registration by its name. It refuses the names in `taken`."""
 
-    def __init__(self, run):
+    def __init__(self, run, tool_host, downloads):
         self.registered = {}
         self.taken = set()
-        self.downloads = MemoryDownloads()
-        self.host = ToolHost(self.downloads).connect(self._receive)
+        self.notifications = []
+        self.downloads = downloads
+        self.host = tool_host.connect(self._receive)
         self._run = run
         self._next_id = count(1).__next__
         self._answers = {}
@@ -64,6 +65,8 @@ class Loader:
                 self.registered = {name: each for name, each in self.registered.items() if each != number}
             case {"type": "ping", "id": number}:
                 self.host.receive({"type": "result", "id": number})
+            case {"type": "console" | "time_limit" | "resource_updated"}:
+                self.notifications.append(message)
             case _:
                 self._answers.pop(message["id"]).set_result(message)
 
@@ -95,7 +98,8 @@ class Loader:
 
 
 @pytest.fixture
-def loader(monkeypatch):
+def open_page(monkeypatch):
+    """Connects one more `Loader` to the test's tool host. The first says whether that is shared."""
     monkeypatch.setattr(catalogue, "declarations", {})
     monkeypatch.setattr(catalogue, "registrar", None)
     monkeypatch.setattr(modules, "_files", {})
@@ -103,9 +107,20 @@ def loader(monkeypatch):
     loop = asyncio.new_event_loop()
     # Playwright's fixtures leave an event loop running in the main thread.
     with ThreadPoolExecutor(1) as pool:
-        loader = Loader(lambda work: pool.submit(loop.run_until_complete, work).result())
-        loader.host.start()
-        yield loader
+        downloads = MemoryDownloads()
+
+        def open_page(*, is_shared=True):
+            host = catalogue.registrar or ToolHost(downloads, is_shared=is_shared)
+            loader = Loader(lambda work: pool.submit(loop.run_until_complete, work).result(), host, downloads)
+            loader.host.start()
+            return loader
+
+        yield open_page
     loop.close()
     for name in (*modules._files, RUN_PYTHON_MODULE):
         sys.modules.pop(name, None)
+
+
+@pytest.fixture
+def loader(open_page):
+    return open_page(is_shared=False)

@@ -1,5 +1,6 @@
 """Stopping a Python tool, and replacing a worker that does not stop."""
 
+import re
 import threading
 
 import pytest
@@ -73,16 +74,35 @@ def test_a_timeout_a_crash_and_a_full_memory_each_get_a_new_worker(visit):
     assert visit.call(scenarios.call, "count") == "1"
 
 
+def test_a_tool_that_gets_stuck_only_once_it_is_stopped_gets_a_new_worker(visit):
+    open_tools(visit, "worker")
+    assert "timed out" in visit.call(scenarios.call, "spin_when_stopped")
+    assert "a call that was stopped kept it busy" in visit.logged(RESTARTED)
+
+
 def test_tabs_share_a_worker_and_move_to_another_together(visit, site):
     first = open_tools(visit, "shared")
     second = open_tools(Visit(visit.page.context.new_page(), site), "shared")
     assert [tab.call(scenarios.call, "count") for tab in (first, second, first)] == ["1", "2", "3"]
     assert [line for line in second.console if "count" in line] == ["log: count 2"]
+    for tab, name in [(first, "first"), (second, "second")]:
+        assert "ValueError" in tab.call(scenarios.call, "report", {"text": name})
+    for tab, name in [(first, "first"), (second, "second")]:
+        tab.logged("raised")
+        found = re.findall(r"(?:printed|logged|ValueError: raised) (\w+)", "\n".join(tab.console))
+        assert found == [name] * 3
 
     second.call(scenarios.begin, "wait")
     assert "timed out" in first.call(scenarios.call, "spin_briefly")
     assert RESTARTED in second.run("return running.wait.text")
     assert [tab.call(scenarios.call, "count") for tab in (second, first)] == ["1", "2"]
+
+    # The number of the worker in use survives a site that clears its storage.
+    first.run("""
+        const restored = once(window, "storage");
+        localStorage.clear();
+        await restored;
+    """)
 
     # A page that leaves during a call cannot wait to see whether it stops.
     first.call(scenarios.begin, "spin")
