@@ -144,7 +144,7 @@ def test_run_python_takes_indented_text_and_keeps_its_names(todos, client):
         run_python(todos, "tool('my tool')(scale)")
     with pytest.raises(PlaywrightError, match=r'line 1: .*"ping" is already registered'):
         run_python(todos, "tool('ping')(scale)")
-    run_python(todos, "remove_tool('scale'); remove_tool('ping')")
+    run_python(todos, "remove_tool('scale')")
     assert set(client.tools()) == NAMES
     assert client.call("ping").text == "pong"
 
