@@ -11,12 +11,13 @@ import { eventInterfaces } from "./polyfill.js";
 import { loadRecords, loadRuntime, python, untilServing } from "./python.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
-import { mocks, page, pendingWaits } from "./state.js";
+import { exposed, mocks, page, pendingWaits } from "./state.js";
 
 export const loaderApi = {
   page,
   python,
   attributes,
+  exposed,
   mocks,
   pendingWaits,
   loadModule,

@@ -6,7 +6,7 @@ import { loaderApi } from "./loader-api.js";
 import { configureModules } from "./modules.js";
 import { keyword, readAttributes, shouldAutoInitialize } from "./options.js";
 import { loadRuntime, python, request, runtime, useInterpreter } from "./python.js";
-import { page } from "./state.js";
+import { exposed, page } from "./state.js";
 
 const api = {
   initializeWebModelContext,
@@ -22,6 +22,18 @@ const api = {
     initializeWebModelContext();
     await request({ type: "run_source", source: `${source}` });
   },
+  /**
+   * @param {string} name
+   * @param {unknown} callback
+   */
+  expose(name, callback) {
+    exposed.set(name, callback);
+  },
+  /**
+   * @param {string} name
+   * @param {unknown[]} args
+   */
+  callPython: async (name, ...args) => (runtime ?? (await loadRuntime())).callPython(name, args),
 };
 
 /** `window.__pywebmcp`: for a second copy of this script, for other frames, and for `pywebmcp.install()`. */

@@ -14,4 +14,6 @@ export const {
   cleanupWebModelContext = doNothing,
   start = doNothing,
   runPython = doNothing,
+  expose = doNothing,
+  callPython = doNothing,
 } = api;

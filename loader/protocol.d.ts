@@ -271,6 +271,21 @@ export interface Ping {
   id: number;
 }
 
+/** `page.call`, `page.fetch` or `page.cookie`. Here and in the answer, `json` can hold bytes. */
+export interface UsePage {
+  type: "use_page";
+  id: number;
+  action: PageAction;
+  json: string;
+}
+
+/** `page.navigate`. With `afterRequest`, only once that request has its answer. */
+export interface Navigate {
+  type: "navigate";
+  url: string;
+  afterRequest: number | null;
+}
+
 /** The page has left a shared worker. */
 export interface Disconnect {
   type: "disconnect";
@@ -296,11 +311,21 @@ export interface RunSource {
   source: string;
 }
 
+/** `WebMCP.callPython`, with the list of arguments in `json`. That and the answer can hold bytes. */
+export interface CallPython {
+  type: "call_python";
+  id: number;
+  name: string;
+  json: string;
+}
+
 export type Callback = "execute" | "read" | "get" | "complete";
 
 export type Kind = "tool" | "resource" | "prompt";
 
 export type ConsoleLevel = "log" | "warn" | "error";
+
+export type PageAction = "call" | "fetch" | "cookie";
 
 export type Source = "page" | "python" | "form";
 
@@ -324,10 +349,10 @@ export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cance
 
 export type FromProvider = Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
 
-export type ToolHostRequest = RunFiles | CheckFiles | RunSource;
+export type ToolHostRequest = RunFiles | CheckFiles | RunSource | CallPython;
 
-export type ToToolHost = RunFiles | CheckFiles | RunSource | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
+export type ToToolHost = RunFiles | CheckFiles | RunSource | CallPython | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
 
 export type ToolHostService = Console | Ping;
 
-export type FromToolHost = Console | Ping | Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
+export type FromToolHost = Console | Ping | UsePage | Navigate | Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;

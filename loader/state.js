@@ -11,5 +11,8 @@ export const mocks = new Map();
 /** An id for each pending promise of `waitForToolsUntil`. @type {Set<number>} */
 export const pendingWaits = new Set();
 
+/** What `WebMCP.expose` was given, by name. @type {Map<string, unknown>} */
+export const exposed = new Map();
+
 let lastId = 0;
 export const nextId = () => ++lastId;

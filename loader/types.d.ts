@@ -83,7 +83,7 @@ export interface Installation {
 
 /** A request that the page's JavaScript makes. The runtime module fills in `registration`. */
 export type LoaderRequest = WithoutRegistration<WithoutId<protocol.PageRequest>> | ToolHostRequest;
-export type ToolHostRequest = WithoutId<protocol.CheckFiles | protocol.RunSource>;
+export type ToolHostRequest = WithoutId<protocol.CheckFiles | protocol.RunSource | protocol.CallPython>;
 type WithoutRegistration<Message> = Message extends unknown ? Omit<Message, "registration"> : never;
 
 export interface RequestOptions {
@@ -103,6 +103,8 @@ export interface Runtime {
   readonly hasInterpreter: boolean;
   /** Run the tools files so that their tools are registered. It never rejects. */
   runToolsFiles(): Promise<unknown>;
+  /** `WebMCP.callPython`. It starts only the tool host. */
+  callPython(name: string, args: unknown[]): Promise<unknown>;
   invokePlaceholder(placeholder: Registration, ...args: Parameters<Invoke>): unknown;
   /** The API was installed, or removed. */
   initialize(): void;

@@ -220,6 +220,10 @@ export function cleanupWebModelContext(): void;
 /** Wakes Python, and resolves when it serves. */
 export function start(): Promise<void>;
 export function runPython(source: string): Promise<void>;
+/** Offers a function to Python's `page.call`. Its arguments and result are JSON values or bytes. */
+export function expose(name: string, callback: (...args: any[]) => unknown): void;
+/** Calls a Python function that has `@page.expose`. Bytes come back as a `Uint8Array`. */
+export function callPython<Result = any>(name: string, ...args: unknown[]): Promise<Result>;
 
 declare global {
   var WebMCP: {
@@ -227,6 +231,8 @@ declare global {
     cleanupWebModelContext: typeof cleanupWebModelContext;
     start: typeof start;
     runPython: typeof runPython;
+    expose: typeof expose;
+    callPython: typeof callPython;
   };
   var __webModelContextOptions: Options | undefined;
 

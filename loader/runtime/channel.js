@@ -12,6 +12,7 @@ const SEND_AS_BYTES_FROM = 4096;
  */
 export class Channel {
   #lastId = 0;
+  #isClosed = false;
   /** @type {Map<number, (answer: Answer) => void>} */
   #pendingRequests = new Map();
   /** @type {Parameters<Port["listen"]>[0]} */
@@ -88,10 +89,25 @@ export class Channel {
   }
 
   /**
+   * Call back when the other end has answered a pending request, and so never if that is cancelled.
+   * @param {number} id
+   * @param {() => void} listener
+   */
+  afterAnswer(id, listener) {
+    const onAnswer = this.#pendingRequests.get(id);
+    if (!onAnswer) return;
+    this.#pendingRequests.set(id, (answer) => {
+      onAnswer(answer);
+      if (!this.#isClosed) listener();
+    });
+  }
+
+  /**
    * The other end is gone: send and receive nothing more, and answer each pending request.
    * @param {(id: number) => WithoutId<Answer>} answerFor
    */
   close(answerFor) {
+    this.#isClosed = true;
     this.#deliver = this.#onMessage = () => {};
     for (const id of [...this.#pendingRequests.keys()]) this.#receive({ ...answerFor(id), id });
   }

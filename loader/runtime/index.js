@@ -3,9 +3,10 @@
 /** @import { Interpreter, LoaderApi, Records, Runtime } from "../types.js" */
 
 import { messageOf } from "../errors.js";
-import { settle } from "./answers.js";
+import { settle, toPageError } from "./answers.js";
 import { callFrame } from "./frame-calls.js";
 import { PageInterpreter } from "./interpreter.js";
+import { pack, unpack } from "./page-values.js";
 import { ProviderConnection } from "./provider.js";
 import { ServerConnection } from "./server.js";
 import { readThread } from "./thread.js";
@@ -84,6 +85,14 @@ export default function createRuntime(loader) {
     start,
     async runToolsFiles() {
       await (!problem && thread !== "page" ? runToolsFiles() : loader.untilServing());
+    },
+    async callPython(name, args) {
+      const json = pack(args, `An argument of callPython("${name}")`);
+      const answer = await toolHost.request({ type: "call_python", name: `${name}`, json }).catch((cause) => {
+        throw Error(reportFailedStart(cause));
+      });
+      if (answer.type === "error") throw toPageError(answer.error);
+      return unpack(answer.json ?? "null");
     },
     connect(interpreter) {
       if (problem) throw Error(problem);

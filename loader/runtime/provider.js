@@ -1,12 +1,13 @@
 // The loader's connection to a provider: Python code that registers tools and answers calls to them.
 
-/** @import { Answer, Callback, ClientRequest, FromToolHost, Register, ToolHostService, ToToolHost } from "../protocol.js" */
+/** @import { Answer, Callback, ClientRequest, FromToolHost, Register, ToolHostService, ToToolHost, UsePage } from "../protocol.js" */
 /** @import { Call, LoaderApi, Registration } from "../types.js" */
 /** @import { ServerConnection } from "./server.js" */
 
 import { messageOf } from "../errors.js";
 import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { Channel } from "./channel.js";
+import { answerPageAction, navigate } from "./page-actions.js";
 import { fillPlaceholder, removePlaceholders } from "./placeholders.js";
 import { TimeLimit } from "./time-limit.js";
 
@@ -32,8 +33,8 @@ export class ProviderConnection {
   /** The running calls, by the provider's id. @type {Map<number, {serverCallId: number | null, timeLimit: TimeLimit}>} */
   #calls = new Map();
   #isGone = false;
-  /** @type {Map<number, AbortController>} */
-  #clientRequests = new Map();
+  /** The provider's pending requests to the client and the page. @type {Map<number, AbortController>} */
+  #requests = new Map();
   #loader;
   #server;
   #source;
@@ -93,7 +94,7 @@ export class ProviderConnection {
     }
     this.#declarations.clear();
     this.#isGone = true;
-    for (const controller of this.#clientRequests.values()) controller.abort();
+    for (const controller of this.#requests.values()) controller.abort();
     this.channel.close((id) => failure(notBegun.includes(id) ? "NotBegun" : "ExecutionError", message));
   }
 
@@ -113,9 +114,14 @@ export class ProviderConnection {
         return this.#calls.get(message.callId)?.timeLimit.start(message.seconds);
       case "client_request":
         return this.#forwardClientRequest(message);
+      case "use_page":
+        return void this.#usePage(message);
+      case "navigate":
+        if (message.afterRequest === null) return void navigate(message.url);
+        return this.channel.afterAnswer(message.afterRequest, () => navigate(message.url));
       case "cancel":
-        this.#clientRequests.get(message.id)?.abort();
-        return void this.#clientRequests.delete(message.id);
+        this.#requests.get(message.id)?.abort();
+        return void this.#requests.delete(message.id);
       case "resource_updated":
         return this.#server.notify(message);
       default:
@@ -207,13 +213,22 @@ export class ProviderConnection {
     }
   }
 
+  /** @param {UsePage} message */
+  async #usePage(message) {
+    const { id } = message;
+    const controller = new AbortController();
+    this.#requests.set(id, controller);
+    const answer = await answerPageAction(message, this.#loader.exposed, controller.signal);
+    if (this.#requests.delete(id)) this.channel.send({ ...answer, id });
+  }
+
   /** @param {ClientRequest} message */
   #forwardClientRequest({ id, ...request }) {
     const controller = new AbortController();
-    this.#clientRequests.set(id, controller);
+    this.#requests.set(id, controller);
     const callId = (request.callId && this.#calls.get(request.callId)?.serverCallId) ?? ENDED_CALL_ID;
     this.#server.request({ ...request, callId }, { signal: controller.signal }, (answer) => {
-      this.#clientRequests.delete(id);
+      this.#requests.delete(id);
       this.channel.send({ ...answer, id });
     });
   }

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from . import page
     from .authoring.content import (
         AssistantMessage,
         Audio,
@@ -45,6 +46,7 @@ __all__ = [
     "UserMessage",
     "install",
     "notify_resource_updated",
+    "page",
     "prompt",
     "remove_prompt",
     "remove_resource",
@@ -83,6 +85,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name == "page":
+            return import_module(".page", __name__)
         modules = (import_module(f".{path}", __name__) for path in _EXPORTING_MODULES)
         value = globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
         return value

@@ -53,6 +53,7 @@ RECORDED = {
     "borrows": ("import packaged, helper\nassert helper is packaged.helper", ["packaged"]),
     "replaces": (declaring("title"), []),
     "removes": ("import pywebmcp\npywebmcp.remove_tool('two')\n" + declaring("two"), ["first", "second"]),
+    "exposes": ("from pywebmcp import page\n@page.expose\ndef leave(): page.navigate('/')", []),
     "json": ("import json\njson.dumps", []),
     "library": ("import json\njson.dumps", []),
 }
@@ -60,6 +61,8 @@ RECORDED = {
 NOT_RECORDED = {
     "attribute": (declaring("lost") + "import js\njs.document", 5, "uses the page (js.document)"),
     "caught": ("import js\ntry:\n    hasattr(js, 'x')\nexcept BaseException:\n    pass", 3, "(js.x)"),
+    "page_call": ("from pywebmcp import page\nawait page.call('x')", 2, "uses the page (page.call)"),
+    "page_navigate": ("from pywebmcp import page\npage.navigate('/')", 2, "(page.navigate)"),
     "assigns": ("import js\njs.x = 1", 2, "(js.x)"),
     "truth": ("from js import chrome\nif chrome: pass", 2, "(js.chrome)"),
     "through_file": ("import first\nfirst.document.title", 2, "(js.document)"),

@@ -26,6 +26,16 @@ def run(
 
     `uri` is the resource that is being read, if any.
     """
+    finish(call, start, convert, lambda error: _error_for_caller(error, label, uri))
+
+
+def finish(
+    call: Call,
+    start: Callable[[], Any],
+    convert: Callable[[Any], Any],
+    describe: Callable[[BaseException], Exception],
+) -> None:
+    """Do the same as `run`, with `describe` choosing what the caller learns of a failure."""
 
     async def finish_later(awaitable: Awaitable[Any]) -> None:
         try:
@@ -33,7 +43,7 @@ def run(
         except BaseException as error:
             if isinstance(error, asyncio.CancelledError) and not call.running:
                 raise
-            outcome = _error_for_caller(error, label, uri)
+            outcome = describe(error)
         call.finish(outcome)
 
     try:
@@ -43,7 +53,7 @@ def run(
             return
         outcome = convert(value)
     except BaseException as error:
-        outcome = _error_for_caller(error, label, uri)
+        outcome = describe(error)
     call.finish(outcome)
 
 

@@ -4,6 +4,7 @@ import ast
 import linecache
 import sys
 import traceback
+from collections.abc import Callable
 from contextvars import ContextVar
 from importlib.util import find_spec
 from types import ModuleType
@@ -12,18 +13,28 @@ from ..core.catalogue import Declaration, catalogue
 from ..core.errors import AuthorError
 from . import tracebacks
 
-_Change = tuple[Declaration, Declaration | None]
-"""A declaration, and the one that it replaced."""
+_Undo = Callable[[], None]
 
 # Sources may await, so several can be running at once.
-_changes: ContextVar[list[_Change]] = ContextVar("changes")
+_undo_steps: ContextVar[list[_Undo]] = ContextVar("undo_steps")
 _files: dict[str, ModuleType] = {}
 
 
 def declare(declaration: Declaration) -> None:
     replaced = catalogue.declarations.get((declaration.kind, declaration.key))
     catalogue.add(declaration)
-    _changes.get([]).append((declaration, replaced))
+
+    def undo() -> None:
+        catalogue.remove(declaration.kind, declaration.key)
+        if replaced:
+            catalogue.add(replaced)
+
+    on_failure(undo)
+
+
+def on_failure(undo: _Undo) -> None:
+    """Call `undo` if the source that is running fails."""
+    _undo_steps.get([]).append(undo)
 
 
 async def run_file(source: str, url: str) -> None:
@@ -44,20 +55,18 @@ async def run(source: str, filename: str, module: ModuleType) -> None:
     """Run `source`, which may use `await` at its top level, or raise `AuthorError`."""
     # Tracebacks read source here. An entry without a modification time is never invalidated.
     linecache.cache[filename] = (len(source), None, [f"{line}\n" for line in source.split("\n")], filename)
-    changes: list[_Change] = []
-    token = _changes.set(changes)
+    undo_steps: list[_Undo] = []
+    token = _undo_steps.set(undo_steps)
     try:
         code = compile(source, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
         if coroutine := eval(code, vars(module)):
             await coroutine
     except (Exception, SystemExit) as error:
-        for declaration, replaced in reversed(changes):
-            catalogue.remove(declaration.kind, declaration.key)
-            if replaced:
-                catalogue.add(replaced)
+        for undo in reversed(undo_steps):
+            undo()
         raise AuthorError(_explain(error, filename)) from None
     finally:
-        _changes.reset(token)
+        _undo_steps.reset(token)
 
 
 def _explain(error: BaseException, filename: str) -> str:

@@ -60,10 +60,11 @@ class Caller:
 class Call:
     """Ends once: by `finish`, which calls `done`, or by `cancel`, which calls the `on_cancel` callbacks."""
 
-    __slots__ = ("_done", "_on_cancel", "caller")
+    __slots__ = ("_done", "_on_cancel", "caller", "was_cancelled")
 
     def __init__(self, caller: Caller, done: Done) -> None:
         self.caller = caller
+        self.was_cancelled = False
         self._done: Done | None = done
         self._on_cancel: list[Callable[[], object]] = []
 
@@ -86,6 +87,7 @@ class Call:
             self.finish(error)
 
     def cancel(self) -> None:
+        self.was_cancelled |= self.running
         self._done = None
         callbacks, self._on_cancel = self._on_cancel, []
         for callback in callbacks:

@@ -36,7 +36,7 @@ SERVER_STOPPED = "The page stopped its MCP server"
 
 
 class PageError(Exception):
-    """The page cannot be reached, or did not answer."""
+    """The page cannot be reached or did not answer, or `FakePage.call_python` failed."""
 
 
 class RequestInterrupted(PageError):

@@ -11,7 +11,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from ..core.call import Callback
 from ..core.catalogue import Kind
-from ..core.current import ConsoleLevel
+from ..core.current import ConsoleLevel, PageAction
 
 Source = Literal["page", "python", "form"]
 TransportName = Literal["tab", "iframe"]
@@ -387,6 +387,23 @@ class Ping(TypedDict):
     id: int
 
 
+class UsePage(TypedDict):
+    """`page.call`, `page.fetch` or `page.cookie`. Here and in the answer, `json` can hold bytes."""
+
+    type: Literal["use_page"]
+    id: int
+    action: PageAction
+    json: str
+
+
+class Navigate(TypedDict):
+    """`page.navigate`. With `afterRequest`, only once that request has its answer."""
+
+    type: Literal["navigate"]
+    url: str
+    afterRequest: int | None
+
+
 # From the loader to the tool host.
 
 
@@ -419,6 +436,15 @@ class RunSource(TypedDict):
     source: str
 
 
+class CallPython(TypedDict):
+    """`WebMCP.callPython`, with the list of arguments in `json`. That and the answer can hold bytes."""
+
+    type: Literal["call_python"]
+    id: int
+    name: str
+    json: str
+
+
 Answer = Result | Failure
 PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest
 ServerNotification = (
@@ -444,7 +470,7 @@ FromProvider = (
     Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Answer | Cancel
 )
 
-ToolHostRequest = RunFiles | CheckFiles | RunSource
+ToolHostRequest = RunFiles | CheckFiles | RunSource | CallPython
 ToToolHost = ToolHostRequest | Disconnect | ToProvider
 ToolHostService = Console | Ping
-FromToolHost = ToolHostService | FromProvider
+FromToolHost = ToolHostService | UsePage | Navigate | FromProvider

@@ -22,7 +22,7 @@ class Provider:
         self,
         send: Send,
         *,
-        run_call: Callable[[Call, Callable[[], object]], object] = lambda call, work: work(),
+        run_call: Callable[[int, Call, Callable[[], object]], object] = lambda call_id, call, work: work(),
         on_late_refusal: Callable[[Declaration, str], None] = lambda declaration, reason: None,
     ) -> None:
         """In a worker, the loader's refusal comes after `register` has returned, to `on_late_refusal`."""
@@ -106,7 +106,7 @@ class Provider:
         else:
             caller = _RemoteClient(call_id, capabilities, self._send, self.requests)
         call = self._calls[call_id] = Call(caller, answer)
-        self._run_call(call, lambda: call.start(run))
+        self._run_call(call_id, call, lambda: call.start(run))
 
 
 class _RemoteClient(Caller):

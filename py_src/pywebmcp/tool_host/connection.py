@@ -5,14 +5,14 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ..core import current
-from ..core.call import Call, Caller
+from ..core import current, exposed
+from ..core.call import Call, Caller, Done
 from ..core.catalogue import Declaration, catalogue
-from ..core.current import ConsoleLevel, Scope
-from ..core.errors import AuthorError, ExecutionError
+from ..core.current import ConsoleLevel, PageAction, Scope
+from ..core.errors import AuthorError, ExecutionError, NotFound
 from ..core.tasks import finish_with
 from ..protocol.answers import to_answer
-from ..protocol.messages import FromToolHost, ToToolHost
+from ..protocol.messages import CallPython, FromToolHost, ToToolHost
 from ..protocol.provider import Provider
 from .files import ToolsFiles
 
@@ -35,6 +35,7 @@ class PageConnection:
         self._on_disconnect = on_disconnect
         self._has_checked = False
         self._refusals: dict[Declaration, str] = {}
+        self._exposed_calls: dict[int, Call] = {}
 
     def start(self) -> None:
         """Register what this interpreter has declared so far."""
@@ -52,8 +53,12 @@ class PageConnection:
                 self._answer(message["id"], self._check_files())
             case "run_source":
                 self._answer(message["id"], self._run_source(message["source"]), is_call=True)
+            case "call_python":
+                self._call_exposed(message)
             case "disconnect":
                 self._on_disconnect(self)
+                while self._exposed_calls:
+                    self._exposed_calls.popitem()[1].cancel()
                 self.provider.close(ExecutionError("The page navigated away."))
             case _:
                 self.provider.receive(message)
@@ -61,12 +66,37 @@ class PageConnection:
     def write_console(self, level: ConsoleLevel, text: str) -> None:
         self._send({"type": "console", "level": level, "text": text})
 
-    def _run_call(self, call: Call, work: Callable[[], object]) -> None:
-        current.run_in(Scope(self, call), work)
+    def request(self, action: PageAction, json: str, done: Done) -> Callable[[], object]:
+        return self.provider.requests.send(
+            lambda number: self._send({"type": "use_page", "id": number, "action": action, "json": json}),
+            done,
+        )
+
+    def navigate(self, url: str, after_request: int | None) -> None:
+        self._send({"type": "navigate", "url": url, "afterRequest": after_request})
+
+    def _run_call(self, request_id: int, call: Call, work: Callable[[], object]) -> None:
+        current.run_in(Scope(self, call, request_id), work)
+
+    def _call_exposed(self, message: CallPython) -> None:
+        request_id = message["id"]
+
+        def answer(outcome: Any) -> None:
+            del self._exposed_calls[request_id]
+            if isinstance(outcome, NotFound):
+                # The function may be in a file that failed.
+                outcome = NotFound("\n".join([str(outcome), *self._files.failures.values()]))
+            self._send(to_answer(request_id, outcome))
+
+        def run() -> None:
+            exposed.run(message["name"], message["json"], call)
+
+        call = self._exposed_calls[request_id] = Call(Caller(), answer)
+        self._run_call(request_id, call, lambda: call.start(run))
 
     def _answer(self, request_id: int, work: Awaitable[None], *, is_call: bool = False) -> None:
         call = Call(Caller(), lambda outcome: self._send(to_answer(request_id, outcome)))
-        current.run_in(Scope(self, call if is_call else None), lambda: finish_with(call, work))
+        current.run_in(Scope(self, call if is_call else None, request_id), lambda: finish_with(call, work))
 
     async def _run_files(self, urls: list[str]) -> None:
         await self._files.run_once(urls)

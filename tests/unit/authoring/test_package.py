@@ -12,7 +12,8 @@ def test_importing_the_package_does_not_import_pydantic():
 
 
 def test_every_public_name_resolves_and_no_other_does():
-    assert [getattr(pywebmcp, name).__name__ for name in dir(pywebmcp)] == sorted(pywebmcp.__all__)
+    names = [getattr(pywebmcp, name).__name__.removeprefix("pywebmcp.") for name in dir(pywebmcp)]
+    assert names == sorted(pywebmcp.__all__)
     with pytest.raises(AttributeError, match="has no attribute 'tools'"):
         _ = pywebmcp.tools
 

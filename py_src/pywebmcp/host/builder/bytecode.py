@@ -15,7 +15,7 @@ LIBRARY = f"/lib/python{PYTHON_VERSION.rpartition('.')[0]}"
 PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "protocol", "server", "tool_host", "browser")
 PACKAGE_PREFIX = "site-packages/pywebmcp/"
 IMPORT_ORDER = f"{PACKAGE_PREFIX}browser/import_order.json"
-AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/",)
+AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/", f"{PACKAGE_PREFIX}page.")
 SERVER_PREFIXES = tuple(f"{PACKAGE_PREFIX}{folder}/" for folder in ("server", "mcp", "browser/forms"))
 JSONSCHEMA_PREFIXES = ("site-packages/jsonschema", "site-packages/referencing")
 # Only third-party packages import pydantic.v1, so it is downloaded with the installer.
@@ -45,6 +45,7 @@ def page_sources() -> Files:
     """Return the part of this package that runs in a page, by its path in the package."""
     paths = [
         PACKAGE / "__init__.py",
+        PACKAGE / "page.py",
         *(path for layer in PAGE_SUBPACKAGES for path in (PACKAGE / layer).rglob("*.py")),
     ]
     return {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in sorted(paths)}

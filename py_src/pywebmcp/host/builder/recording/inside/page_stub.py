@@ -6,6 +6,9 @@ from collections.abc import Callable, Sequence
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
+from pywebmcp.core import current
+from pywebmcp.core.call import Done
+
 from .attempt import attempt
 
 PAGE_MODULES = ("js", "pyodide_js")
@@ -37,6 +40,22 @@ def install() -> None:
     sys.modules.update({name: _PageModule(name) for name in PAGE_MODULES})
     builtins.__import__ = _allow_from_imports(builtins.__import__)
     sys.addaudithook(_refuse_host_access)
+    current.set_only_page(_AbsentPage())
+
+
+class _AbsentPage:
+    """What `pywebmcp.page` talks to."""
+
+    is_shared = False
+
+    def write_console(self, level: current.ConsoleLevel, text: str) -> None:
+        print(text)
+
+    def request(self, action: current.PageAction, json: str, done: Done) -> NoReturn:
+        use_page(f"page.{action}")
+
+    def navigate(self, url: str, after_request: int | None) -> NoReturn:
+        use_page("page.navigate")
 
 
 class _PageModule(ModuleType):

@@ -1,0 +1,88 @@
+// Does on the page's thread what Python asks of `pywebmcp.page`.
+
+/** @import { Answer, UsePage } from "../protocol.js" */
+/** @import { LoaderApi, WithoutId } from "../types.js" */
+
+import { messageOf } from "../errors.js";
+import { failure } from "./answers.js";
+import { pack, unpack } from "./page-values.js";
+import { yieldToPage } from "./tasks.js";
+
+/**
+ * @param {UsePage} message
+ * @param {LoaderApi["exposed"]} exposed
+ * @param {AbortSignal} signal
+ * @returns {Promise<WithoutId<Answer>>}
+ */
+export async function answerPageAction({ action, json }, exposed, signal) {
+  await undefined; // Leave Python's stack.
+  try {
+    const details = unpack(json);
+    switch (action) {
+      case "call":
+        return await callExposed(details, exposed);
+      case "fetch":
+        return result(await fetchWhole(details, signal), "The response");
+      case "cookie":
+        return result(document.cookie, "The cookie");
+    }
+  } catch (error) {
+    return failure("ExecutionError", messageOf(error));
+  }
+}
+
+/** @param {string} url */
+export async function navigate(url) {
+  // A result is posted before the first of these tasks, and so is received before the second.
+  await yieldToPage();
+  await yieldToPage();
+  try {
+    location.assign(new URL(url, document.baseURI));
+  } catch (error) {
+    console.error(`pywebmcp: page.navigate could not go to ${url}: ${messageOf(error)}`);
+  }
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} subject
+ * @returns {WithoutId<Answer>}
+ */
+function result(value, subject) {
+  try {
+    return { type: "result", json: pack(value, subject) };
+  } catch (error) {
+    return failure("AuthorError", messageOf(error));
+  }
+}
+
+/**
+ * @param {{name: string, args: unknown[]}} details
+ * @param {LoaderApi["exposed"]} exposed
+ */
+async function callExposed({ name, args }, exposed) {
+  if (!exposed.has(name)) {
+    const names = [...exposed.keys()].join(", ") || "nothing";
+    const message = `The page exposes no function "${name}". It exposes: ${names}. Add it with WebMCP.expose.`;
+    return failure("NotFound", message);
+  }
+  const callback = exposed.get(name);
+  if (typeof callback !== "function") {
+    return failure("AuthorError", `WebMCP.expose("${name}", …) needs a function, not ${typeof callback}.`);
+  }
+  return result(await callback(...args), `The result of "${name}"`);
+}
+
+/**
+ * @param {RequestInit & {url: string, failure: string}} request `Request` in authoring/http.py
+ * @param {AbortSignal} signal
+ */
+async function fetchWhole({ url, method, headers, body, failure: explanation }, signal) {
+  try {
+    const response = await fetch(url, { method, headers, body, signal });
+    const content = await response.arrayBuffer();
+    return { status: response.status, headers: Object.fromEntries(response.headers), content };
+  } catch (error) {
+    throw Error(`${explanation}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,107 @@
+"""The request that `page.fetch` has the page make, and its response."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypedDict
+from urllib.parse import unquote_plus, urlencode
+
+from ..core.limits import encode
+from . import page_values
+from .errors import ToolError
+
+_CHARSET = re.compile(r'charset\s*=\s*"?([\w.:-]+)', re.IGNORECASE)
+
+
+class Headers(Mapping[str, str]):
+    """Headers by name, in any case."""
+
+    def __init__(self, headers: Mapping[str, str]) -> None:
+        self._values = {name.lower(): str(value) for name, value in headers.items()}
+
+    def __getitem__(self, name: str) -> str:
+        return self._values[name.lower()]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"Headers({self._values})"
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Headers = field(repr=False)
+    content: bytes = field(repr=False)
+    _requested_url: str
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @cached_property
+    def text(self) -> str:
+        """The body, in the charset that its Content-Type names, or else in UTF-8."""
+        if charset := _CHARSET.search(self.headers.get("content-type", "")):
+            with suppress(LookupError):
+                return self.content.decode(charset[1], "replace").removeprefix("\ufeff")
+        return self.content.decode("utf-8-sig", "replace")
+
+    def json(self) -> Any:
+        return json.loads(self.text)
+
+    def raise_for_status(self) -> None:
+        """Raise a `ToolError` unless the status is 200 to 299."""
+        if not self.ok:
+            raise ToolError(f"{without_query(self._requested_url)} answered with status {self.status}.")
+
+
+class Request(TypedDict):
+    url: str
+    method: str
+    headers: dict[str, str]
+    body: str | None
+    failure: str
+    """What to say if no response comes."""
+
+
+def build_request(
+    url: str, method: str, params: Mapping[str, Any] | None, data: Any, headers: Mapping[str, str] | None
+) -> Request:
+    method, all_headers, body = method.upper(), dict(Headers(headers or {})), None
+    if data is not None:
+        if method in ("GET", "HEAD"):
+            raise ValueError(f'A {method} request cannot have json=. Pass method="POST", or use params=.')
+        body = encode(page_values.pack(data, "json=", plain_json=True), "json=")
+        all_headers.setdefault("content-type", "application/json")
+    return {
+        "url": _with_params(url, params) if params else url,
+        "method": method,
+        "headers": all_headers,
+        "body": body,
+        "failure": f"{method} {without_query(url)} got no response",
+    }
+
+
+def without_query(url: str) -> str:
+    """Agents read errors, and a query may hold a token."""
+    return url.partition("#")[0].partition("?")[0]
+
+
+def _with_params(url: str, params: Mapping[str, Any]) -> str:
+    """Replace the query's values of these names, and leave the rest as it is written."""
+    address, _, query = url.partition("#")[0].partition("?")
+    parts = [part for part in query.split("&") if part and unquote_plus(part.partition("=")[0]) not in params]
+    for name, given in params.items():
+        for value in given if isinstance(given, list | tuple | set) else [given]:
+            if value is not None:
+                plain = page_values.pack(value, f'The parameter "{name}"', plain_json=True)
+                parts.append(urlencode({name: plain if isinstance(plain, str) else json.dumps(plain)}))
+    return f"{address}?{'&'.join(parts)}" if parts else address

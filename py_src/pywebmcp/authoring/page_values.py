@@ -1,0 +1,71 @@
+"""Writes values for the page as JSON that can hold bytes. loader/runtime/page-values.js is the other end.
+
+Bytes become `{"$bytes": base64}`. A key of the data that looks like that marker gets one more `$`.
+"""
+
+import dataclasses
+import math
+import re
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
+from ..core.limits import MAX_DEPTH
+
+_MARKER = "$bytes"
+_LIKE_MARKER = re.compile(r"\$+bytes")
+
+
+def pack(value: Any, subject: str, *, plain_json: bool = False) -> Any:
+    """Return a JSON value, or raise `TypeError`. With `plain_json` there is no marker, and so no bytes."""
+
+    def refuse(what: str) -> TypeError:
+        allowed = "JSON values" if plain_json else "JSON values or bytes"
+        return TypeError(f"{subject} cannot be sent: it has {what}. Use {allowed}.")
+
+    def convert_key(key: Any) -> str:
+        key = key.value if isinstance(key, Enum) else key
+        if not isinstance(key, str | int) or isinstance(key, bool):
+            raise refuse(f"a key of type {type(key).__name__}")
+        return f"${key}" if not plain_json and _LIKE_MARKER.fullmatch(str(key)) else str(key)
+
+    def convert(item: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise refuse(f"a cycle, or more than {MAX_DEPTH} levels")
+        match item:
+            case float() if not math.isfinite(item):
+                raise refuse(f"the number {item}")
+            case None | str() | int() | float():
+                return item
+            case bytes() | bytearray() | memoryview():
+                if plain_json:
+                    raise refuse("bytes")
+                return {_MARKER: b2a_base64(bytes(item), newline=False).decode()}
+            case Mapping():
+                return {convert_key(key): convert(member, depth + 1) for key, member in item.items()}
+            case list() | tuple() | set() | frozenset():
+                return [convert(member, depth + 1) for member in item]
+            case BaseModel():
+                return convert(item.model_dump(by_alias=True), depth)
+        if dataclasses.is_dataclass(item) and not isinstance(item, type):
+            return convert({each.name: getattr(item, each.name) for each in dataclasses.fields(item)}, depth)
+        try:
+            return convert(to_jsonable_python(item), depth)
+        except PydanticSerializationError:
+            raise refuse(f"a value of type {type(item).__name__}") from None
+
+    return convert(value, 0)
+
+
+def unpack(value: Any) -> Any:
+    if isinstance(value, list):
+        return [unpack(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if _MARKER in value:
+        return a2b_base64(value[_MARKER])
+    return {key[1:] if _LIKE_MARKER.fullmatch(key) else key: unpack(item) for key, item in value.items()}

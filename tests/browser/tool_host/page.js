@@ -1,0 +1,48 @@
+// Scenarios for test_page.py.
+
+export async function roundTrip() {
+  const bytes = Uint8Array.of(9, 0, 255);
+  const sent = { view: bytes.subarray(1), list: [bytes.buffer, undefined], data: { $bytes: "AA==" } };
+  const [seen, back] = await WebMCP.callPython("relay", "echo", sent);
+  return [seen, back.view instanceof Uint8Array && [...back.view], back.data];
+}
+
+export async function failures() {
+  WebMCP.expose("throws", async () => Promise.reject(Error("No basket.")));
+  WebMCP.expose("body", () => document.body);
+  const calls = [
+    ["divide", 1, 0],
+    ["divide", new Map()],
+    ["missing"],
+    ["relay", "throws"],
+    ["relay", "body"],
+    ["relay", "missing"],
+    ["post", "/dropped?secret=1"],
+  ];
+  return Promise.all(calls.map((call) => failure(() => WebMCP.callPython(...call))));
+}
+
+export async function post(url) {
+  const [status, seen, content] = await WebMCP.callPython("post", url);
+  return [status, seen && JSON.parse(seen), [...content]];
+}
+
+export function hang() {
+  window.abort = new AbortController();
+  mc.callTool({ name: "hang" }, { signal: window.abort.signal }).catch(() => {});
+}
+
+/** Notes in `sessionStorage` the order in which the result arrives and the navigation begins. */
+export function leave(caller) {
+  const note = (text) => sessionStorage.setItem("order", `${sessionStorage.getItem("order") ?? ""}${text};`);
+  sessionStorage.clear();
+  navigation.addEventListener("navigate", () => note("navigate"), { once: true });
+  const args = { url: `#${caller}` };
+  const called =
+    caller === "client"
+      ? wire()
+          .call("leave", args)
+          .then((response) => response.result)
+      : mc.callTool({ name: "leave", arguments: args });
+  called.then((result) => note(result.content[0].text));
+}
