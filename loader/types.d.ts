@@ -82,7 +82,8 @@ export interface Installation {
 }
 
 /** A request that the page's JavaScript makes. The runtime module fills in `registration`. */
-export type LoaderRequest = WithoutRegistration<WithoutId<protocol.PageRequest>> | ToolHostRequest;
+export type LoaderRequest =
+  WithoutRegistration<WithoutId<protocol.PageRequest>> | WithoutId<protocol.CheckFiles | protocol.RunSource>;
 export type ToolHostRequest = WithoutId<protocol.CheckFiles | protocol.RunSource | protocol.CallPython>;
 type WithoutRegistration<Message> = Message extends unknown ? Omit<Message, "registration"> : never;
 
