@@ -34,7 +34,7 @@ async function gunzip(response) {
 
 /** Make a function that downloads the archives with a name, once. */
 export const archiveFetcher = () =>
-  onceEach((/** @type {ArchiveName} */ name) =>
+  onceEach((/** @type {string} */ name) =>
     Promise.all(BUILD.archives[name].map((/** @type {Asset} */ asset) => download(asset, gunzip))),
   );
 

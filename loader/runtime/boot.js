@@ -10,15 +10,10 @@ import { loadWasm } from "./wasm.js";
 /** @typedef {Promise<[wasm: WebAssembly.Module, archives: Uint8Array[]]>} StartFiles */
 
 /**
- * The archives of each stage. Python asks for "jsonschema" when a tools file or its packages may import it.
- * @type {Record<Stage | "jsonschema", ArchiveName[]>}
+ * The names of a stage's archives. Python asks for the stages in tool_host/libraries.py too.
+ * @param {string} stage
  */
-const STAGES = {
-  server: ["server", "jsonschema"],
-  jsonschema: ["jsonschema"],
-  authoring: ["authoring"],
-  installer: ["installer"],
-};
+const archivesOf = (stage) => (stage === "server" ? ["server", "jsonschema"] : [stage]);
 
 /**
  * The modules that a stage imports, each after those that it needs, so that no one import takes long.
@@ -90,7 +85,7 @@ export default async function boot(_loader, stages) {
   // Fetch each stage after the one before, so that it does not compete with that one for bandwidth.
   async function prefetch() {
     await Promise.all([files, scripts]);
-    for (const stage of stages) await Promise.all(STAGES[stage].map(fetchArchives));
+    for (const stage of stages) await Promise.all(archivesOf(stage).map(fetchArchives));
   }
   markHandled(prefetch());
 
@@ -101,13 +96,13 @@ export default async function boot(_loader, stages) {
   /** @param {string} stage */
   const importStage = (stage) =>
     inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
-  const addArchives = onceEach(async (/** @type {ArchiveName} */ name) => {
+  const addArchives = onceEach(async (/** @type {string} */ name) => {
     await unpack(pyodide.FS, await fetchArchives(name));
     // Each finder remembers the files of its folder.
     finders.clear();
   });
-  const load = onceEach(async (/** @type {keyof typeof STAGES} */ stage) => {
-    await Promise.all(STAGES[stage].map(addArchives));
+  const load = onceEach(async (/** @type {string} */ stage) => {
+    await Promise.all(archivesOf(stage).map(addArchives));
     await importStage(stage);
   });
 

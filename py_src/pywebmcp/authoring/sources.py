@@ -7,7 +7,8 @@ from ..core.errors import AuthorError
 
 _OPENING = re.compile(r"^# /// script[ \t]*$", re.MULTILINE)
 _BLOCK = re.compile(r"\n((?:#(?: .*)?\n)*)# ///[ \t]*$", re.MULTILINE)
-_PYWEBMCP = re.compile(r"\s*pywebmcp(?![\w.-])", re.IGNORECASE)
+# In a page, `pywebmcp.compat` stands in for the SDKs, and the bundle has their types.
+_PROVIDED = re.compile(r"\s*(pywebmcp|mcp|fastmcp|mcp[-_.]types)(?![\w.-])", re.IGNORECASE)
 
 
 def decode(content: bytes, name: str) -> str:
@@ -20,7 +21,7 @@ def decode(content: bytes, name: str) -> str:
 
 
 def requirements(source: str, name: str) -> list[str]:
-    """Return the block's dependencies, except pywebmcp, which a file lists only for its tests."""
+    """Return the block's dependencies, except those that it lists only in order to run outside a page."""
     openings = list(_OPENING.finditer(source))
     if not openings:
         return []
@@ -44,4 +45,4 @@ def requirements(source: str, name: str) -> list[str]:
     listed = table.get("dependencies", [])
     if not isinstance(listed, list) or not all(isinstance(item, str) for item in listed):
         raise AuthorError(f'{place} needs a list of strings, such as dependencies = ["humanize"].')
-    return [item for item in listed if not _PYWEBMCP.match(item)]
+    return [item for item in listed if not _PROVIDED.match(item)]

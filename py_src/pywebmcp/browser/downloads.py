@@ -10,11 +10,10 @@ import js
 from pyodide.ffi import JsException
 
 from ..core.errors import AuthorError
-from .live_objects import Bundle, Stage
+from ..tool_host import libraries
+from .live_objects import Bundle
 
 STALL_SECONDS = 20
-# Code that uses micropip may install a package that depends on one of the other two.
-NEEDS_JSONSCHEMA = ("jsonschema", "referencing", "micropip")
 
 
 class BundleDownloads:
@@ -29,8 +28,9 @@ class BundleDownloads:
         await self._load_stage("authoring")
 
     async def load_libraries_named_in(self, text: str) -> None:
-        if any(name in text for name in NEEDS_JSONSCHEMA):
-            await self._load_stage("jsonschema")
+        for library in libraries.named_in(text):
+            await self._load_stage(library.stage)
+            libraries.install_adapter(library)
 
     async def fetch_bytes(self, url: str) -> bytes:
         return await _fetch_bytes(url)
@@ -63,7 +63,7 @@ class BundleDownloads:
                 file.unlink()
         return [text for text in requirements if text not in wheels_by_requirement]
 
-    async def _load_stage(self, stage: Stage) -> None:
+    async def _load_stage(self, stage: str) -> None:
         if self._bundle is None:
             return
         try:

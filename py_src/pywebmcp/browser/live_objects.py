@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import js
 from pyodide.ffi import JsBuffer, JsProxy
 
 if TYPE_CHECKING:
     from .forms import FormHelpers
-
-Stage = Literal["authoring", "installer", "jsonschema"]
 
 
 class Port(Protocol):
@@ -27,7 +25,7 @@ class Bundle(Protocol):
 
     root: str
 
-    def load(self, stage: Stage) -> Awaitable[None]: ...
+    def load(self, stage: str) -> Awaitable[None]: ...
 
 
 class ListedTool(Protocol):

@@ -16,7 +16,7 @@ class Downloads(Protocol):
         """Make pydantic, `pywebmcp.authoring` and the whole standard library importable."""
 
     async def load_libraries_named_in(self, text: str) -> None:
-        """Make the server's libraries importable, if the text names one."""
+        """Make those of `libraries.LIBRARIES` importable that the text names."""
 
     async def install_requirements(self, requirements: list[str]) -> None: ...
 

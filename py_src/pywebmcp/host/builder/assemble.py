@@ -14,7 +14,7 @@ from .interpreter import add_interpreter
 from .output import Bundle
 from .recording.records import record
 from .scripts import bundle_script, terser
-from .toolchain import pinned_wheels, program
+from .toolchain import optional_wheels, pinned_wheels, program
 
 # The page reads this file to find the bundled wheels for each requirement.
 WHEEL_INDEX = f"{bytecode.PACKAGE_PREFIX}browser/wheels.json"
@@ -32,7 +32,11 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     wheels |= {wheel.filename: wheel.content for needed in required.values() for wheel in needed}
     paths = {name: bundle.add(name, content) for name, content in wheels.items()}
     index = {text: [paths[wheel.filename] for wheel in needed] for text, needed in required.items()}
-    pinned = {path.name: path.read_bytes() for path in pinned_wheels()}
+    pinned = {
+        path.name: path.read_bytes()
+        for paths in [pinned_wheels(), *optional_wheels().values()]
+        for path in paths
+    }
     bundle.add("LICENSES.txt", licences(wheels | pinned))
 
     boot = add_interpreter(bundle, {WHEEL_INDEX: json.dumps(index).encode()})

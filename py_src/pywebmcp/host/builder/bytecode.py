@@ -3,20 +3,28 @@
 import json
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from .cache import cached, read_tree, write_tree
-from .toolchain import PYTHON_VERSION, node_modules, pinned_wheels, program, report_progress, run
+from .toolchain import (
+    PYTHON_VERSION,
+    node_modules,
+    optional_wheels,
+    pinned_wheels,
+    program,
+    report_progress,
+    run,
+)
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
 LIBRARY = f"/lib/python{PYTHON_VERSION.rpartition('.')[0]}"
-PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "protocol", "server", "tool_host", "browser")
+PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "protocol", "server", "tool_host", "browser", "compat")
 PACKAGE_PREFIX = "site-packages/pywebmcp/"
 IMPORT_ORDER = f"{PACKAGE_PREFIX}browser/import_order.json"
 AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/", f"{PACKAGE_PREFIX}page.")
 SERVER_PREFIXES = tuple(f"{PACKAGE_PREFIX}{folder}/" for folder in ("server", "mcp", "browser/forms"))
+MCP_PREFIXES = (f"{PACKAGE_PREFIX}compat/",)
 JSONSCHEMA_PREFIXES = ("site-packages/jsonschema", "site-packages/referencing")
 # Only third-party packages import pydantic.v1, so it is downloaded with the installer.
 INSTALLER_PREFIXES = ("site-packages/micropip", "site-packages/pydantic/v1/")
@@ -24,21 +32,6 @@ UNUSED_PREFIXES = ("site-packages/jsonschema/tests/", "site-packages/jsonschema/
 
 Files = dict[str, bytes]
 """File contents by path, relative to the interpreter's library folder."""
-
-
-@dataclass
-class Archives:
-    """The archives of each loading stage.
-
-    Libraries and this package are in separate archives, so that visitors keep the larger, unchanged
-    libraries in their caches when pywebmcp is upgraded.
-    """
-
-    start: list[Files]
-    server: list[Files]
-    jsonschema: list[Files]
-    authoring: list[Files]
-    installer: list[Files]
 
 
 def page_sources() -> Files:
@@ -51,7 +44,12 @@ def page_sources() -> Files:
     return {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
-def archives() -> Archives:
+def archives() -> dict[str, list[Files]]:
+    """Return the archives of each loading stage.
+
+    Libraries and this package are in separate archives, so that visitors keep the larger, unchanged
+    libraries in their caches when pywebmcp is upgraded.
+    """
     compiled = compile_library()
     runtime = _compile_runtime(compiled)
     library, package = read_tree(compiled), read_tree(runtime / "tree")
@@ -65,7 +63,15 @@ def archives() -> Archives:
     installer = _pop_matching(library, lambda name: name.startswith(INSTALLER_PREFIXES))
     server = _pop_matching(package, lambda name: name.startswith(SERVER_PREFIXES))
     authoring = _pop_matching(package, lambda name: name.startswith(AUTHORING_PREFIXES))
-    return Archives([start, package], [server], [jsonschema], [library, authoring], [installer])
+    optional = {stage: [read_tree(folder)] for stage, folder in compile_optional().items()}
+    optional["mcp"].append(_pop_matching(package, lambda name: name.startswith(MCP_PREFIXES)))
+    return optional | {
+        "start": [start, package],
+        "server": [server],
+        "jsonschema": [jsonschema],
+        "authoring": [library, authoring],
+        "installer": [installer],
+    }
 
 
 def _pop_matching(files: Files, is_wanted: Callable[[str], bool]) -> Files:
@@ -81,14 +87,34 @@ def compile_library() -> Path:
         stdlib = pyodide / "python_stdlib.zip"
         with zipfile.ZipFile(stdlib) as archive:
             archive.extractall(folder)
-        for wheel in wheels:
-            with zipfile.ZipFile(wheel) as archive:
-                names = [name for name in archive.namelist() if _is_used(f"site-packages/{name}")]
-                archive.extractall(folder / "site-packages", names)
+        _unpack_wheels(wheels, folder)
         (folder / "lib-dynload").mkdir()
         _run_pyodide(stdlib, {"/out": folder}, "compile_tree('/out')")
 
     return cached("library", [str(pyodide).encode(), str(wheels).encode(), *_compiler_sources()], make)
+
+
+def compile_optional() -> dict[str, Path]:
+    """Return each optional library as bytecode, in a folder that is laid out like the interpreter's library."""
+    pyodide, wheels_by_stage = node_modules() / "pyodide", optional_wheels()
+
+    def make(folder: Path) -> None:
+        for stage, wheels in wheels_by_stage.items():
+            _unpack_wheels(wheels, folder / stage)
+        call = "; ".join(f"compile_tree('/out/{stage}')" for stage in wheels_by_stage)
+        _run_pyodide(pyodide / "python_stdlib.zip", {"/out": folder}, call)
+
+    compiled = cached(
+        "optional", [str(pyodide).encode(), str(wheels_by_stage).encode(), *_compiler_sources()], make
+    )
+    return {stage: compiled / stage for stage in wheels_by_stage}
+
+
+def _unpack_wheels(wheels: list[Path], library: Path) -> None:
+    for wheel in wheels:
+        with zipfile.ZipFile(wheel) as archive:
+            names = [name for name in archive.namelist() if _is_used(f"site-packages/{name}")]
+            archive.extractall(library / "site-packages", names)
 
 
 def _is_used(name: str) -> bool:
@@ -104,7 +130,7 @@ def _compile_runtime(library: Path) -> Path:
     modules = [
         name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name in sources
-        if not name.startswith(AUTHORING_PREFIXES)
+        if not name.startswith(AUTHORING_PREFIXES + MCP_PREFIXES)
     ]
 
     def make(folder: Path) -> None:

@@ -17,7 +17,7 @@ def add_interpreter(bundle: Bundle, installer_files: bytecode.Files) -> str:
     """Return the path of boot.js. `installer_files` are unpacked when a tools file asks for packages."""
     pyodide = node_modules() / "pyodide"
     archives = bytecode.archives()
-    archives.installer.append(installer_files)
+    archives["installer"].append(installer_files)
     # Modules are named .js, which every host serves with a type that browsers accept.
     build = {
         "emscripten": bundle.add(
@@ -26,7 +26,7 @@ def add_interpreter(bundle: Bundle, installer_files: bytecode.Files) -> str:
         "pyodide": bundle.add("pyodide.js", patch_pyodide((pyodide / "pyodide.mjs").read_bytes())),
         "archives": {
             stage: [bundle.add_asset(f"{stage}.bin", _pack(files)) for files in parts]
-            for stage, parts in vars(archives).items()
+            for stage, parts in archives.items()
         },
         "importOrder": f"{bytecode.LIBRARY}/{bytecode.IMPORT_ORDER}",
         "library": bytecode.LIBRARY,

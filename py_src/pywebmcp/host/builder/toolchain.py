@@ -64,10 +64,22 @@ def download_wheels(arguments: list[str], folder: Path, failure: str) -> None:
 
 def pinned_wheels() -> list[Path]:
     """Return the wheels that every bundle holds, which pip has checked against their hashes."""
-    pins = PINS / "wheels.txt"
+    return _download_pinned(
+        PINS / "wheels.txt", "jsonschema, pydantic and micropip with pip (about 2 MB, once)"
+    )
 
+
+def optional_wheels() -> dict[str, list[Path]]:
+    """Return the wheels of each library that every bundle holds, and that only some pages download."""
+    return {
+        pins.stem: _download_pinned(pins, f"the page's {pins.stem} support with pip (once)")
+        for pins in sorted((PINS / "optional").glob("*.txt"))
+    }
+
+
+def _download_pinned(pins: Path, description: str) -> list[Path]:
     def download(folder: Path) -> None:
-        report_progress("Downloading jsonschema, pydantic and micropip with pip (about 2 MB, once)")
+        report_progress(f"Downloading {description}")
         download_wheels(
             ["--require-hashes", "--requirement", str(pins)],
             folder,

@@ -12,6 +12,7 @@ from typing import Any
 
 from pywebmcp.authoring import modules
 from pywebmcp.core.errors import AuthorError
+from pywebmcp.tool_host import libraries
 
 from ..messages import Event, Outcome, ToolsFile
 from . import page_stub
@@ -63,6 +64,8 @@ async def main(files_json: str, send_text: Callable[[str], None]) -> None:
 
 async def _run(file: ToolsFile) -> None:
     try:
+        for library in libraries.named_in(file["source"]):
+            libraries.install_adapter(library)
         await modules.run_file(file["source"], attempt.url)
     except AuthorError as error:
         explanation = str(error).removeprefix(attempt.url).partition("\nTraceback")[0]

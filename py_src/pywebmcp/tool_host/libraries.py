@@ -1,0 +1,35 @@
+"""The libraries that every bundle holds, and that a page downloads only when its code names them."""
+
+import re
+from importlib import import_module
+from typing import NamedTuple
+
+
+class Library(NamedTuple):
+    stage: str
+    """Its archive. Each file in builder/pins/optional/ makes one of the same name."""
+    pattern: str
+    """Finds a need for it in source code, or in a package's metadata."""
+    adapter: str | None = None
+    """A module whose `install()` makes it work in a page. It may be called again."""
+
+
+def _imports(*names: str) -> str:
+    """Return a pattern for an import of, or a dependency on, one of these."""
+    return rf"(?:\bimport\s+(?:[\w. ]+,\s*)*|\bfrom\s+|Requires-Dist:\s*|import_module\(.)(?:{'|'.join(names)})(?!\w)"
+
+
+LIBRARIES = (
+    # Code that uses micropip may install a package that depends on one of the other two.
+    Library("jsonschema", "jsonschema|referencing|micropip"),
+    Library("mcp", _imports("mcp", "mcp_types", "fastmcp"), "pywebmcp.compat"),
+)
+
+
+def named_in(text: str) -> list[Library]:
+    return [library for library in LIBRARIES if re.search(library.pattern, text)]
+
+
+def install_adapter(library: Library) -> None:
+    if library.adapter:
+        import_module(library.adapter).install()
