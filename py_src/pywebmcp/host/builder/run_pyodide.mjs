@@ -8,7 +8,8 @@ const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`)
 const pyodide = await loadPyodide({
   stdLibURL: job.stdlib,
   // A fixed seed keeps the order of sets, and so the bytecode, the same from build to build.
-  env: { PYTHONHASHSEED: "0", PYTHONPATH: job.library },
+  // Column numbers are a tenth of the bytecode, and serve only the carets in a library's tracebacks.
+  env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1", PYTHONPATH: job.library },
   /** @param {any} FS */
   async fsInit(FS) {
     for (const [inside, root] of Object.entries(job.mounts)) {

@@ -17,7 +17,7 @@ export async function startToolHost(bootUrl) {
       receive = listener;
     },
   };
-  booted.interpreter.start_tool_host(port, booted.bundle);
+  booted.interpreter.start_tool_host(port, booted.bundle, "page");
   runSource = (source) =>
     new Promise((resolve) => {
       answer = resolve;
