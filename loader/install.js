@@ -9,7 +9,6 @@ import { readOptions } from "./options.js";
 import { installPolyfill } from "./polyfill.js";
 import { notify, python, registerPythonTools, rejectQueued, runtime, startPython } from "./python.js";
 import { clear, KINDS, registrations, toolChangeListeners } from "./registrations.js";
-import { cancelCallsToFrames } from "./standard.js";
 import { page } from "./state.js";
 import { clearAllMockToolResponses, createTestingApi } from "./testing.js";
 import { listen } from "./transports.js";
@@ -106,7 +105,6 @@ function installApi({ abortController: { signal }, options }) {
 /** A client that outlives this page must not be left waiting. `unload` would disable the back/forward cache. */
 function onPageHide() {
   rejectQueued(Error("The page navigated away."));
-  cancelCallsToFrames();
   notify({ type: "pagehide" });
 }
 

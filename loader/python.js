@@ -1,7 +1,7 @@
 // Starts Python on demand, and queues requests until it serves.
 
 /** @import { ServerNotification } from "./protocol.js" */
-/** @import { Interpreter, LoaderRequest, Records, RequestOptions, Runtime } from "./types.js" */
+/** @import { Interpreter, LoaderRequest, PythonState, Records, RequestOptions, Runtime } from "./types.js" */
 
 import { messageOf } from "./errors.js";
 import { loadModule } from "./modules.js";
@@ -9,20 +9,8 @@ import { attributes } from "./options.js";
 
 const MAX_QUEUED = 1000;
 
-export const python = {
-  /** @type {"asleep" | "starting" | "serving" | "failed"} */
-  state: "asleep",
-  /** The page runs its own Pyodide, which calls `pywebmcp.install()`. */
-  isHosted: false,
-  /** The page's own interpreter, once it has made that call. @type {Interpreter | undefined} */
-  pageInterpreter: undefined,
-  /** The page has tools written in Python. */
-  hasTools: false,
-  /** The page asked for its Python to run, so records are not enough. */
-  needsToolHost: false,
-  /** The tools files have begun to run, so their records are out of date. */
-  hasStartedFiles: false,
-};
+/** @type {PythonState} */
+export const python = { state: "asleep" };
 
 /** The module that talks to Python, once it has loaded. @type {Runtime | undefined} */
 export let runtime;

@@ -1,18 +1,10 @@
 // The standard's `getTools` and `executeTool`, across the frames of a page.
 
 import { checkOrigins, standardDescriptor } from "./descriptors.js";
-import { invalidState, unknownError } from "./errors.js";
+import { invalidState } from "./errors.js";
 import { allFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
 import { canShare, loadSharing } from "./permissions.js";
 import { loadRuntime } from "./python.js";
-
-/** Aborts when this page goes away, which cancels its calls to other frames. */
-let pageHide = new AbortController();
-
-export function cancelCallsToFrames() {
-  pageHide.abort(unknownError("The page navigated away."));
-  pageHide = new AbortController();
-}
 
 /** @param {{fromOrigins?: string[]} | null} [options] */
 export async function getTools(options) {
@@ -42,12 +34,12 @@ export async function executeTool(tool, input = {}, options = {}) {
     throw new DOMException(`The tool "${name}" has an opaque origin.`, "NotSupportedError");
   }
   if (owner.closed) throw invalidState(`The frame of the tool "${name}" was removed.`);
-  options?.signal?.throwIfAborted();
+  const signal = options?.signal;
+  signal?.throwIfAborted();
 
   const frame = allFrames().find((frame) => frame.window === owner);
   const isSameOrigin = [origin, location.origin].includes(ownerOrigin);
-  if (frame === thisFrame && isSameOrigin) return thisFrame.executeTool(name, input, options?.signal);
-  const signal = AbortSignal.any(options?.signal ? [options.signal, pageHide.signal] : [pageHide.signal]);
+  if (frame === thisFrame && isSameOrigin) return thisFrame.executeTool(name, input, signal);
   if (!frame && !isSameOrigin && canShare()) {
     return (await loadSharing()).executeTool(owner, ownerOrigin, name, input, signal);
   }

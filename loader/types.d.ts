@@ -55,6 +55,21 @@ export interface WrappedContext {
   testing?: any;
 }
 
+export interface PythonState {
+  /** The server's state. */
+  state: "asleep" | "starting" | "serving" | "failed";
+  /** The page runs its own Pyodide, which calls `pywebmcp.install()`. */
+  isHosted?: boolean;
+  /** The page's own interpreter, once it has made that call. */
+  pageInterpreter?: Interpreter;
+  /** The page has tools written in Python. */
+  hasTools?: boolean;
+  /** The page asked for its Python to run, so records are not enough. */
+  needsToolHost?: boolean;
+  /** The tools files have begun to run, so their records are out of date. */
+  hasStartedFiles?: boolean;
+}
+
 /** What the loader reads of the options. */
 export interface LoaderOptions {
   createTransport?: () => unknown;

@@ -3,15 +3,17 @@
 /** @import { Frame } from "../frames.js" */
 
 import { messageOf, unknownError } from "../errors.js";
+import { untilPageHide } from "./page-hide.js";
 
 /**
  * @param {Frame | undefined} frame the tool's frame, if it has our script and this page's origin
  * @param {string} name
  * @param {unknown} input
- * @param {AbortSignal} signal
+ * @param {AbortSignal} [callerSignal]
  * @returns {Promise<unknown>}
  */
-export function callFrame(frame, name, input, signal) {
+export function callFrame(frame, name, input, callerSignal) {
+  const signal = untilPageHide(callerSignal);
   // A removed frame's promise runs only other frames' callbacks, so do not simply return it.
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();

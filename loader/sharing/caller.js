@@ -4,6 +4,7 @@
 /** @import { CallMessage } from "./messages.js" */
 
 import { unknownError } from "../errors.js";
+import { untilPageHide } from "../runtime/page-hide.js";
 import { forEachPermittedFrame, mayShareWith } from "./policy.js";
 import { ask, otherOrigins, post, REPLY_TIMEOUT_MS } from "./post.js";
 
@@ -44,10 +45,11 @@ export class Caller {
    * @param {string} ownerOrigin
    * @param {string} name
    * @param {unknown} input
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} [callerSignal]
    * @returns {Promise<string | null>}
    */
-  executeTool(owner, ownerOrigin, name, input, signal) {
+  executeTool(owner, ownerOrigin, name, input, callerSignal) {
+    const signal = untilPageHide(callerSignal);
     const inputText = JSON.stringify(input) ?? "null";
     const { port1: port, port2: ownerPort } = new MessageChannel();
     const finished = new AbortController();

@@ -56,6 +56,8 @@ class Catalogue:
     def __init__(self) -> None:
         self.declarations: dict[tuple[Kind, str], Declaration] = {}
         self.registrar: Registrar | None = None
+        self.instructions: list[str] = []
+        self.on_instructions_changed: Callable[[], object] = lambda: None
 
     def add(self, declaration: Declaration) -> None:
         """Declare something. Declaring a name again replaces it, as defining a function again does."""
@@ -70,6 +72,14 @@ class Catalogue:
         if declaration and self.registrar:
             self.registrar.unregister(declaration)
         return declaration is not None
+
+    def add_instructions(self, text: str) -> None:
+        self.instructions.append(text)
+        self.on_instructions_changed()
+
+    def remove_instructions(self, text: str) -> None:
+        self.instructions.remove(text)
+        self.on_instructions_changed()
 
     def resource_updated(self, uri: str) -> None:
         if self.registrar:
