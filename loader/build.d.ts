@@ -21,5 +21,6 @@ interface FileRecord {
   removed: { kind: import("./protocol.js").Kind; key: string }[];
   /** What it left declared. `json` is the descriptor, exactly as the tool host's `register` would carry it. */
   declared: { kind: import("./protocol.js").Kind; key: string; completes: boolean; json: string }[];
+  instructions: string[];
 }
 declare const RECORDS: FileRecord[];

@@ -81,6 +81,12 @@ export interface ResourceUpdated {
   uri: string;
 }
 
+/** The `instructions` of the servers in the tools files. They replace those that were sent before. */
+export interface Instructions {
+  type: "instructions";
+  texts: string[];
+}
+
 /** The API was installed. `json` is the option sources: `{window, attributes, argument}`. */
 export interface Initialize {
   type: "initialize";
@@ -339,9 +345,9 @@ export type Answer = Result | Failure;
 
 export type PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest;
 
-export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated;
+export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions;
 
-export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
+export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
 
 export type FromServer = Invoke | Post | ExternalTools | ToolEvent | Result | Failure | Cancel;
 
@@ -355,4 +361,4 @@ export type ToToolHost = RunFiles | CheckFiles | RunSource | CallPython | Discon
 
 export type ToolHostService = Console | Ping;
 
-export type FromToolHost = Console | Ping | UsePage | Navigate | Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
+export type FromToolHost = Console | Ping | Instructions | UsePage | Navigate | Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;

@@ -138,6 +138,7 @@ export interface Runtime {
 export interface Records {
   /** The files that were edited since, or never recorded. */
   unrecordedUrls: string[];
+  instructions: string[];
   /** Each file's content hash, unless it could not be fetched. */
   hashes: (string | undefined)[];
   /** Register placeholders unless that is done, and say whether they are all of the Python tools. */

@@ -15,6 +15,7 @@ async function findDeclarations(urls) {
   const declarations = new Map();
   const matched = new Set();
   const unrecordedUrls = [];
+  const instructions = [];
   for (const [index, url] of urls.entries()) {
     const record = RECORDS.find(
       ({ hash, requires }) => hash === hashes[index] && requires.every((each) => matched.has(each)),
@@ -24,11 +25,12 @@ async function findDeclarations(urls) {
       continue;
     }
     matched.add(record.hash);
+    instructions.push(...record.instructions);
     for (const { kind, key } of [...record.removed, ...record.declared])
       declarations.delete(`${kind} ${key}`);
     for (const each of record.declared) declarations.set(`${each.kind} ${each.key}`, each);
   }
-  return { declarations: [...declarations.values()], unrecordedUrls, hashes };
+  return { declarations: [...declarations.values()], unrecordedUrls, hashes, instructions };
 }
 
 /**
@@ -36,10 +38,10 @@ async function findDeclarations(urls) {
  * @returns {Promise<Records>}
  */
 export default async function loadRecords(loader) {
-  const { declarations, unrecordedUrls, hashes } = await findDeclarations(toolsFileUrls(loader.attributes));
+  const { declarations, ...found } = await findDeclarations(toolsFileUrls(loader.attributes));
   /** @type {Installation | undefined} */
   let registeredIn;
-  let isComplete = !unrecordedUrls.length;
+  let isComplete = !found.unrecordedUrls.length;
 
   /**
    * @param {FileRecord["declared"][number]} declaration
@@ -58,8 +60,7 @@ export default async function loadRecords(loader) {
   }
 
   return {
-    unrecordedUrls,
-    hashes,
+    ...found,
     register() {
       const { installation } = loader.page;
       if (!installation || installation === registeredIn || loader.python.hasStartedFiles) return isComplete;

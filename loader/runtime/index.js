@@ -69,6 +69,7 @@ export default function createRuntime(loader) {
     if (problem) throw Error(problem);
     const isOnPage = thread === "page";
     records = await loader.loadRecords();
+    if (records && !python.hasStartedFiles) server.setInstructions(records.instructions);
     const needsToolHost = python.hasTools && (!records?.register() || python.needsToolHost);
     // If a worker cannot start, the JavaScript tools are still served.
     const workerStarted = needsToolHost && !isOnPage && runToolsFiles();

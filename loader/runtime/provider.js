@@ -119,6 +119,8 @@ export class ProviderConnection {
       case "navigate":
         if (message.afterRequest === null) return void navigate(message.url);
         return this.channel.afterAnswer(message.afterRequest, () => navigate(message.url));
+      case "instructions":
+        return this.#server.setInstructions(message.texts);
       case "cancel":
         this.#requests.get(message.id)?.abort();
         return void this.#requests.delete(message.id);

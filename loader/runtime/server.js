@@ -29,6 +29,8 @@ export class ServerConnection {
   #post = postInMicrotask;
   /** Set only while the server handles a shortened result. @type {Shortened["restore"] | undefined} */
   #restore;
+  /** @type {string[]} */
+  #instructions = [];
   #loader;
   #invocations;
 
@@ -57,6 +59,13 @@ export class ServerConnection {
     });
     for (const [name, json] of mocks) this.notify({ type: "set_mock", name: `${name}`, json });
     for (const waitId of pendingWaits) this.notify({ type: "wait_started", waitId });
+    this.setInstructions(this.#instructions);
+  }
+
+  /** @param {string[]} texts from the tools files */
+  setInstructions(texts) {
+    this.#instructions = texts;
+    this.notify({ type: "instructions", texts });
   }
 
   /** Resolves when the server has opened its transports. */

@@ -9,7 +9,16 @@ from .call import Json
 from .errors import AuthorError
 from .origins import Allowed
 
-_ATTRIBUTES = ("auto-initialize", "allowed-origins", "channel-id", "options", "boot", "python", "thread")
+_ATTRIBUTES = (
+    "auto-initialize",
+    "allowed-origins",
+    "channel-id",
+    "options",
+    "boot",
+    "python",
+    "thread",
+    "instructions",
+)
 _CHOICES = {"auto-initialize": ("true", "false"), "boot": ("lazy", "eager", "host")}
 _DEFAULT_CHANNELS = {"tabServer": "mcp-default", "iframeServer": "mcp-iframe"}
 _IGNORED = ("installTestingShim", "nativeModelContextBehavior", "serverReadyRetryMs")
@@ -34,6 +43,7 @@ class Options:
     errors: list[str] = field(default_factory=list)
     """With any of these, no transport starts."""
     warnings: list[str] = field(default_factory=list)
+    instructions: str = ""
 
     def _members(self, value: Any, path: str, known: tuple[str, ...]) -> Json:
         if value is None:
@@ -96,6 +106,7 @@ class Options:
             self.read_object(json.loads(attributes.get("options", "").strip() or "{}"), "data-webmcp-options")
         except ValueError as error:
             self.errors.append(f"data-webmcp-options is not JSON: {error}")
+        self.instructions = attributes.get("instructions", "").strip()
         tab, iframe = self.servers.values()
         if channel := attributes.get("channel-id", "").strip():
             tab.channel, tab.enabled = channel, True

@@ -33,6 +33,7 @@ class SessionState:
     """The parts of a session that handlers work with."""
 
     server_info: Json
+    instructions: Callable[[], str]
     pipeline: Pipeline
     connection: Connection
     client: LegacyClient
@@ -50,11 +51,17 @@ def _initialize(state: SessionState, request: Request) -> Json:
         "protocolVersion": revision.version,
         "capabilities": CAPABILITIES,
         "serverInfo": state.server_info,
-    }
+    } | _instructions(state)
 
 
 def _discover(state: SessionState, request: Request) -> Json:
-    return {"supportedVersions": list(revisions.REVISIONS), "capabilities": CAPABILITIES}
+    return {"supportedVersions": list(revisions.REVISIONS), "capabilities": CAPABILITIES} | _instructions(
+        state
+    )
+
+
+def _instructions(state: SessionState) -> Json:
+    return {"instructions": text} if (text := state.instructions()) else {}
 
 
 def _set_level(state: SessionState, request: Request) -> Json:

@@ -1,7 +1,7 @@
 """One endpoint of the server, for clients of every revision: JSON text in, JSON text out."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +30,7 @@ class Server:
     pipeline: Pipeline
     info: Json
     later: Later
+    instructions: Callable[[], str] = str
 
 
 class _Batch:
@@ -54,7 +55,13 @@ class Session:
         self.subscriptions = Subscriptions(self._connection.notify)
         self._calls = Calls(server.pipeline, self._connection, self.client, server.later)
         self._state = SessionState(
-            server.info, server.pipeline, self._connection, self.client, self._calls, self.subscriptions
+            server.info,
+            server.instructions,
+            server.pipeline,
+            self._connection,
+            self.client,
+            self._calls,
+            self.subscriptions,
         )
 
     def receive(self, text: str) -> None:

@@ -144,6 +144,16 @@ class ResourceUpdated(TypedDict):
     uri: str
 
 
+# From the tool host to the loader, and from there to the server.
+
+
+class Instructions(TypedDict):
+    """The `instructions` of the servers in the tools files. They replace those that were sent before."""
+
+    type: Literal["instructions"]
+    texts: list[str]
+
+
 # From the loader to the server: its state.
 
 
@@ -461,6 +471,7 @@ ServerNotification = (
     | Progress
     | Log
     | ResourceUpdated
+    | Instructions
 )
 ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | ShortenedResult | Answer | Cancel
 FromServer = Invoke | Post | ExternalTools | ToolEvent | Answer | Cancel
@@ -473,4 +484,4 @@ FromProvider = (
 ToolHostRequest = RunFiles | CheckFiles | RunSource | CallPython
 ToToolHost = ToolHostRequest | Disconnect | ToProvider
 ToolHostService = Console | Ping
-FromToolHost = ToolHostService | UsePage | Navigate | FromProvider
+FromToolHost = ToolHostService | Instructions | UsePage | Navigate | FromProvider

@@ -54,7 +54,8 @@ class PageServer:
         executor = StandardExecutor(self._pipeline, environment.later, self._fire_event)
         self._page_requests = PageRequests(send, self._pipeline, self._replica, executor, self._find_client)
         info = {"name": f"{environment.hostname or 'localhost'}-webmcp", "version": VERSION}
-        self._mcp_server = Server(self._pipeline, info, environment.later)
+        self._mcp_server = Server(self._pipeline, info, environment.later, self._instructions)
+        self._files_instructions: list[str] = []
         self._is_serving = False
 
         self._on_cleanup = ExitStack()
@@ -95,6 +96,8 @@ class PageServer:
             case "resource_updated":
                 for session in self._sessions():
                     session.subscriptions.resource_updated(message["uri"])
+            case "instructions":
+                self._files_instructions = message["texts"]
             case "wait_started":
                 self._readiness.wait_started(message["waitId"])
             case "wait_ended":
@@ -167,6 +170,10 @@ class PageServer:
         self._changed_kinds.clear()
         self._recorder.clear_history()
         log.debug("Cleaned up")
+
+    def _instructions(self) -> str:
+        from_attribute = self._options.instructions if self._options else ""
+        return from_attribute or "\n\n".join(dict.fromkeys(self._files_instructions))
 
     def _sessions(self) -> list[Session]:
         return [transport.session for transport in self._transports]

@@ -45,6 +45,9 @@ class PageConnection:
             except AuthorError as error:
                 log.error("%s", error)
 
+    def send_instructions(self) -> None:
+        self._send({"type": "instructions", "texts": catalogue.instructions})
+
     def receive(self, message: ToToolHost) -> None:
         match message["type"]:
             case "run_files":
@@ -100,6 +103,8 @@ class PageConnection:
 
     async def _run_files(self, urls: list[str]) -> None:
         await self._files.run_once(urls)
+        # These replace the recorded ones, even if there are none.
+        self.send_instructions()
         _raise_all(list(self._files.failures.values()))
 
     async def _check_files(self) -> None:

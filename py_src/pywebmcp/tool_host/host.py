@@ -19,6 +19,7 @@ class ToolHost:
         self._is_shared = is_shared
         self._pages: list[PageConnection] = []
         catalogue.registrar = self
+        catalogue.on_instructions_changed = self._send_instructions
 
     def connect(self, send: Callable[[FromToolHost], None]) -> PageConnection:
         """Return a page's connection. Call its `start` once its `receive` is listening."""
@@ -39,3 +40,7 @@ class ToolHost:
     def resource_updated(self, uri: str) -> None:
         for page in self._pages:
             page.provider.resource_updated(uri)
+
+    def _send_instructions(self) -> None:
+        for page in self._pages:
+            page.send_instructions()

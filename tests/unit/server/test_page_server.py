@@ -63,3 +63,16 @@ def test_only_a_subscriber_hears_that_a_resource_was_updated(loader):
     loader.send("resource_updated", uri="app://a")
     loader.send("resource_updated", uri="app://b")
     assert [payload["params"] for payload in loader.posted()] == [{"uri": "app://a"}]
+
+
+def test_the_attributes_instructions_replace_those_of_the_files(loader):
+    def instructions():
+        loader.client_sends("initialize", protocolVersion="2025-11-25")
+        return loader.response().get("instructions")
+
+    assert instructions() is None
+    loader.send("instructions", texts=["First.", "Second.", "First."])
+    assert instructions() == "First.\n\nSecond."
+    loader.send("cleanup")
+    loader.send("initialize", serves=True, json='{"attributes": {"instructions": " Be brief. "}}')
+    assert instructions() == "Be brief."

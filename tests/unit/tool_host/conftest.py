@@ -63,6 +63,8 @@ class Loader:
                     self.registered[name] = number
             case {"type": "unregister", "registrationId": number}:
                 self.registered = {name: each for name, each in self.registered.items() if each != number}
+            case {"type": "instructions", "texts": texts}:
+                self.instructions = list(texts)
             case {"type": "ping", "id": number}:
                 self.host.receive({"type": "result", "id": number})
             case {"type": "console" | "time_limit" | "resource_updated"}:
@@ -102,6 +104,8 @@ def open_page(monkeypatch):
     """Connects one more `Loader` to the test's tool host. The first says whether that is shared."""
     monkeypatch.setattr(catalogue, "declarations", {})
     monkeypatch.setattr(catalogue, "registrar", None)
+    monkeypatch.setattr(catalogue, "instructions", [])
+    monkeypatch.setattr(catalogue, "on_instructions_changed", catalogue.on_instructions_changed)
     monkeypatch.setattr(modules, "_files", {})
     monkeypatch.setattr(current, "_default", None)
     loop = asyncio.new_event_loop()

@@ -58,3 +58,10 @@ def test_start_registers_earlier_declarations_and_reports_those_refused(loader, 
     catalogue.declarations = {("tool", name): Declaration("tool", {"name": name}, {}) for name in "ab"}
     loader.host.start()
     assert (list(loader.registered), caplog.messages) == (["b"], ['The tool "a" is already registered.'])
+
+
+def test_only_the_instructions_of_files_that_ran_whole_are_sent(loader):
+    adding = "from pywebmcp.authoring import instructions\ninstructions.add({!r})\n".format
+    loader.downloads.files = {"/fine.py": adding("Kept"), "/broken.py": adding("Undone") + "1 / 0"}
+    loader.request("run_files", urls=list(loader.downloads.files))
+    assert loader.instructions == ["Kept"]

@@ -22,6 +22,7 @@ class FileRecord(TypedDict):
     requires: list[str]
     removed: list[Removed]
     declared: list[Declared]
+    instructions: list[str]
 
 
 class Recorded(TypedDict):
@@ -29,6 +30,7 @@ class Recorded(TypedDict):
     requires: list[int]
     removed: list[Removed]
     declared: list[Declared]
+    instructions: list[str]
 
 
 class NotRecorded(TypedDict):

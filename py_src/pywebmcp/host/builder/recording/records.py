@@ -33,6 +33,7 @@ def record(tools: list[Path], wheels: Mapping[str, list[Wheel]]) -> list[FileRec
                 "requires": list(dict.fromkeys(hashes[index] for index in outcome["requires"])),
                 "removed": outcome["removed"],
                 "declared": outcome["declared"],
+                "instructions": outcome["instructions"],
             }
     return list(records.values())
 

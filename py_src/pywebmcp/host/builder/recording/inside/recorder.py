@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any
 
 from pywebmcp.authoring import modules
+from pywebmcp.core.catalogue import catalogue
 from pywebmcp.core.errors import AuthorError
 from pywebmcp.tool_host import libraries
 
@@ -47,6 +48,7 @@ async def main(files_json: str, send_text: Callable[[str], None]) -> None:
             continue
         send({"type": "started", "index": index})
         imports.begin(file)
+        catalogue.instructions.clear()
         await _run(file)
         await background.finish()
         outcome = _outcome(file, declarations, imports)
@@ -89,6 +91,7 @@ def _outcome(file: ToolsFile, declarations: Declarations, imports: Imports) -> O
         "requires": imports.requires(),
         "removed": declarations.removed(),
         "declared": declared,
+        "instructions": catalogue.instructions,
     }
 
 
