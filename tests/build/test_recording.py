@@ -131,6 +131,7 @@ def test_each_file_is_recorded_or_has_a_reason(bundle, tmp_path, monkeypatch):
         "requires": [names.index("packaged")],
         "removed": [{"kind": "tool", "key": "one"}],
         "declared": [],
+        "instructions": [],
     }
 
 

@@ -16,7 +16,8 @@ class Library(NamedTuple):
 
 def _imports(*names: str) -> str:
     """Return a pattern for an import of, or a dependency on, one of these."""
-    return rf"(?:\bimport\s+(?:[\w. ]+,\s*)*|\bfrom\s+|Requires-Dist:\s*|import_module\(.)(?:{'|'.join(names)})(?!\w)"
+    before = r"\bimport\s+(?:[\w. ]+,\s*)*|\bfrom\s+|Requires-Dist:\s*|import_module\(."
+    return rf"(?:{before})(?:{'|'.join(names)})(?!\w)"
 
 
 LIBRARIES = (

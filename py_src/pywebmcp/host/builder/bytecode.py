@@ -95,7 +95,7 @@ def compile_library() -> Path:
 
 
 def compile_optional() -> dict[str, Path]:
-    """Return each optional library as bytecode, in a folder that is laid out like the interpreter's library."""
+    """Return each optional library as bytecode, laid out like the interpreter's library."""
     pyodide, wheels_by_stage = node_modules() / "pyodide", optional_wheels()
 
     def make(folder: Path) -> None:
