@@ -75,6 +75,7 @@ NOT_RECORDED = {
     "exits": ("\nraise SystemExit", 2, "SystemExit"),
     "interrupts": ("\nraise KeyboardInterrupt", 2, "KeyboardInterrupt"),
     "bad_name": (declaring("größe"), 2, "needs a name"),
+    "refused": (declaring("fine") + "@pywebmcp.tool\ndef f(*a): ...\npass", 4, "*a cannot be filled"),
     "task": ("import asyncio\nasyncio.create_task(asyncio.sleep(0))\npass", 2, "task running"),
     "timer": ("import asyncio\nasyncio.get_event_loop().call_later(60, print)\npass", 2, "timer running"),
     "located": ("\n" + declaring("here", "__file__"), 3, "__file__"),

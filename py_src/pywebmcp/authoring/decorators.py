@@ -3,11 +3,15 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from types import FrameType
 from typing import Any, TypeVar, overload
+
+from pydantic_core import to_jsonable_python
 
 from ..core.call import Call, Json, is_number
 from ..core.catalogue import Declaration, Kind, catalogue
-from ..core.errors import AuthorError
+from ..core.errors import AuthorError, LimitExceeded
+from ..core.limits import encode
 from ..core.templates import Template
 from . import completion, modules, results
 from .completion import Completer
@@ -109,7 +113,9 @@ def resource(
         complete: For a variable, a function `(typed, other_arguments)` that suggests values.
     """
     if not isinstance(uri, str):
-        raise AuthorError('@resource needs a URI: write @resource("app://settings").')
+        with modules.skipping_refusal():
+            raise AuthorError('@resource needs a URI: write @resource("app://settings").')
+        return uri if callable(uri) else lambda target: target
 
     def declare(function: Function) -> Declaration:
         _check_variables(function, uri)
@@ -195,19 +201,22 @@ def prompt(
     return _decorator("prompt", name, declare)
 
 
-def remove_tool(name: str) -> None:
-    """Unregister a tool. Calls that are already running still finish."""
-    _remove("tool", name)
+def remove_tool(name: str, *, missing_ok: bool = False) -> None:
+    """Unregister a tool. Calls that are already running still finish.
+
+    An unknown name is an error, unless `missing_ok` is true.
+    """
+    _remove("tool", name, missing_ok)
 
 
-def remove_resource(uri: str) -> None:
+def remove_resource(uri: str, *, missing_ok: bool = False) -> None:
     """Unregister the resource or template that was declared with `uri`."""
-    _remove("resource", uri)
+    _remove("resource", uri, missing_ok)
 
 
-def remove_prompt(name: str) -> None:
+def remove_prompt(name: str, *, missing_ok: bool = False) -> None:
     """Unregister a prompt."""
-    _remove("prompt", name)
+    _remove("prompt", name, missing_ok)
 
 
 def notify_resource_updated(uri: str) -> None:
@@ -217,17 +226,39 @@ def notify_resource_updated(uri: str) -> None:
 
 def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]) -> Any:
     """Return the decorator. If it was written without parentheses, `name` is the function: apply it."""
-    bare = callable(name)
+    bare = callable(name) or isinstance(name, classmethod | property)
     # Postponed annotations may name classes that are local to the frame that applied the decorator.
-    frame = sys._getframe(2)
+    frame = _authors_frame()
     scope, place = dict(frame.f_locals), f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
     def decorate(target: Target) -> Target:
-        declaration = declare(Function(kind, None if bare else name, target, scope))
-        modules.declare(replace(declaration, place=place))
+        with modules.skipping_refusal():
+            declaration = declare(Function(kind, None if bare else name, target, scope))
+            modules.declare(replace(declaration, descriptor=_as_json(declaration), place=place))
         return target
 
     return decorate(name) if bare else decorate
+
+
+def _authors_frame() -> FrameType:
+    """Return the nearest caller outside this package, some of whose modules wrap the decorators."""
+    frame = sys._getframe()
+    package = frame.f_code.co_filename.rpartition("authoring")[0]
+    while frame.f_back and frame.f_code.co_filename.startswith(package):
+        frame = frame.f_back
+    return frame
+
+
+def _as_json(declaration: Declaration) -> Json:
+    """Return the descriptor with such values as dates in `meta` converted, as the SDK converts them."""
+    try:
+        descriptor: Json = to_jsonable_python(declaration.descriptor)
+        encode(descriptor, "It")
+    except (ValueError, LimitExceeded) as error:
+        raise AuthorError(
+            f"The {declaration.kind} {declaration.key!r} cannot be sent as JSON. Check its options: {error}"
+        ) from None
+    return descriptor
 
 
 def _icons_and_meta(icons: Sequence[Any] | None, meta: Json | None) -> Json:
@@ -245,7 +276,7 @@ def _check_variables(function: Function, uri: str) -> None:
         )
 
 
-def _remove(kind: Kind, key: str) -> None:
-    if not catalogue.remove(kind, key):
+def _remove(kind: Kind, key: str, missing_ok: bool) -> None:
+    if not catalogue.remove(kind, key) and not missing_ok:
         declared = ", ".join(known for its_kind, known in catalogue.declarations if its_kind == kind)
         raise AuthorError(f"No Python {kind} is declared as {key!r}. There are: {declared or 'none'}.")

@@ -2,39 +2,73 @@
 
 import ast
 import linecache
+import logging
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from types import ModuleType
 
+from ..core import current
 from ..core.catalogue import Declaration, catalogue
-from ..core.errors import AuthorError
+from ..core.errors import AuthorError, DeclarationsRefused
 from . import tracebacks
 
+_log = logging.getLogger("pywebmcp")
 _Undo = Callable[[], None]
 
+
+@dataclass
+class _Run:
+    filename: str
+    scope: current.Scope | None
+    has_ended: bool = False
+    undo_steps: list[_Undo] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+
 # Sources may await, so several can be running at once.
-_undo_steps: ContextVar[list[_Undo]] = ContextVar("undo_steps")
+_run: ContextVar[_Run | None] = ContextVar("run", default=None)
 _files: dict[str, ModuleType] = {}
 
 
 def declare(declaration: Declaration) -> None:
     replaced = catalogue.declarations.get((declaration.kind, declaration.key))
-    catalogue.add(declaration)
 
     def undo() -> None:
         catalogue.remove(declaration.kind, declaration.key)
         if replaced:
             catalogue.add(replaced)
 
+    try:
+        catalogue.add(declaration)
+    except AuthorError:
+        undo()
+        raise
     on_failure(undo)
 
 
 def on_failure(undo: _Undo) -> None:
     """Call `undo` if the source that is running fails."""
-    _undo_steps.get([]).append(undo)
+    if running := _at_top_level():
+        running.undo_steps.append(undo)
+
+
+@contextmanager
+def skipping_refusal() -> Iterator[None]:
+    """Surround a declaration. At a source's top level, report its `AuthorError` and go on."""
+    try:
+        yield
+    except AuthorError as error:
+        if not (running := _at_top_level()):
+            raise
+        frames = traceback.walk_stack(sys._getframe())
+        line = next((line for frame, line in frames if frame.f_code.co_filename == running.filename), None)
+        running.refusals.append(f"{_place(running.filename, line)}: {error}")
+        _log.error("%s", running.refusals[-1])
 
 
 async def run_file(source: str, url: str) -> None:
@@ -46,27 +80,45 @@ async def run_file(source: str, url: str) -> None:
     module.__file__ = url
     try:
         await run(source, url, module)
+    except DeclarationsRefused:
+        raise
     except AuthorError:
         sys.modules.pop(name, None)
         raise
 
 
 async def run(source: str, filename: str, module: ModuleType) -> None:
-    """Run `source`, which may use `await` at its top level, or raise `AuthorError`."""
+    """Run `source`, which may use `await` at its top level, or raise `AuthorError`.
+
+    After `DeclarationsRefused`, the source has run to its end and its other declarations stay.
+    """
     # Tracebacks read source here. An entry without a modification time is never invalidated.
     linecache.cache[filename] = (len(source), None, [f"{line}\n" for line in source.split("\n")], filename)
-    undo_steps: list[_Undo] = []
-    token = _undo_steps.set(undo_steps)
+    running = _Run(filename, current.scope())
+    token = _run.set(running)
     try:
         code = compile(source, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
         if coroutine := eval(code, vars(module)):
             await coroutine
     except (Exception, SystemExit) as error:
-        for undo in reversed(undo_steps):
+        for undo in reversed(running.undo_steps):
             undo()
         raise AuthorError(_explain(error, filename)) from None
     finally:
-        _undo_steps.reset(token)
+        running.has_ended = True
+        _run.reset(token)
+    if running.refusals:
+        raise DeclarationsRefused("\n".join(running.refusals))
+
+
+def _at_top_level() -> _Run | None:
+    """Return the source that is running. Its later tasks and the calls that it causes are not part of it."""
+    running = _run.get()
+    return running if running and not running.has_ended and running.scope is current.scope() else None
+
+
+def _place(filename: str, line: int | None) -> str:
+    return f"{filename}, line {line}" if line else filename
 
 
 def _explain(error: BaseException, filename: str) -> str:
@@ -75,7 +127,7 @@ def _explain(error: BaseException, filename: str) -> str:
     cause = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.filename == filename:
         lines, cause = [error.lineno], f"{type(error).__name__}: {error.msg}"
-    place = f"{filename}, line {lines[-1]}" if lines else filename
+    place = _place(filename, lines[-1] if lines else None)
     if isinstance(error, AuthorError):
         return f"{place}: {error}"
     if isinstance(error, ModuleNotFoundError):

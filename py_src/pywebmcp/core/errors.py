@@ -7,6 +7,10 @@ class AuthorError(Exception):
     """The page's author registered, configured or returned something that cannot be used."""
 
 
+class DeclarationsRefused(AuthorError):
+    """A source ran to its end, without the declarations that were refused. The console has each of them."""
+
+
 class CallerError(Exception):
     """The caller asked for something that cannot be given."""
 

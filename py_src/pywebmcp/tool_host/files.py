@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from ..core.errors import AuthorError
+from ..core.errors import AuthorError, DeclarationsRefused
 from .scripts import Scripts
 
 log = logging.getLogger("pywebmcp")
@@ -15,7 +15,8 @@ class ToolsFiles:
         self._has_run = False
         self._lock = asyncio.Lock()
         self.failures: dict[str, str] = {}
-        """Why each file failed, by its URL."""
+        """Why each file failed, or which of its declarations were refused, by its URL."""
+        self._ran_to_end: set[str] = set()
 
     async def run_once(self, urls: list[str]) -> None:
         async with self._lock:
@@ -29,7 +30,7 @@ class ToolsFiles:
 
     async def run_failed_again(self) -> None:
         async with self._lock:
-            await self._run(list(self.failures))
+            await self._run([url for url in self.failures if url not in self._ran_to_end])
 
     async def run_source(self, source: str) -> None:
         async with self._lock:
@@ -40,6 +41,9 @@ class ToolsFiles:
             try:
                 await self._scripts.run_file(url)
                 self.failures.pop(url, None)
+            except DeclarationsRefused as error:
+                self.failures[url] = str(error)
+                self._ran_to_end.add(url)
             except AuthorError as error:
                 self.failures[url] = str(error)
                 log.error("%s", error)

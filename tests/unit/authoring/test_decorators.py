@@ -200,5 +200,7 @@ def test_declaring_again_replaces_and_removing_unregisters(declared):
     with pytest.raises(AuthorError, match=r"No Python tool is declared as 'verison'\. There are: version"):
         remove_tool("verison")
     remove_tool("version")
+    for remove in (remove_tool, remove_resource, remove_prompt):
+        remove("version", missing_ok=True)
     with pytest.raises(KeyError):
         declared.descriptor("version")

@@ -56,7 +56,7 @@ def black() -> Colour:
         ("import json\njson.loads('')", "line 2: JSONDecodeError"),
         ("raise SystemExit(3)", "line 1: SystemExit: 3"),
         ("import no_such", "line 1: ModuleNotFoundError: No module named 'no_such'. Name a package in"),
-        ("import pywebmcp\n@pywebmcp.tool\ndef f(*a): ...", "line 2: Tool 'f': *a cannot be filled"),
+        ("import pywebmcp\npywebmcp.remove_tool('f')", "line 2: No Python tool is declared as 'f'"),
     ],
 )
 def test_a_broken_file_says_so_by_name_and_line(run, source, message):

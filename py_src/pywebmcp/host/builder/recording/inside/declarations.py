@@ -10,7 +10,7 @@ from pywebmcp.protocol.provider import Provider
 
 from ..messages import Declared, Removed
 
-# loader/descriptors.js refuses other names, and the file then fails in a page.
+# loader/descriptors.js refuses other names, which a page then reports.
 TOOL_NAME = re.compile(r"[\w.-]{1,128}", re.ASCII)
 
 
