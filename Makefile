@@ -6,7 +6,7 @@ PACKAGES := node_modules/.package-lock.json
 .PHONY: setup browsers nginx build demo format protocol check test test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
-$(TOOLS): pyproject.toml requirements-dev.txt
+$(TOOLS): pyproject.toml requirements-dev.txt requirements-data.txt
 	python3 -m venv .venv
 	$(BIN)/pip install -q -e '.[bridge]' -r requirements-dev.txt
 	touch $@

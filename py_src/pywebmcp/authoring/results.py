@@ -2,20 +2,22 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, get_args, get_origin
 
-from pydantic import PydanticUserError, TypeAdapter
-from pydantic_core import PydanticSerializationError, ValidationError, to_jsonable_python
+from pydantic import PydanticSchemaGenerationError, PydanticUserError, TypeAdapter
+from pydantic_core import PydanticSerializationError, SchemaError, ValidationError, to_jsonable_python
 
 from ..core.call import Json
 from ..core.errors import AuthorError
 from ..core.schemas import wrapped
-from . import content, pydantic_errors, schemas, type_hints
+from . import content, data_stack, plain_classes, pydantic_errors, schemas, type_hints
 from .content import Media, Message
 
 _BYTES = (bytes, bytearray, memoryview)
+_NO_SCHEMA = (PydanticUserError, SchemaError, NameError, TypeError, ValueError)
 
 
 class InvalidResult(Exception):
@@ -27,59 +29,92 @@ class ToolOutput:
 
     def __init__(self, label: str, hint: Any, structured: bool | None) -> None:
         self.schema: Json | None = None
-        unstructured = hint is Any or any(
-            content.is_content_class(cls) or content.is_sdk_class(cls, "CallToolResult")
-            for cls in type_hints.classes(hint)
-        )
-        if structured is not False and not unstructured:
-            try:
-                self._adapter: TypeAdapter[Any] = TypeAdapter(hint)
-                schema = schemas.generate(self._adapter, "serialization")
-            except PydanticUserError as error:
+        self._plain_class: type | None = None
+        self._named_classes: tuple[type, ...] = ()
+        hint = _data_hint(hint)
+        classes = list(type_hints.classes(hint))
+        if hint is Any or any(map(_has_own_conversion, classes)):
+            if structured:
                 raise AuthorError(
-                    f"{label}: its return type has no JSON Schema. {pydantic_errors.first_sentence(error)} "
-                    "Return a model, a dataclass or plain data, or pass structured_output=False."
-                ) from None
-            self._wrapped = schema.get("type") != "object"
-            self.schema = wrapped(schema, root_keyword="$defs") if self._wrapped else schema
-        elif structured:
-            raise AuthorError(
-                f"{label}: structured_output=True needs a return annotation that describes data."
-            )
+                    f"{label}: structured_output=True needs a return annotation that describes data."
+                )
+            return
+        if structured is not False:
+            try:
+                self._describe(hint)
+            except _NO_SCHEMA as error:
+                if structured:
+                    raise AuthorError(
+                        f"{label}: its return type has no JSON Schema. "
+                        f"{pydantic_errors.first_sentence(error)} "
+                        "Return a model, a dataclass or plain data, or leave out structured_output=True."
+                    ) from None
+        if self.schema is None:
+            self._named_classes = tuple(cls for cls in classes if cls is not object)
+
+    def _describe(self, hint: Any) -> None:
+        try:
+            self._adapter: TypeAdapter[Any] = TypeAdapter(hint)
+        except PydanticSchemaGenerationError:
+            cls = get_args(hint)[0] if get_origin(hint) is Annotated else hint
+            if not isinstance(cls, type) or not plain_classes.fields(cls):
+                raise
+            self._adapter, self._plain_class = TypeAdapter(plain_classes.model_of(cls)), cls
+        schema = schemas.generate(self._adapter, "serialization")
+        self._wrapped = schema.get("type") != "object"
+        self.schema = wrapped(schema, root_keyword="$defs") if self._wrapped else schema
 
     def result(self, value: Any) -> Json:
+        if content.is_sdk_class(type(value), "CallToolResult"):
+            return {key: member for key, member in content.dump_model(value).items() if key != "resultType"}
+        if self._plain_class and self._plain_class in type(value).__mro__:
+            value = plain_classes.attributes(value)
+        converted = _from_data_stack(value)
         if self.schema is None:
-            if content.is_sdk_class(type(value), "CallToolResult"):
-                return {
-                    key: member for key, member in content.dump_model(value).items() if key != "resultType"
-                }
-            return {"content": _blocks(value)}
-        if _mixes_content(value):
+            return {"content": _blocks(converted, self._named_classes)}
+        if _mixes_content(converted):
             # A loose type such as `list` may hold content blocks, which are not structured content.
-            rest = [item for item in value if not content.is_content_class(type(item))]
-            return self.result(rest) | {"content": _blocks(value)}
-        data = self._dump(self._validate(value))
+            rest = [item for item in converted if not content.is_content_class(type(item))]
+            return self.result(rest) | {"content": _blocks(converted)}
+        data = self._dump(self._validate(converted, value))
         return {
             "content": [] if data is None else [_text_block(data)],
             "structuredContent": {"result": data} if self._wrapped else data,
         }
 
-    def _validate(self, value: Any) -> Any:
-        # Walking a large result is slow, so convert JavaScript values only after validation fails.
+    def _validate(self, value: Any, original: Any) -> Any:
+        # Walking a large result is slow, so try other forms of it only after validation fails.
         with suppress(ValidationError):
             return self._adapter.validate_python(value, by_alias=True, by_name=True)
+        for form in data_stack.other_forms(original):
+            with suppress(ValidationError):
+                return self._adapter.validate_python(form, by_alias=True, by_name=True)
         try:
             return self._adapter.validate_python(_from_javascript(value), by_alias=True, by_name=True)
         except ValidationError as error:
-            raise InvalidResult(
-                f"a value that does not fit its return type: {pydantic_errors.explain(error, 'result')}"
-            ) from None
+            problems = pydantic_errors.explain(error, "result")
+            if value is not original and any(problem["input"] is None for problem in error.errors()):
+                problems += ". NaN and other missing values become None, so allow None in the return type."
+            raise InvalidResult(f"a value that does not fit its return type: {problems}") from None
 
     def _dump(self, value: Any) -> Any:
-        with _serialization_errors("its return type"):
-            return self._adapter.dump_python(
-                value, mode="json", by_alias=True, warnings="error", fallback=_from_javascript_or_raise
-            )
+        dump = partial(self._adapter.dump_python, mode="json", by_alias=True, warnings="error")
+        return _serialize(dump, value, "its return type")
+
+
+def _data_hint(hint: Any) -> Any:
+    """Return the type of the structured content, which is `T` in `Annotated[CallToolResult, T]`."""
+    if get_origin(hint) is Annotated:
+        outer, inner, *_ = get_args(hint)
+        if isinstance(outer, type) and content.is_sdk_class(outer, "CallToolResult"):
+            return inner if isinstance(inner, type) or get_origin(inner) else outer
+    return hint
+
+
+def _has_own_conversion(cls: type) -> bool:
+    return (
+        content.is_content_class(cls) or content.is_sdk_class(cls, "CallToolResult") or data_stack.owns(cls)
+    )
 
 
 def resource_mime_type(hint: Any) -> str | None:
@@ -91,10 +126,11 @@ def resource_mime_type(hint: Any) -> str | None:
 
 
 def resource_result(value: Any, uri: str, mime_type: str | None) -> Json:
+    value = _from_data_stack(value)
     if isinstance(value, Media):
         value, mime_type = value.data, mime_type or value.mime_type
     elif not isinstance(value, (str, *_BYTES)):
-        value, mime_type = _json_text(jsonable(value)), mime_type or "application/json"
+        value, mime_type = _json_text(_to_json(value)), mime_type or "application/json"
     return {"contents": [content.resource_contents(uri, value, mime_type)]}
 
 
@@ -115,14 +151,13 @@ def messages(value: Any) -> list[Json]:
                 f"a message with the role {item.role!r}. MCP has only 'user' and 'assistant'."
             )
         is_block = isinstance(item.content, dict) and "type" in item.content
-        blocks = [item.content] if is_block else _blocks(item.content)
+        blocks = [item.content] if is_block else _blocks(_from_data_stack(item.content))
         result += [{"role": item.role, "content": block} for block in blocks]
     return result
 
 
 def jsonable(value: Any) -> Any:
-    with _serialization_errors("JSON"):
-        return to_jsonable_python(value, by_alias=True, fallback=_from_javascript_or_raise)
+    return _to_json(_from_data_stack(value))
 
 
 def loggable(value: Any) -> Any:
@@ -130,14 +165,14 @@ def loggable(value: Any) -> Any:
     return to_jsonable_python(value, by_alias=True, inf_nan_mode="null", bytes_mode="base64", fallback=str)
 
 
-def _blocks(value: Any) -> list[Json]:
+def _blocks(value: Any, named_classes: tuple[type, ...] = ()) -> list[Json]:
     if value is None:
         return []
     if content.is_content_class(type(value)):
         return [content.block_of(value)]
     if _mixes_content(value):
-        return [block for item in value for block in _blocks(item)]
-    return [_text_block(jsonable(value))]
+        return [block for item in value for block in _blocks(item, named_classes)]
+    return [_text_block(_to_json(value, named_classes))]
 
 
 def _mixes_content(value: Any) -> bool:
@@ -152,7 +187,7 @@ def _json_text(data: Any) -> str:
     try:
         return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     except ValueError as error:
-        found = next(_non_finite_numbers(data, "result"), None)
+        found = next(_non_finite_numbers(data), None)
         raise InvalidResult(
             f"{found}, which JSON cannot hold. Return None in its place, and allow that in the return type."
             if found
@@ -160,12 +195,58 @@ def _json_text(data: Any) -> str:
         ) from None
 
 
-def _non_finite_numbers(data: Any, path: str) -> Iterator[str]:
-    if isinstance(data, float) and not math.isfinite(data):
-        yield f"{json.dumps(data)} at {path}"
-    elif isinstance(data, dict | list):
+def _non_finite_numbers(data: Any) -> Iterator[str]:
+    for path, leaf in _leaves(data, "result"):
+        if isinstance(leaf, float) and not math.isfinite(leaf):
+            yield f"{json.dumps(leaf)} at {path}"
+
+
+def _leaves(data: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(data, dict | list):
         for key, member in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from _non_finite_numbers(member, f"{path}.{key}")
+            yield from _leaves(member, f"{path}.{key}")
+    else:
+        yield path, data
+
+
+def _from_data_stack(value: Any) -> Any:
+    try:
+        return data_stack.convert(value)
+    except RecursionError:
+        raise InvalidResult("a value that holds itself, or is too deeply nested.") from None
+
+
+def _to_json(value: Any, named_classes: tuple[type, ...] = ()) -> Any:
+    return _serialize(partial(to_jsonable_python, by_alias=True), value, "JSON", named_classes)
+
+
+def _serialize(
+    dump: Callable[..., Any], value: Any, target: str, named_classes: tuple[type, ...] = ()
+) -> Any:
+    """`named_classes` are in the return annotation, so their objects are sent by attribute, or as text."""
+    refused: list[Any] = []
+    marker = f"refused {id(refused)}"
+
+    def fallback(unknown: Any) -> Any:
+        converted = data_stack.convert(_from_javascript(unknown))
+        if type(converted) is not type(unknown):
+            return converted
+        if any(cls in named_classes for cls in type(unknown).__mro__):
+            return data_stack.convert(plain_classes.attributes(unknown)) or str(unknown)
+        # pydantic does not say where a value is, so leave a marker to look for.
+        refused.append(unknown)
+        return marker
+
+    with _serialization_errors(target):
+        data = dump(value, fallback=fallback)
+    if not refused:
+        return data
+    path = next((path for path, leaf in _leaves(data, "result") if leaf == marker), "a key")
+    is_content = content.is_content_class(type(refused[0]))
+    raise InvalidResult(
+        f"a value of type {type(refused[0]).__name__}, which cannot be written as JSON, at {path}. "
+        + ("Return it alone, or as an item of a list." if is_content else "Return plain data.")
+    )
 
 
 @contextmanager
@@ -195,12 +276,3 @@ def _from_javascript(value: Any) -> Any:
     if isinstance(value, list):
         return [_from_javascript(member) for member in value]
     return None if type(value).__name__ == "JsNull" else value
-
-
-def _from_javascript_or_raise(value: Any) -> Any:
-    converted = _from_javascript(value)
-    if type(converted) is type(value):
-        raise InvalidResult(
-            f"a value of type {type(value).__name__}, which cannot be written as JSON. Return plain data."
-        )
-    return converted

@@ -212,7 +212,6 @@ def test_any_callable_can_be_a_tool(declared):
         ("async def f(): yield 1", "yields, but a call has one result"),
         ("def f(a: int, b: 'Missing'): ...", "annotation of 'b' cannot be evaluated: name 'Missing'"),
         ("def f(a: int, b: memoryview): ...", "the parameter 'b' cannot come from JSON"),
-        ("def f() -> memoryview: ...", "its return type has no JSON Schema"),
         ("f = lambda: 1", "has no name to give its tool. Pass name="),
     ],
 )
