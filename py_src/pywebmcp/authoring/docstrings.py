@@ -1,5 +1,6 @@
 """Splits a Google, NumPy or Sphinx docstring into a description and the parameters' descriptions."""
 
+import inspect
 import re
 
 _HEADING = re.compile(r"(?:(?:keyword|other) )?(?:args|arguments|parameters|params)(:?)", re.IGNORECASE)
@@ -11,6 +12,14 @@ _SPHINX_FIELD = re.compile(r":(param|parameter|arg|argument|keyword|type) +(?:[^
 
 Block = tuple[str, list[str]]
 """A line, and the more indented or empty lines under it."""
+
+
+def of(target: object) -> str:
+    """Return a callable's docstring. A class's bases, such as `BaseModel`, do not describe it."""
+    if isinstance(target, type):
+        return inspect.cleandoc(target.__doc__ or "")
+    call = inspect.getattr_static(target, "__call__", None)
+    return inspect.getdoc(target) or (inspect.isfunction(call) and inspect.cleandoc(call.__doc__ or "")) or ""
 
 
 def parse(docstring: str) -> tuple[str, dict[str, str]]:

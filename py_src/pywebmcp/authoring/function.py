@@ -1,28 +1,40 @@
 """Wraps an author's function: derives its description and schema, and calls it with validated arguments."""
 
+import functools
 import inspect
-import json
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from inspect import Parameter
 from typing import Any
 
-from pydantic import PydanticUserError, TypeAdapter
+from pydantic import AliasChoices, ConfigDict, PydanticUserError, TypeAdapter
 from pydantic.fields import FieldInfo
-from pydantic_core import ValidationError, from_json
+from pydantic_core import PydanticOmit, SchemaError, ValidationError, from_json
 
 from ..core.call import Caller, Json
 from ..core.errors import AuthorError, InvalidArguments
-from . import docstrings, pydantic_errors, schemas, type_hints
+from . import docstrings, pydantic_errors, schemas, type_hints, validation
 from .context import Context
+
+# pydantic raises these for a type that it cannot read from JSON, or whose constraints are malformed.
+_UNSUPPORTED = (PydanticUserError, SchemaError, PydanticOmit, TypeError, ValueError)
 
 
 class Function:
     def __init__(
         self, kind: str, name: str | None, target: Callable[..., Any], scope: Mapping[str, Any]
     ) -> None:
+        if not callable(target):
+            raise AuthorError(
+                f"{target!r} is not callable, so it cannot be a {kind}. "
+                "Apply the decorator to a function or a bound method: tool(shop.search)."
+            )
+        if not isinstance(name, str | None):
+            raise AuthorError(f"A {kind}'s name must be text, not {name!r}.")
         inner = type_hints.underlying(target)
-        self.name: str = name or getattr(target, "__name__", None) or getattr(inner, "__name__", "")
+        self.name: str = (
+            name or getattr(target, "__name__", "") or getattr(inner, "__name__", type(inner).__name__)
+        )
         if not name and not self.name.isidentifier():
             raise AuthorError(f"{target!r} has no name to give its {kind}. Pass name=.")
         self.label = f"{kind.capitalize()} '{self.name}'"
@@ -30,7 +42,7 @@ class Function:
 
         signature = type_hints.signature(self.label, target, scope)
         self.return_hint = signature.return_annotation
-        self._check_signature(inner, list(signature.parameters.values()))
+        self._check_signature(list(signature.parameters.values()))
         self._positional = [p.name for p in signature.parameters.values() if p.kind is p.POSITIONAL_ONLY]
         self._contexts = {
             parameter.name: cls
@@ -39,19 +51,23 @@ class Function:
             if issubclass(cls, Context)
         }
         parameters = [p for p in signature.parameters.values() if p.name not in self._contexts]
+        self._fixed = {p.name: p.default for p in parameters if _keeps_its_default(p, target)}
+        parameters = [p for p in parameters if p.name not in self._fixed]
         self._adapter, self.schema = self._adapter_and_schema(parameters)
         self.properties: Json = self.schema["properties"]
         self._non_string_parameters = {
             key for key, schema in self.properties.items() if not schemas.allows_string(schema)
         }
 
-        self.description, texts = docstrings.parse(inspect.getdoc(inner) or "")
+        self._none_by_default = {_key(p) for p in parameters if _default(p) is None}
+
+        self.description, texts = docstrings.parse(docstrings.of(inner))
         for parameter in parameters:
-            fields = _fields(parameter)
-            key = next((field.alias for field in fields if field.alias), parameter.name)
-            described = any(field.description for field in fields)
-            if parameter.name in texts and key in self.properties and not described:
-                self.properties[key]["description"] = texts[parameter.name]
+            notes = [each for each in type_hints.metadata(parameter.annotation) if isinstance(each, str)]
+            text = notes[-1] if notes else texts.get(parameter.name)
+            described = any(field.description for field in _fields(parameter))
+            if text and _key(parameter) in self.properties and not described:
+                self.properties[_key(parameter)]["description"] = text
 
     def call(self, arguments: Json, caller: Caller) -> Any:
         """Validate the arguments and call the function, or raise `InvalidArguments`."""
@@ -61,24 +77,24 @@ class Function:
             if isinstance(decoded[key], str):
                 with suppress(ValueError, TypeError):
                     decoded[key] = from_json(decoded[key], allow_inf_nan=False)
+        # Clients send null for what they leave out, which `count: int = None` would refuse.
+        for key in self._none_by_default & decoded.keys():
+            if decoded[key] is None:
+                del decoded[key]
         try:
-            # In JSON mode, even a strict model accepts strings for its dates and enums.
-            values: Json = self._adapter.validate_json(json.dumps(decoded))
+            values: Json = validation.validate(self._adapter, decoded)
         except ValidationError as error:
             raise InvalidArguments(
                 f"Invalid arguments for {self.label[0].lower()}{self.label[1:]}: "
                 + pydantic_errors.explain(error, "arguments")
             ) from None
-        values |= {name: cls(caller) for name, cls in self._contexts.items()}
+        values |= self._fixed | {name: cls(caller) for name, cls in self._contexts.items()}
         positional = [values.pop(name) for name in self._positional]
-        return self._target(*positional, **values)
+        # A class's signature shows a placeholder for a default that its own factory makes.
+        named = {key: value for key, value in values.items() if not _is_factory_placeholder(value)}
+        return _collect(self._target(*positional, **named))
 
-    def _check_signature(self, inner: Any, parameters: list[Parameter]) -> None:
-        if inspect.isasyncgenfunction(inner):
-            raise AuthorError(
-                f"{self.label} yields, but a call has one result. "
-                "Return it, and use ctx.report_progress() meanwhile."
-            )
+    def _check_signature(self, parameters: list[Parameter]) -> None:
         if parameters and parameters[0].name in ("self", "cls") and parameters[0].annotation is Any:
             raise AuthorError(
                 f"{self.label} is a method with no object. "
@@ -94,12 +110,12 @@ class Function:
     def _adapter_and_schema(self, parameters: list[Parameter]) -> tuple[TypeAdapter[Any], Json]:
         try:
             return _adapt(parameters)
-        except PydanticUserError:
+        except _UNSUPPORTED:
             # pydantic names the type, but not the parameter.
             for parameter in parameters:
                 try:
                     _adapt([parameter])
-                except PydanticUserError as error:
+                except _UNSUPPORTED as error:
                     raise AuthorError(
                         f"{self.label}: the parameter '{parameter.name}' cannot come from JSON. "
                         f"{pydantic_errors.first_sentence(error)} Use a model, a dataclass or plain data."
@@ -117,10 +133,64 @@ def _adapt(parameters: list[Parameter]) -> tuple[TypeAdapter[Any], Json]:
     collector: Any = collect
     collector.__signature__ = inspect.Signature(by_name)
     collector.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    adapter: TypeAdapter[Any] = TypeAdapter(collector)
+    try:
+        adapter: TypeAdapter[Any] = TypeAdapter(collector)
+    except PydanticUserError as error:
+        # Any class will do if a validator makes it from JSON and the hint says from which.
+        with suppress(*_UNSUPPORTED):
+            adapter = TypeAdapter(collector, config=ConfigDict(arbitrary_types_allowed=True))
+            return adapter, schemas.generate(adapter, "validation")
+        raise error
     return adapter, schemas.generate(adapter, "validation")
 
 
+def _keeps_its_default(parameter: Parameter, target: Callable[..., Any]) -> bool:
+    """Whether a parameter is left out of the schema: it has a default, and JSON cannot replace that."""
+    if parameter.default is Parameter.empty or isinstance(parameter.default, FieldInfo):
+        return False
+    if type in type_hints.classes(parameter.annotation):
+        return True
+    is_bound = isinstance(target, functools.partial) and parameter.name in target.keywords
+    attached = type_hints.metadata(parameter.annotation)
+    if is_bound or any(type(each).__name__ == "SkipJsonSchema" for each in attached):
+        try:
+            _adapt([parameter])
+        except _UNSUPPORTED:
+            return True
+    return False
+
+
+def _collect(result: Any) -> Any:
+    """A call has one result, so what a generator yields becomes a list."""
+
+    async def collect_later(items: AsyncIterator[Any]) -> list[Any]:
+        return [item async for item in items]
+
+    if inspect.isasyncgen(result):
+        return collect_later(result)
+    return list(result) if inspect.isgenerator(result) else result
+
+
+def _is_factory_placeholder(value: Any) -> bool:
+    return type(value).__name__ == "_HAS_DEFAULT_FACTORY_CLASS"
+
+
+def _key(parameter: Parameter) -> str:
+    """Return the parameter's name in the schema."""
+    for field in reversed(_fields(parameter)):
+        alias = field.validation_alias or field.alias
+        for choice in alias.choices if isinstance(alias, AliasChoices) else [alias]:
+            if isinstance(choice, str):
+                return choice
+    return parameter.name
+
+
+def _default(parameter: Parameter) -> Any:
+    if parameter.default is Parameter.empty or isinstance(parameter.default, FieldInfo):
+        return next((field.default for field in reversed(_fields(parameter))), Parameter.empty)
+    return parameter.default
+
+
 def _fields(parameter: Parameter) -> list[FieldInfo]:
-    candidates = (parameter.default, *getattr(parameter.annotation, "__metadata__", ()))
+    candidates = (*getattr(parameter.annotation, "__metadata__", ()), parameter.default)
     return [each for each in candidates if isinstance(each, FieldInfo)]

@@ -1,11 +1,14 @@
 """Turns pydantic's JSON Schemas into ones that MCP clients accept."""
 
 import json
-from collections.abc import Iterator
+import operator
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
+from pydantic_core import PydanticSerializationError
 
 from ..core import subschemas
 from ..core.call import Json
@@ -17,8 +20,72 @@ _DEFINITIONS = "#/$defs/"
 # or a duration with a fraction of a second.
 _STRICTER_THAN_PYTHON = ("date-time", "time", "duration")
 
+_TYPES = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+# By keyword: the types that it limits, and whether a value keeps the limit.
+_LIMITS: dict[str, tuple[tuple[type, ...], Callable[[Any, Any], object]]] = {
+    "minimum": ((int, float), operator.ge),
+    "maximum": ((int, float), operator.le),
+    "exclusiveMinimum": ((int, float), operator.gt),
+    "exclusiveMaximum": ((int, float), operator.lt),
+    "minLength": ((str,), lambda value, limit: len(value) >= limit),
+    "maxLength": ((str,), lambda value, limit: len(value) <= limit),
+    "minItems": ((list,), lambda value, limit: len(value) >= limit),
+    "maxItems": ((list,), lambda value, limit: len(value) <= limit),
+    "pattern": ((str,), lambda value, pattern: _matches(value, pattern)),
+    "format": ((str,), lambda value, name: value or name not in ("date", "date-time", "uuid", "uri", "email")),
+    "items": ((list,), lambda value, schema: all(_may_fit(item, schema) for item in value)),
+}
+# By pydantic's name for a type of key: the text that it can be read from.
+_KEY_PATTERNS = {
+    "int": r"^-?[0-9]+$",
+    "float": r"^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$",
+    "bool": r"^(true|false)$",
+}
+
 
 class _Generator(GenerateJsonSchema):
+    # A default such as a sentinel is simply not listed.
+    ignored_warning_kinds = GenerateJsonSchema.ignored_warning_kinds | {"non-serializable-default"}
+
+    def encode_default(self, dft: Any) -> Any:
+        try:
+            return super().encode_default(dft)
+        except (ValueError, TypeError) as error:
+            # pydantic leaves the default out only for this error, and not, say, for bytes that are not text.
+            raise PydanticSerializationError(str(error)) from None
+
+    def dict_schema(self, schema: Any) -> Json:
+        result = super().dict_schema(schema)
+        if self.mode == "validation":
+            if pattern := _KEY_PATTERNS.get(schema.get("keys_schema", {}).get("type")):
+                result["propertyNames"] = {"pattern": pattern}
+            if "patternProperties" in result:
+                result["additionalProperties"] = False
+        return result
+
+    def is_subclass_schema(self, schema: Any) -> Json:
+        """pydantic would list a class as any value, and then refuse them all."""
+        return self.handle_invalid_for_json_schema(schema, "a class")
+
+    def set_schema(self, schema: Any) -> Json:
+        return self._with_hashable_items(super().set_schema(schema))
+
+    def frozenset_schema(self, schema: Any) -> Json:
+        return self._with_hashable_items(super().frozenset_schema(schema))
+
+    def _with_hashable_items(self, schema: Json) -> Json:
+        if self.mode == "validation" and not schema.get("items"):
+            schema["items"] = {"anyOf": [{"type": name} for name in ("string", "number", "boolean", "null")]}
+        return schema
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         """A title that repeats the field's name only wastes the agent's tokens."""
         return False
@@ -87,4 +154,32 @@ def _drop_unportable_keywords(schema: Json, mode: JsonSchemaMode) -> Json:
             json.dumps(schema["default"], allow_nan=False)
         except ValueError:
             del schema["default"]
+    # pydantic does not check a default, as in `count: int = None`, but would refuse it from a client.
+    if mode == "validation" and "default" in schema and not _may_fit(schema["default"], schema):
+        del schema["default"]
     return schema
+
+
+def _may_fit(value: Any, schema: Json) -> bool:
+    """Check the rules that defaults break in practice. A worker does not download a full validator."""
+    if members := schema.get("anyOf") or schema.get("oneOf"):
+        return any(_may_fit(value, member) for member in members)
+    if values := choices(schema):
+        return value in values
+    types = {_TYPES.get(type(value))}
+    if type(value) in (int, float) and value % 1 == 0:
+        types = {"integer", "number"}
+    if isinstance(schema.get("type"), str) and schema["type"] not in types:
+        return False
+    return all(
+        is_kept(value, schema[keyword])
+        for keyword, (limited, is_kept) in _LIMITS.items()
+        if type(value) in limited and not isinstance(schema.get(keyword, True), bool)
+    )
+
+
+def _matches(text: str, pattern: str) -> bool:
+    try:
+        return re.search(pattern, text) is not None
+    except re.error:
+        return True  # It uses what only pydantic's dialect has.

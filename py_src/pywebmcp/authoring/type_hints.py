@@ -1,12 +1,14 @@
 """Reads a function's signature, with its annotations evaluated however they were written."""
 
+import builtins
+import collections.abc
 import functools
 import inspect
 import sys
 import typing
 from collections.abc import Callable, Iterator, Mapping
-from types import SimpleNamespace
-from typing import Annotated, Any, Literal, get_args, get_origin
+from types import GenericAlias, NoneType, SimpleNamespace, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from ..core.errors import AuthorError
 
@@ -16,6 +18,14 @@ if sys.version_info >= (3, 14):
     _signature = functools.partial(inspect.signature, annotation_format=Format.FORWARDREF)
 else:
     _signature = inspect.signature
+
+_ITERATORS = (
+    collections.abc.Iterator,
+    collections.abc.Generator,
+    collections.abc.AsyncIterable,
+    collections.abc.AsyncIterator,
+    collections.abc.AsyncGenerator,
+)
 
 
 def underlying(function: Callable[..., Any]) -> Any:
@@ -30,11 +40,13 @@ def signature(label: str, function: Callable[..., Any], scope: Mapping[str, Any]
     `scope` holds the local names where the function was declared, which postponed annotations may use.
     """
     inner = underlying(function)
-    module_names = getattr(inner, "__globals__", None) or vars(sys.modules[inner.__module__])
+    module = sys.modules.get(getattr(inner, "__module__", None) or "builtins", builtins)
+    module_names = getattr(inner, "__globals__", None) or vars(module)
     # An author may import our names under `if TYPE_CHECKING:` alone.
     package = sys.modules["pywebmcp"]
     names = {"pywebmcp": package, **{name: getattr(package, name) for name in package.__all__}}
     names |= {**module_names, **scope}
+    names |= {variable.__name__: variable for variable in getattr(inner, "__type_params__", ())}
 
     def evaluate(annotation: Any, place: str) -> Any:
         if annotation is inspect.Parameter.empty:
@@ -47,18 +59,40 @@ def signature(label: str, function: Callable[..., Any], scope: Mapping[str, Any]
                 f"{label}: the annotation of {place} cannot be evaluated: {error}. "
                 "Define or import its types above the function, outside `if TYPE_CHECKING:`."
             ) from None
-        if sys.version_info < (3, 12):
-            _adapt_typed_dicts(hint)
+        adapt_typed_dicts(hint)
         return hint
 
-    written = _signature(function)
+    try:
+        written = _signature(function)
+    except (ValueError, TypeError) as error:
+        raise AuthorError(
+            f"{label}: its parameters cannot be read: {error}. Wrap it in a function of your own."
+        ) from None
     parameters = [
         parameter.replace(annotation=evaluate(parameter.annotation, f"'{name}'"))
         for name, parameter in written.parameters.items()
     ]
-    return written.replace(
-        parameters=parameters, return_annotation=evaluate(written.return_annotation, "its result")
-    )
+    # A class has the annotation of its `__init__`, which says nothing about the instance.
+    result = Any if isinstance(inner, type) else evaluate(written.return_annotation, "its result")
+    return written.replace(parameters=parameters, return_annotation=_final_result(result))
+
+
+def _final_result(hint: Any) -> Any:
+    """Return the type of a result once it is awaited, and once what it yields is collected."""
+    origin, arguments = get_origin(hint) or hint, get_args(hint) or (Any,)
+    if origin in (collections.abc.Awaitable, collections.abc.Coroutine):
+        return _final_result(arguments[-1])
+    return GenericAlias(list, arguments[0]) if origin in _ITERATORS else hint
+
+
+def metadata(hint: Any) -> list[Any]:
+    """Return what `Annotated` attaches to a hint, which may be optional."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        return [*metadata(arguments[0]), *arguments[1:]]
+    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
+        return [*metadata(arguments[0]), *metadata(arguments[1])]
+    return []
 
 
 def classes(hint: Any, aliases: tuple[Any, ...] = ()) -> Iterator[type]:
@@ -77,8 +111,10 @@ def classes(hint: Any, aliases: tuple[Any, ...] = ()) -> Iterator[type]:
             yield from classes(part, aliases)
 
 
-def _adapt_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
+def adapt_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
     """Give pydantic a `typing_extensions` copy of each `typing.TypedDict`, which it refuses before 3.12."""
+    if sys.version_info >= (3, 12):
+        return
     from typing_extensions import TypedDict
 
     for cls in classes(hint):
@@ -89,7 +125,7 @@ def _adapt_typed_dicts(hint: Any, seen: tuple[type, ...] = ()) -> None:
         except NameError:
             continue  # pydantic reports the name.
         for field in fields.values():
-            _adapt_typed_dicts(field, (*seen, cls))
+            adapt_typed_dicts(field, (*seen, cls))
         if typing.is_typeddict(cls):
             original: Any = cls
             marked = {
