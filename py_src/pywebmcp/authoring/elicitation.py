@@ -43,7 +43,9 @@ class Form:
         if self._adapter is None:
             return answer
         try:
-            return validation.validate(self._adapter, answer.get("value") if self._is_single_value else answer)
+            return validation.validate(
+                self._adapter, answer.get("value") if self._is_single_value else answer
+            )
         except ValidationError as error:
             raise ClientError(
                 f"The user's answer does not fit the form: {pydantic_errors.explain(error, 'answer')}"

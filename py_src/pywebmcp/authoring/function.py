@@ -5,9 +5,9 @@ import inspect
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from inspect import Parameter
-from typing import Any
+from typing import Any, get_origin
 
-from pydantic import AliasChoices, ConfigDict, PydanticUserError, TypeAdapter
+from pydantic import AliasChoices, AliasPath, ConfigDict, PydanticUserError, TypeAdapter
 from pydantic.fields import FieldInfo
 from pydantic_core import PydanticOmit, SchemaError, ValidationError, from_json
 
@@ -59,7 +59,11 @@ class Function:
             key for key, schema in self.properties.items() if not schemas.allows_string(schema)
         }
 
-        self._none_by_default = {_key(p) for p in parameters if _default(p) is None}
+        self._none_by_default = {
+            _key(p)
+            for p in parameters
+            if _default(p) is None and not schemas.may_fit(None, self.properties.get(_key(p), {}))
+        }
 
         self.description, texts = docstrings.parse(docstrings.of(inner))
         for parameter in parameters:
@@ -133,12 +137,15 @@ def _adapt(parameters: list[Parameter]) -> tuple[TypeAdapter[Any], Json]:
     collector: Any = collect
     collector.__signature__ = inspect.Signature(by_name)
     collector.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    # A schema cannot list a path, so it lists the parameter's own name.
+    has_path = any(isinstance(field.validation_alias, AliasPath) for p in parameters for field in _fields(p))
+    config = ConfigDict(validate_by_name=has_path)
     try:
-        adapter: TypeAdapter[Any] = TypeAdapter(collector)
+        adapter: TypeAdapter[Any] = TypeAdapter(collector, config=config)
     except PydanticUserError as error:
         # Any class will do if a validator makes it from JSON and the hint says from which.
         with suppress(*_UNSUPPORTED):
-            adapter = TypeAdapter(collector, config=ConfigDict(arbitrary_types_allowed=True))
+            adapter = TypeAdapter(collector, config=config | {"arbitrary_types_allowed": True})
             return adapter, schemas.generate(adapter, "validation")
         raise error
     return adapter, schemas.generate(adapter, "validation")
@@ -148,7 +155,7 @@ def _keeps_its_default(parameter: Parameter, target: Callable[..., Any]) -> bool
     """Whether a parameter is left out of the schema: it has a default, and JSON cannot replace that."""
     if parameter.default is Parameter.empty or isinstance(parameter.default, FieldInfo):
         return False
-    if type in type_hints.classes(parameter.annotation):
+    if (get_origin(parameter.annotation) or parameter.annotation) is type:
         return True
     is_bound = isinstance(target, functools.partial) and parameter.name in target.keywords
     attached = type_hints.metadata(parameter.annotation)

@@ -40,13 +40,17 @@ _LIMITS: dict[str, tuple[tuple[type, ...], Callable[[Any, Any], object]]] = {
     "minItems": ((list,), lambda value, limit: len(value) >= limit),
     "maxItems": ((list,), lambda value, limit: len(value) <= limit),
     "pattern": ((str,), lambda value, pattern: _matches(value, pattern)),
-    "format": ((str,), lambda value, name: value or name not in ("date", "date-time", "uuid", "uri", "email")),
-    "items": ((list,), lambda value, schema: all(_may_fit(item, schema) for item in value)),
+    "format": (
+        (str,),
+        lambda value, name: value or name not in ("date", "date-time", "uuid", "uri", "email"),
+    ),
+    "items": ((list,), lambda value, schema: all(may_fit(item, schema) for item in value)),
 }
+_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 # By pydantic's name for a type of key: the text that it can be read from.
 _KEY_PATTERNS = {
     "int": r"^-?[0-9]+$",
-    "float": r"^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$",
+    "float": _NUMBER,
     "bool": r"^(true|false)$",
 }
 
@@ -73,7 +77,21 @@ class _Generator(GenerateJsonSchema):
 
     def is_subclass_schema(self, schema: Any) -> Json:
         """pydantic would list a class as any value, and then refuse them all."""
-        return self.handle_invalid_for_json_schema(schema, "a class")
+        return {"not": {}} if self.mode == "validation" else super().is_subclass_schema(schema)
+
+    def decimal_schema(self, schema: Any) -> Json:
+        result = super().decimal_schema(schema)
+        for member in alternatives(result) if self.mode == "validation" else ():
+            if member.get("type") == "string":
+                member.setdefault("pattern", _NUMBER)
+        return result
+
+    def get_argument_name(self, argument: Any) -> str:
+        """Of several aliases, list the first that is a plain name, as pydantic does for a model."""
+        alias = argument.get("alias")
+        paths = alias if isinstance(alias, list) else []
+        names = (path[0] for path in paths if isinstance(path, list) and len(path) == 1)
+        return next(names, None) or super().get_argument_name(argument)
 
     def set_schema(self, schema: Any) -> Json:
         return self._with_hashable_items(super().set_schema(schema))
@@ -155,15 +173,15 @@ def _drop_unportable_keywords(schema: Json, mode: JsonSchemaMode) -> Json:
         except ValueError:
             del schema["default"]
     # pydantic does not check a default, as in `count: int = None`, but would refuse it from a client.
-    if mode == "validation" and "default" in schema and not _may_fit(schema["default"], schema):
+    if mode == "validation" and "default" in schema and not may_fit(schema["default"], schema):
         del schema["default"]
     return schema
 
 
-def _may_fit(value: Any, schema: Json) -> bool:
+def may_fit(value: Any, schema: Json) -> bool:
     """Check the rules that defaults break in practice. A worker does not download a full validator."""
     if members := schema.get("anyOf") or schema.get("oneOf"):
-        return any(_may_fit(value, member) for member in members)
+        return any(may_fit(value, member) for member in members)
     if values := choices(schema):
         return value in values
     types = {_TYPES.get(type(value))}

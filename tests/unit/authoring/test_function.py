@@ -212,7 +212,6 @@ def test_any_callable_can_be_a_tool(declared):
         ("f = classmethod(len)", "is not callable, so it cannot be a tool"),
         ("f = type", "its parameters cannot be read"),
         ("import pydantic\ndef f(a: str = pydantic.Field(pattern='(')): ...", "the parameter 'a' cannot"),
-        ("def f(a: type[int]): ...", "the parameter 'a' cannot come from JSON"),
         ("def f(a: int, b: 'Missing'): ...", "annotation of 'b' cannot be evaluated: name 'Missing'"),
         ("def f(a: int, b: memoryview): ...", "the parameter 'b' cannot come from JSON"),
         ("f = lambda: 1", "has no name to give its tool. Pass name="),

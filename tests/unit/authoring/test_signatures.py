@@ -1,4 +1,4 @@
-"""Functions as people write them, beside the official SDK, and schemas that promise only what is accepted."""
+"""Functions as people write them, beside the official SDK. A schema lists only what is accepted."""
 
 import functools
 import math
@@ -94,7 +94,18 @@ class Money:
 HINTS = [
     *(int, float, bool, str, bytes, Path, UUID, Decimal, date, Any, object, T, UserId, Size, Tone),
     *(StrictInt, StrictFloat, StrictBool, Literal[1, 2], Literal["a", 1, None], int | str, list[StrictInt]),
-    *(list, set, frozenset, tuple, dict, set[int], tuple[int, ...], tuple[int, str], tuple[()], Sequence[int]),
+    *(
+        list,
+        set,
+        frozenset,
+        tuple,
+        dict,
+        set[int],
+        tuple[int, ...],
+        tuple[int, str],
+        tuple[()],
+        Sequence[int],
+    ),
     *(dict[int, int], dict[float, int], dict[bool, int], dict[Tone, int], dict[Literal["a"], int]),
     *(dict[Size, int], dict[UUID, int], dict[date, int], dict[Annotated[str, Field(pattern="^a")], int]),
     *(Box[int], Box, Strict, Aliased, Pair, Point, Annotated[int, "A count."]),
@@ -105,11 +116,24 @@ HINTS = [
 WITH_DEFAULTS = [
     *((hint, None) for hint in (int, str, list[int], Tone, Strict, Annotated[int, Field(ge=1)])),
     *((int, MISSING), (Any, MISSING), (set[int], {1}), (Path, Path("a")), (float, math.nan)),
-    *((list[float], [math.inf]), (bytes, b"\xff"), (Literal["a"], ""), (date, ""), (int, 1.5), (list[int], ())),
-    *((int, Field(0, ge=1)), (int, Field(None)), (str, Field("", pattern="^a")), (str, Field("", min_length=1))),
+    *(
+        (list[float], [math.inf]),
+        (bytes, b"\xff"),
+        (Literal["a"], ""),
+        (date, ""),
+        (int, 1.5),
+        (list[int], ()),
+    ),
+    *(
+        (int, Field(0, ge=1)),
+        (int, Field(None)),
+        (str, Field("", pattern="^a")),
+        (str, Field("", min_length=1)),
+    ),
     *((int, Field(alias="from")), (int, Field(validation_alias=AliasChoices("first", "second")))),
     (int, Field(validation_alias=AliasPath("rows", 0))),
     (int, Field(serialization_alias="other")),
+    (type | None, None),
     (int | SkipJsonSchema[None], None),
 ]
 VALUES = [
