@@ -133,7 +133,7 @@ WITH_DEFAULTS = [
     *((int, Field(alias="from")), (int, Field(validation_alias=AliasChoices("first", "second")))),
     (int, Field(validation_alias=AliasPath("rows", 0))),
     (int, Field(serialization_alias="other")),
-    (type | None, None),
+    (type[Money] | None, None),
     (int | SkipJsonSchema[None], None),
 ]
 VALUES = [
