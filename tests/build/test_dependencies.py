@@ -42,6 +42,21 @@ def test_one_version_is_chosen_for_all_requirements(index, wheels_for):
     assert wheels_for("shared", "shared<2") == {"shared": older, "shared<2": older}
 
 
+def test_an_older_version_is_taken_if_the_newest_conflicts(index, versions_for):
+    make_wheel(index, "top", "1.0", requires=["pydantic>=2", "mcp[cli]>=1", "FastMCP", "mcp_types"])
+    make_wheel(index, "top", "2.0", requires=["pydantic<2"])
+    assert versions_for("top") == {"top": "1.0"}
+
+
+def test_a_conflict_names_both_sides(index, versions_for):
+    make_wheel(index, "shared", "1.0")
+    newer = make_wheel(index, "shared", "2.0")
+    with pytest.raises(BuildError, match=r"(?s)No versions .* needs shared>=2.* needs shared<2"):
+        versions_for("shared>=2", "shared<2")
+    with pytest.raises(BuildError, match=r"needs file:.*, but shared<2 is asked for elsewhere"):
+        versions_for(f"shared @ {newer.as_uri()}", "shared<2")
+
+
 def test_a_package_with_no_wheel_for_the_browser_fails_by_name(index, wheels_for):
     make_wheel(index, "top", requires=["native"])
     make_wheel(index, "native", tag="cp314-cp314-manylinux2014_x86_64")

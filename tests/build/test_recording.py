@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from pywebmcp.host.builder.dependencies import Wheel
 from pywebmcp.host.builder.distribution import LOADER
 from pywebmcp.host.builder.recording import process
 from pywebmcp.host.builder.recording.records import content_hash
 from pywebmcp.host.builder.scripts import bundle_script
+from pywebmcp.host.builder.wheels import Wheel
 from pywebmcp.host.cli import main
 from support.wheels import asking_for, make_wheel
 

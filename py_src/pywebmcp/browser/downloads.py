@@ -3,17 +3,19 @@
 import asyncio
 import importlib
 import json
-import zipfile
+from collections.abc import Collection
 from pathlib import Path
 
 import js
-from pyodide.ffi import JsException
+from pyodide.ffi import JsException, to_js
 
 from ..core.errors import AuthorError
 from ..tool_host import libraries
+from ..tool_host.packages import PROVIDED_BY_BUNDLE, naming_text, package_name
 from .live_objects import Bundle
 
 STALL_SECONDS = 20
+OWN_PACKAGES_INDEX = Path(__file__).with_name("own_packages.json")
 
 
 class BundleDownloads:
@@ -36,13 +38,19 @@ class BundleDownloads:
         return await _fetch_bytes(url)
 
     async def install_requirements(self, requirements: list[str]) -> None:
-        """Install a tools file's packages: from the bundle if it was built with them, or else from PyPI."""
+        """Install the site's own packages, then a file's: from the bundle if it has them, or from PyPI."""
+        if self._bundle is not None:
+            own_names = await self._install_own_packages(self._bundle)
+            provided = {*PROVIDED_BY_BUNDLE, *own_names}
+        else:
+            provided = {"mcp", "fastmcp"}
         if not requirements:
             return
         await asyncio.gather(self._load_stage("authoring"), self._load_stage("installer"))
         async with self._install_lock:
             if self._bundle is not None:
                 requirements = await self._install_bundled(self._bundle, requirements)
+            requirements = [text for text in requirements if package_name(text) not in provided]
             if requirements:
                 # micropip must find it installed, if one of these depends on it.
                 await self._load_stage("jsonschema")
@@ -50,18 +58,42 @@ class BundleDownloads:
                     requirements, "`pywebmcp build --tools FILE` puts a file's packages in the bundle."
                 )
 
+    async def _install_own_packages(self, bundle: Bundle) -> list[str]:
+        """Install what `--package` put in the bundle, and return the names."""
+        await self._load_stage("authoring")
+        if not OWN_PACKAGES_INDEX.exists():
+            return []
+        index = json.loads(OWN_PACKAGES_INDEX.read_bytes())
+        async with self._install_lock:
+            await self._install_files(bundle, index["install"], own_paths=index["wheels"].values())
+        return list(index["wheels"])
+
     async def _install_bundled(self, bundle: Bundle, requirements: list[str]) -> list[str]:
         """Install those that the bundle has wheels for, and return the others."""
         wheels_by_requirement = json.loads(Path(__file__).with_name("wheels.json").read_bytes())
-        needed = {path for text in requirements for path in wheels_by_requirement.get(text, ())}
-        if paths := sorted(needed - self._installed_wheels):
-            files = await asyncio.gather(*(_download_wheel(bundle.root + path) for path in paths))
-            await self.load_libraries_named_in(" ".join(map(_metadata, files)))
-            await _micropip([f"emfs:{file}" for file in files], "Upload the bundle again.", deps=False)
-            self._installed_wheels.update(paths)
-            for file in files:
-                file.unlink()
+        needed = [path for text in requirements for path in wheels_by_requirement.get(text, ())]
+        await self._install_files(bundle, needed)
         return [text for text in requirements if text not in wheels_by_requirement]
+
+    async def _install_files(
+        self, bundle: Bundle, needed: list[str], own_paths: Collection[str] = ()
+    ) -> None:
+        """Install wheels and shared libraries. The build lists each library after those that it needs."""
+        paths = [path for path in dict.fromkeys(needed) if path not in self._installed_wheels]
+        if not paths:
+            return
+        downloads = asyncio.gather(*(_download_wheel(bundle.root + path) for path in paths))
+        files, _ = await asyncio.gather(downloads, self._load_stage("installer"))
+        wheels = {path: file for path, file in zip(paths, files, strict=True) if file.suffix == ".whl"}
+        for file in files:
+            if file.suffix != ".whl":
+                await _load_shared_libraries(file)
+        await _micropip([f"emfs:{file}" for file in wheels.values()], "Upload the bundle again.", deps=False)
+        texts = [naming_text(file, is_own=path in own_paths) for path, file in wheels.items()]
+        await self.load_libraries_named_in(" ".join(texts))
+        self._installed_wheels.update(paths)
+        for file in files:
+            file.unlink()
 
     async def _load_stage(self, stage: str) -> None:
         if self._bundle is None:
@@ -79,14 +111,13 @@ async def _download_wheel(url: str) -> Path:
     return file
 
 
-def _metadata(wheel: Path) -> str:
-    """Return the text that lists a wheel's dependencies. A damaged wheel is left for micropip to report."""
+async def _load_shared_libraries(file: Path) -> None:
+    """Unpack and link a zip file as `loadPackage` does, which itself takes only wheels by their address."""
+    api = importlib.import_module("pyodide_js")._api
     try:
-        with zipfile.ZipFile(wheel) as archive:
-            names = [name for name in archive.namelist() if name.endswith(".dist-info/METADATA")]
-            return " ".join(archive.read(name).decode(errors="replace") for name in names)
-    except zipfile.BadZipFile:
-        return ""
+        await api.install(to_js(file.read_bytes()), file.name, api.dsodir)
+    except Exception as error:
+        raise AuthorError(f"Could not load {file.name}: {error}\nUpload the bundle again.") from None
 
 
 async def _micropip(wanted: list[str], fix: str, deps: bool = True) -> None:

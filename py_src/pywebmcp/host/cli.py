@@ -13,6 +13,8 @@ from .bridge.commands import add_commands
 from .builder.assemble import assemble
 from .builder.distribution import WHEEL_NAME
 from .builder.errors import BuildError
+from .builder.finder import Finder
+from .builder.rebuilding import Rebuilder
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     build = commands.add_parser("build", help="write the script and all that it loads into a static folder")
     build.add_argument("out", metavar="OUT", type=Path, nargs="?", default="dist", help="default: dist")
-    _add_tools_option(build)
+    _add_bundle_options(build)
     build.set_defaults(run=_build)
 
     serve = commands.add_parser("demo", help="serve the demo page, or your own folder, on this machine")
@@ -36,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="a folder whose pages load /webmcp/webmcp.js",
     )
     serve.add_argument("--port", type=int, help=f"default: {demo.DEFAULT_PORT}, or a free one")
-    _add_tools_option(serve)
+    _add_bundle_options(serve)
     serve.set_defaults(run=_demo)
 
     add_commands(commands)
@@ -52,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _add_tools_option(command: argparse.ArgumentParser) -> None:
+def _add_bundle_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--tools",
         metavar="FILE",
@@ -61,6 +63,19 @@ def _add_tools_option(command: argparse.ArgumentParser) -> None:
         default=[],
         help="run this tools file to record what it declares, and bundle the packages that it asks for; "
         "repeat it, or give a comma list, in the page's order",
+    )
+    command.add_argument(
+        "--package",
+        metavar="PATH",
+        type=Path,
+        action="append",
+        default=[],
+        help="bundle your own package, module, project folder or wheel; repeat it for more",
+    )
+    command.add_argument(
+        "--pyodide-packages",
+        metavar="URL_OR_DIR",
+        help="a mirror of Pyodide's distribution, which has packages such as numpy and pandas",
     )
 
 
@@ -75,7 +90,7 @@ def _build(arguments: argparse.Namespace) -> int:
     out: Path = arguments.out
     if out.is_file() or out.suffix == ".py":
         raise BuildError(f"OUT must be a folder, not {out}. Each tools file needs its own --tools.")
-    bundle = assemble(arguments.tools)
+    bundle = assemble(arguments.tools, arguments.package, Finder(arguments.pyodide_packages))
     bundle.write(out)
     print(f"Wrote {out / 'webmcp.js'} and the files that it loads.")
     print(f"For a page that has its own Pyodide, the wheel is {out / bundle.find(WHEEL_NAME)}")
@@ -86,7 +101,8 @@ def _demo(arguments: argparse.Namespace) -> int:
     folder: Path = arguments.folder
     if not folder.is_dir():
         raise BuildError(f"{folder} is not a folder. Name the folder that holds your page.")
-    with demo.listen(folder, assemble(arguments.tools), arguments.port) as server:
+    rebuilder = Rebuilder(arguments.tools, arguments.package, Finder(arguments.pyodide_packages))
+    with demo.listen(folder, rebuilder.bundle, arguments.port, rebuilder.refresh) as server:
         print(f"Serving at {server.url} (Ctrl+C stops it)", flush=True)
         with contextlib.suppress(KeyboardInterrupt):
             server.serve_forever()

@@ -5,6 +5,7 @@ import functools
 import gzip
 import io
 import os
+from collections.abc import Callable
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -40,22 +41,28 @@ class Server(ThreadingHTTPServer):
     # On Windows this option would let two servers share a port.
     allow_reuse_address = os.name != "nt"
 
-    def __init__(self, folder: Path, bundle: Bundle, port: int) -> None:
+    def __init__(self, folder: Path, bundle: Bundle, port: int, refresh: Callable[[], None] | None) -> None:
         super().__init__((LOOPBACK, port), lambda *request: _Handler(*request, directory=folder))
         self.bundle = bundle
+        self.refresh = refresh
 
     @property
     def url(self) -> str:
         return f"http://{LOOPBACK}:{self.server_port}/"
 
 
-def listen(folder: Path, bundle: Bundle, port: int | None) -> Server:
-    """Listen on the given port. Without one, use the default port, or any free port if that is taken."""
+def listen(
+    folder: Path, bundle: Bundle, port: int | None, refresh: Callable[[], None] | None = None
+) -> Server:
+    """Listen on the given port. Without one, use the default port, or any free port if that is taken.
+
+    `refresh` updates the bundle. It is called whenever a page loads an entry script.
+    """
     if port is None:
         with contextlib.suppress(OSError):
-            return Server(folder, bundle, DEFAULT_PORT)
+            return Server(folder, bundle, DEFAULT_PORT, refresh)
     try:
-        return Server(folder, bundle, port or 0)
+        return Server(folder, bundle, port or 0, refresh)
     except (OSError, OverflowError) as error:
         raise BuildError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
 
@@ -80,6 +87,8 @@ class _Handler(SimpleHTTPRequestHandler):
         return None
 
     def _send_bundled(self, name: str) -> BinaryIO | None:
+        if self.server.refresh and not name.startswith("runtime/"):
+            self.server.refresh()
         content = self.server.bundle.files.get(name)
         if content is None:
             self.send_error(HTTPStatus.NOT_FOUND)

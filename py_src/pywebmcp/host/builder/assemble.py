@@ -8,30 +8,42 @@ from pywebmcp.core import templates
 from pywebmcp.core.version import VERSION
 
 from . import bytecode
-from .dependencies import resolve
+from .dependencies import OWN_PACKAGES, resolve
 from .distribution import LOADER, WHEEL_NAME, licences, own_wheel
+from .finder import Finder
 from .interpreter import add_interpreter
 from .output import Bundle
+from .own_packages import read_packages
 from .recording.records import record
 from .scripts import bundle_script, terser
-from .toolchain import optional_wheels, pinned_wheels, program
+from .toolchain import optional_wheels, pinned_wheels, program, report_progress
+from .wheels import Wheel, install_order
 
 # The page reads this file to find the bundled wheels for each requirement.
 WHEEL_INDEX = f"{bytecode.PACKAGE_PREFIX}browser/wheels.json"
+# And this one to find the site's own packages. A bundle without any does not have it.
+OWN_PACKAGES_INDEX = f"{bytecode.PACKAGE_PREFIX}browser/own_packages.json"
 
 
-def assemble(tools: Iterable[Path] = ()) -> Bundle:
-    """Return the bundle, with the wheels that these tools files ask for and a record of what they declare."""
+def assemble(
+    tools: Iterable[Path] = (), packages: Iterable[Path] = (), finder: Finder | None = None
+) -> Bundle:
+    """Return the bundle, with these own packages, all wheels that are needed, and the files' records."""
     # Report a missing Node.js before anything is downloaded.
     program("node")
     bundle = Bundle()
     tools = list(tools)
-    required = resolve(tools)
+    own_packages = read_packages(packages)
+    required = resolve(tools, own_packages, finder)
+    chosen = {wheel.name: wheel for needed in required.values() for wheel in needed}
+    _report_packages(list(chosen.values()))
 
     wheels = {WHEEL_NAME: own_wheel()}
-    wheels |= {wheel.filename: wheel.content for needed in required.values() for wheel in needed}
+    wheels |= {archive.filename: archive.content for archive in install_order(chosen.values())}
     paths = {name: bundle.add(name, content) for name, content in wheels.items()}
-    index = {text: [paths[wheel.filename] for wheel in needed] for text, needed in required.items()}
+    index = {
+        text: [paths[each.filename] for each in install_order(needed)] for text, needed in required.items()
+    }
     pinned = {
         path.name: path.read_bytes()
         for paths in [pinned_wheels(), *optional_wheels().values()]
@@ -39,7 +51,15 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     }
     bundle.add("LICENSES.txt", licences(wheels | pinned))
 
-    boot = add_interpreter(bundle, {WHEEL_INDEX: json.dumps(index).encode()})
+    indexes = {}
+    if own_packages:
+        own_index = {
+            "wheels": {package.name: paths[package.filename] for package in own_packages},
+            "install": index.pop(OWN_PACKAGES),
+        }
+        indexes["authoring"] = {OWN_PACKAGES_INDEX: json.dumps(own_index).encode()}
+    indexes["installer"] = {WHEEL_INDEX: json.dumps(index).encode()}
+    boot = add_interpreter(bundle, indexes)
 
     def add_module(name: str, entry: str, **constants: object) -> str:
         return bundle.add(name, bundle_script(LOADER, entry, "esm", **constants))
@@ -69,3 +89,13 @@ def assemble(tools: Iterable[Path] = ()) -> Bundle:
     for name in ("webmcp.d.mts", "webmcp.module.d.ts"):
         bundle.add_entry(name, b'export * from "./webmcp.js";\n')
     return bundle
+
+
+def _report_packages(wheels: list[Wheel]) -> None:
+    for wheel in sorted(wheels, key=lambda wheel: wheel.name):
+        libraries = "".join(f", with {library.filename}" for library in wheel.shared_libraries)
+        report_progress(f"Bundled {wheel.name} {wheel.version} from {wheel.origin}{libraries}")
+    if wheels:
+        size = sum(len(archive.content) for archive in install_order(wheels))
+        amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} KB"
+        report_progress(f"A page that uses all of these packages downloads {amount} for them.")

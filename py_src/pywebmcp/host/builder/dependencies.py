@@ -1,24 +1,26 @@
-"""Finds the wheels that tools files ask for in their PEP 723 blocks, and their dependencies.
+"""Chooses one version of each package that tools files and own packages need, with resolvelib.
 
 pip picks each wheel. It cannot follow the dependencies too: it would evaluate their markers for this machine.
 """
 
-import tempfile
-import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from email import message_from_bytes
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name, parse_wheel_filename
-from packaging.version import Version
+from packaging.utils import canonicalize_name
+from resolvelib import AbstractProvider, BaseReporter, ResolutionImpossible, ResolutionTooDeep, Resolver
 
 from pywebmcp.authoring import sources
 from pywebmcp.core.errors import AuthorError
+from pywebmcp.tool_host.packages import PROVIDED_BY_BUNDLE
 
 from .errors import BuildError
-from .toolchain import PLATFORM, PYTHON_VERSION, download_wheels, pinned_wheels, report_progress
+from .finder import Finder
+from .own_packages import UNVERSIONED
+from .toolchain import PYTHON_VERSION, pinned_wheels, report_progress
+from .wheels import Wheel
 
 BROWSER_ENVIRONMENT = {
     "implementation_name": "cpython",
@@ -33,35 +35,62 @@ BROWSER_ENVIRONMENT = {
     "python_version": PYTHON_VERSION.rpartition(".")[0],
     "sys_platform": "emscripten",
 }
-PROVIDED_BY_RUNTIME = ("pywebmcp", "rpds-py")
+OWN_PACKAGES = "--package"
+"""The key in `resolve`'s result for what every file can import. No requirement has this text."""
+MAX_ROUNDS = 2000
+
+Key = tuple[str, str]
+"""A package's name, and one of its extras or "". The resolver treats each extra as a package."""
 
 
 @dataclass(frozen=True)
-class Wheel:
-    filename: str
-    version: Version
-    requires: tuple[str, ...]
-    content: bytes
-
-    @classmethod
-    def read(cls, path: Path) -> "Wheel":
-        with zipfile.ZipFile(path) as archive:
-            names = [name for name in archive.namelist() if name.endswith(".dist-info/METADATA")]
-            # Any deeper ones belong to vendored packages.
-            metadata = archive.read(min(names, key=lambda name: name.count("/")))
-        requires = message_from_bytes(metadata).get_all("Requires-Dist", [])
-        return cls(path.name, parse_wheel_filename(path.name)[1], tuple(requires), path.read_bytes())
+class _Need:
+    key: Key
+    allowed: SpecifierSet
+    required_by: str
+    wheel: Wheel | None = None
+    """The only wheel that will do: one named by its URL, or the one that an extra belongs to."""
+    url: str | None = None
 
 
-def resolve(tools: list[Path]) -> dict[str, list[Wheel]]:
+@dataclass(frozen=True)
+class _Candidate:
+    key: Key
+    wheel: Wheel
+    required_by: str
+
+
+def resolve(
+    tools: list[Path], own_packages: Sequence[Wheel] = (), finder: Finder | None = None
+) -> dict[str, list[Wheel]]:
     """Return the wheels to install for each requirement, by its text. Pinned wheels are left out."""
-    requested = {text: path for path in tools for text in _requirements(path)}
-    resolver = _Resolver()
-    while True:
-        try:
-            return {text: resolver.wheels_for(text, str(path)) for text, path in requested.items()}
-        except _RestartResolution:
-            continue
+    provider = _Provider(finder or Finder(), own_packages)
+    requested = {text: provider.parse(text, "", str(path)) for path in tools for text in _requirements(path)}
+    if own_packages:
+        requested[OWN_PACKAGES] = [_Need((own.name, ""), SpecifierSet(), own.origin) for own in own_packages]
+    roots = [need for needs in requested.values() for need in needs]
+    try:
+        result = Resolver(provider, BaseReporter()).resolve(roots, max_rounds=MAX_ROUNDS)
+    except ResolutionImpossible as error:
+        raise provider.explain([cause.requirement for cause in error.causes]) from None
+    except ResolutionTooDeep:
+        raise BuildError("The search for versions that fit together took too long. Pin some.") from None
+
+    for (name, extra), candidate in result.mapping.items():
+        if not extra:
+            provider.warn_of_prerelease(candidate.wheel, result.criteria[name, ""].iter_requirement())
+
+    def wheels_for(needs: list[_Need], seen: set[Key]) -> Iterator[Wheel]:
+        for need in needs:
+            if need.key not in seen:
+                seen.add(need.key)
+                candidate = result.mapping[need.key]
+                yield from wheels_for(provider.get_dependencies(candidate), seen)
+                name, extra = need.key
+                if not extra and name not in provider.pinned:
+                    yield candidate.wheel
+
+    return {text: list(wheels_for(needs, set())) for text, needs in requested.items()}
 
 
 def _requirements(path: Path) -> list[str]:
@@ -73,74 +102,115 @@ def _requirements(path: Path) -> list[str]:
         raise BuildError(str(error)) from None
 
 
-class _RestartResolution(Exception):
-    """A wheel that was already chosen does not fit a later requirement, so the search starts over."""
+class _Provider(AbstractProvider[_Need, _Candidate, Key]):
+    def __init__(self, finder: Finder, own_packages: Sequence[Wheel]) -> None:
+        self._finder = finder
+        self.pinned = {wheel.name: wheel for wheel in map(Wheel.read, pinned_wheels())}
+        self._fixed = self.pinned | {wheel.name: wheel for wheel in own_packages}
 
-
-class _Resolver:
-    """Keeps one version of each package, the newest that satisfies every requirement seen so far."""
-
-    def __init__(self) -> None:
-        self.pinned = {parse_wheel_filename(path.name)[0]: Wheel.read(path) for path in pinned_wheels()}
-        self.chosen = dict(self.pinned)
-        self.ranges: dict[str, SpecifierSet] = {}
-
-    def wheels_for(self, text: str, required_by: str) -> list[Wheel]:
-        found: dict[str, Wheel] = {}
-        seen = set()
-        pending = [(text, "", required_by)]
-        while pending:
-            text, extra, required_by = pending.pop()
-            try:
-                requirement = Requirement(text)
-            except InvalidRequirement:
-                raise BuildError(
-                    f'{required_by} asks for "{text}", which is not like "humanize>=4".'
-                ) from None
-            name = canonicalize_name(requirement.name)
-            marker = requirement.marker
-            if name in PROVIDED_BY_RUNTIME or (
-                marker and not marker.evaluate({**BROWSER_ENVIRONMENT, "extra": extra})
-            ):
-                continue
-            wheel = self._choose(requirement, required_by)
-            if name not in self.pinned:
-                found[name] = wheel
-            for extra in ("", *sorted(requirement.extras)):
-                if (name, extra) not in seen:
-                    seen.add((name, extra))
-                    pending += [(each, extra, f"{name}, for {required_by},") for each in wheel.requires]
-        return list(found.values())
-
-    def _choose(self, requirement: Requirement, required_by: str) -> Wheel:
+    def parse(self, text: str, extra: str, required_by: str) -> list[_Need]:
+        """Return what a requirement asks for in a browser: the package, and each of its extras."""
+        try:
+            requirement = Requirement(text)
+        except InvalidRequirement:
+            raise BuildError(f'{required_by} asks for "{text}", which is not like "humanize>=4".') from None
         name = canonicalize_name(requirement.name)
-        allowed = self.ranges[name] = self.ranges.get(name, SpecifierSet()) & requirement.specifier
-        earlier = self.chosen.get(name)
-        if earlier and allowed.contains(earlier.version, prereleases=True):
-            return earlier
-        if name in self.pinned:
-            raise BuildError(
-                f"{required_by} needs {name}{requirement.specifier}, but the bundle holds "
-                f"{name} {self.pinned[name].version}. Allow that version, or do without the package."
-            )
-        wheel = self.chosen[name] = _download(requirement.url or f"{name}{allowed}", required_by)
-        if not allowed.contains(wheel.version, prereleases=True):
-            raise BuildError(
-                f"{required_by} needs {requirement.url}, but {name}{allowed} is asked for elsewhere."
-            )
-        if earlier:
-            raise _RestartResolution
-        return wheel
+        marker = requirement.marker
+        if name in PROVIDED_BY_BUNDLE or (
+            marker and not marker.evaluate({**BROWSER_ENVIRONMENT, "extra": extra})
+        ):
+            return []
+        url = None if name in self._fixed else requirement.url
+        wheel = self._finder.at_url(url, required_by) if url else None
+        extras = ["", *sorted(requirement.extras)]
+        return [_Need((name, each), requirement.specifier, required_by, wheel, url) for each in extras]
+
+    def identify(self, requirement_or_candidate: _Need | _Candidate) -> Key:
+        return requirement_or_candidate.key
+
+    def get_preference(self, identifier: Key, *args: object, **kwargs: object) -> Key:
+        # An extra goes before the package itself, whose version it decides.
+        name, extra = identifier
+        return "" if extra else name, name
+
+    def find_matches(
+        self,
+        identifier: Key,
+        requirements: Mapping[Key, Iterator[_Need]],
+        incompatibilities: Mapping[Key, Iterator[_Candidate]],
+    ) -> Callable[[], Iterator[_Candidate]]:
+        name, extra = identifier
+        needs = [*requirements[identifier], *(requirements.get((name, ""), ()) if extra else ())]
+        refused = [candidate.wheel for candidate in incompatibilities[identifier]]
+        required_by = needs[0].required_by
+
+        def matches() -> Iterator[_Candidate]:
+            has_wheels = False
+            for wheel in self._wheels(name, needs):
+                has_wheels = True
+                candidate = _Candidate(identifier, wheel, required_by)
+                if wheel not in refused and all(self.is_satisfied_by(need, candidate) for need in needs):
+                    yield candidate
+            # Backtracking would hide a network failure behind old versions of other packages.
+            if not has_wheels and name in self._finder.unreachable:
+                raise self._finder.not_found(name, _combined(needs), required_by)
+
+        return matches
+
+    def is_satisfied_by(self, requirement: _Need, candidate: _Candidate) -> bool:
+        wheel = candidate.wheel
+        if requirement.wheel:
+            return requirement.wheel == wheel
+        is_unversioned = wheel.is_own and wheel.version == UNVERSIONED
+        return is_unversioned or requirement.allowed.contains(wheel.version, prereleases=True)
+
+    def get_dependencies(self, candidate: _Candidate) -> list[_Need]:
+        name, extra = candidate.key
+        required_by = f"{name}, for {candidate.required_by.rstrip(',')},"
+        needs = [need for text in candidate.wheel.requires for need in self.parse(text, extra, required_by)]
+        if extra:
+            needs.append(_Need((name, ""), SpecifierSet(), candidate.required_by, candidate.wheel))
+        return needs
+
+    def explain(self, causes: list[_Need]) -> BuildError:
+        """Return the error for requirements that no choice of versions meets."""
+        for need in causes:
+            name = need.key[0]
+            fixed = self._fixed.get(name)
+            if fixed and not self.is_satisfied_by(need, _Candidate(need.key, fixed, "")):
+                holder = "the bundle" if name in self.pinned else fixed.origin
+                return BuildError(
+                    f"{need.required_by} needs {name}{need.allowed}, but {holder} holds "
+                    f"{name} {fixed.version}. Allow that version, or do without the package."
+                )
+            if not any(self._wheels(name, [need])):
+                return self._finder.not_found(name, need.allowed, need.required_by)
+        for url_need in (need for need in causes if need.url):
+            allowed = _combined(need for need in causes if need.key == url_need.key)
+            if allowed:
+                return BuildError(
+                    f"{url_need.required_by} needs {url_need.url}, "
+                    f"but {url_need.key[0]}{allowed} is asked for elsewhere."
+                )
+        lines = dict.fromkeys(
+            f"\n  {need.required_by} needs {need.url or f'{need.key[0]}{need.allowed}'}" for need in causes
+        )
+        return BuildError(
+            f"No versions for the browser fit all of these. Loosen one of them.{''.join(lines)}"
+        )
+
+    def warn_of_prerelease(self, wheel: Wheel, needs: Iterable[_Need]) -> None:
+        is_asked_for = wheel.name in self._fixed or any(
+            need.url or need.allowed.prereleases for need in needs
+        )
+        if wheel.version.is_prerelease and not is_asked_for:
+            cause = self._finder.unreachable.get(wheel.name, "No stable version for the browser fits.")
+            report_progress(f"Warning: {wheel.name} {wheel.version} is a pre-release. {cause}")
+
+    def _wheels(self, name: str, needs: list[_Need]) -> Iterable[Wheel]:
+        only = self._fixed.get(name) or next((need.wheel for need in needs if need.wheel), None)
+        return [only] if only else self._finder.wheels(name, _combined(needs))
 
 
-def _download(wanted: str, required_by: str) -> Wheel:
-    report_progress(f"Downloading {wanted}")
-    failure = (
-        f"{required_by} needs {wanted}, and pip found no wheel of it for the browser. "
-        f"Check the name and version: it must be pure Python, or built for {PLATFORM}."
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        download_wheels([wanted], Path(folder), failure)
-        for path in Path(folder).glob("*.whl"):
-            return Wheel.read(path)
-    raise BuildError(failure)
+def _combined(needs: Iterable[_Need]) -> SpecifierSet:
+    return SpecifierSet(",".join(str(need.allowed) for need in needs))

@@ -1,7 +1,5 @@
 """Makes a bundle's copy of this package's wheel, for a page with its own Pyodide, and its licence file."""
 
-import base64
-import hashlib
 import io
 import zipfile
 from importlib import metadata
@@ -11,9 +9,9 @@ from pywebmcp.core.version import VERSION
 
 from .bytecode import PACKAGE
 from .cache import read_tree
+from .wheels import pack_wheel
 
 WHEEL_NAME = f"pywebmcp-{VERSION}-py3-none-any.whl"
-WHEEL_INFO = "Wheel-Version: 1.0\nGenerator: pywebmcp\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 NOTICES = Path(__file__).parent / "licences"
 
 # A wheel carries the loader inside the package, and a checkout has it at the top.
@@ -28,20 +26,7 @@ def own_wheel() -> bytes:
     files |= {f"pywebmcp/loader/{name}": content for name, content in read_tree(LOADER).items()}
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
-    files[f"{info}/WHEEL"] = WHEEL_INFO.encode()
-    record = [f"{name},sha256={_hash(content)},{len(content)}\n" for name, content in files.items()]
-    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-
-    wheel = io.BytesIO()
-    with zipfile.ZipFile(wheel, "w") as archive:
-        for name, content in files.items():
-            # A ZipInfo has a fixed date, so the same sources give the same hash.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return wheel.getvalue()
-
-
-def _hash(content: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+    return pack_wheel(files, info)
 
 
 def licences(wheels: dict[str, bytes]) -> bytes:

@@ -13,11 +13,12 @@ from .toolchain import node_modules
 from .wasm import add_wasm
 
 
-def add_interpreter(bundle: Bundle, installer_files: bytecode.Files) -> str:
-    """Return the path of boot.js. `installer_files` are unpacked when a tools file asks for packages."""
+def add_interpreter(bundle: Bundle, extra_files: dict[str, bytecode.Files]) -> str:
+    """Return the path of boot.js. `extra_files` has more files to unpack, by the stage that needs them."""
     pyodide = node_modules() / "pyodide"
     archives = bytecode.archives()
-    archives["installer"].append(installer_files)
+    for stage, files in extra_files.items():
+        archives[stage].append(files)
     # Modules are named .js, which every host serves with a type that browsers accept.
     build = {
         "emscripten": bundle.add(

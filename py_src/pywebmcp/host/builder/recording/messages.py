@@ -61,6 +61,8 @@ class ToolsFile(TypedDict):
     has_requirements: bool
     wheels: list[str]
     """The paths of its wheels in the interpreter's file system."""
+    libraries_text: str
+    """Its source and what its packages say, to search for the optional libraries that it needs."""
     skip: bool
     """An earlier interpreter found that it cannot be recorded."""
 

@@ -1,23 +1,29 @@
 """Runs tools files in Pyodide under Node.js, with a time limit. Starts again without a file that ends it."""
 
+import io
 import json
 import os
 import subprocess
 import tempfile
 import threading
+import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pywebmcp.authoring import sources
+from pywebmcp.tool_host.packages import naming_text
 
 from .. import bytecode
 from ..cache import read_tree, write_tree
-from ..dependencies import Wheel
+from ..dependencies import OWN_PACKAGES
 from ..errors import BuildError
 from ..toolchain import node_modules, program, run
+from ..wheels import Wheel, install_order
 from .messages import Event, Outcome, ToolsFile, not_recorded
 
 HERE = Path(__file__).parent
+SHARED_LIBRARIES = "usr/lib"
+"""Where Pyodide's dynamic linker looks, from the root."""
 TIME_LIMIT_SECONDS = 30
 """For each file. The interpreter's start does not count."""
 UNSETTLED_AWAIT_STATUS = 13
@@ -45,11 +51,14 @@ def run_files(contents: Mapping[Path, bytes], wheels: Mapping[str, list[Wheel]])
 def _describe_file(path: Path, content: bytes, wheels: Mapping[str, list[Wheel]]) -> ToolsFile:
     source = sources.decode(content, str(path))
     requirements = sources.requirements(source, str(path))
+    needed = [wheel for text in [OWN_PACKAGES, *requirements] for wheel in wheels.get(text, ())]
+    texts = [naming_text(io.BytesIO(wheel.content), is_own=wheel.is_own) for wheel in needed]
     return {
         "name": path.name,
         "source": source,
         "has_requirements": bool(requirements),
-        "wheels": [f"/wheels/{wheel.filename}" for text in requirements for wheel in wheels[text]],
+        "wheels": [f"/wheels/{wheel.filename}" for wheel in needed],
+        "libraries_text": " ".join([source, *texts]),
         "skip": False,
     }
 
@@ -64,7 +73,14 @@ def _file_system(wheels: Iterable[Wheel]) -> dict[str, bytes]:
         files |= {
             f"{bytecode.LIBRARY}/{name}".removeprefix("/"): code for name, code in read_tree(folder).items()
         }
-    return files | {f"wheels/{wheel.filename}": wheel.content for wheel in wheels}
+    for archive in install_order(wheels):
+        if isinstance(archive, Wheel):
+            files[f"wheels/{archive.filename}"] = archive.content
+        else:
+            with zipfile.ZipFile(io.BytesIO(archive.content)) as libraries:
+                names = [name for name in libraries.namelist() if not name.endswith("/")]
+                files |= {f"{SHARED_LIBRARIES}/{Path(name).name}": libraries.read(name) for name in names}
+    return files
 
 
 def _run_interpreter(folder: Path, files: list[ToolsFile]) -> dict[int, Outcome]:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..dependencies import Wheel
 from ..toolchain import report_progress
+from ..wheels import Wheel
 from .messages import FileRecord, Outcome
 from .process import run_files
 

@@ -66,7 +66,7 @@ async def main(files_json: str, send_text: Callable[[str], None]) -> None:
 
 async def _run(file: ToolsFile) -> None:
     try:
-        for library in libraries.named_in(file["source"]):
+        for library in libraries.named_in(file["libraries_text"]):
             libraries.install_adapter(library)
         await modules.run_file(file["source"], attempt.url)
     except AuthorError as error:
