@@ -33,7 +33,9 @@ def test_a_folder_gives_its_code_and_data_only(bundle, tmp_path, inside, given):
 def test_own_packages_replace_the_index_and_bring_their_dependencies(index, tmp_path, versions_for):
     for name in ("my_shop", "needed", "extra", "single"):
         make_wheel(index, name, "9.0")
-    dependencies = b'dependencies = ["needed", "mcp"]\noptional-dependencies.more = ["extra; os_name == \'posix\'"]'
+    dependencies = (
+        b'dependencies = ["needed", "mcp"]\noptional-dependencies.more = ["extra; os_name == \'posix\'"]'
+    )
     write_tree(tmp_path, {"p/pyproject.toml": PROJECT + dependencies, "p/my_shop.py": b"", "single.py": b""})
     packages = [tmp_path / "p", tmp_path / "single.py", make_wheel(tmp_path, "built")]
     expected = {"my-shop": "1.2", "needed": "9.0", "extra": "9.0", "single": "0", "built": "1.0"}
@@ -49,7 +51,7 @@ def test_own_packages_replace_the_index_and_bring_their_dependencies(index, tmp_
         ({"a/notes.txt": b""}, "a", "holds no Python package"),
         ({"a.tar.gz": b""}, "a.tar.gz", "is not a folder, a .py file or a wheel"),
         ({"a-1-py3-none-any.whl": b""}, "a-1-py3-none-any.whl", "is not a valid wheel"),
-        ({"my-tools.py": b""}, "my-tools.py", 'cannot import "my-tools"'),
+        ({"my-tools.py": b""}, "my-tools.py", 'cannot import "my-tools.py"'),
         ({"a/__init__.py": b"", "a/fast.so": b""}, "a", r"native code \(a/fast.so\)"),
         ({"json.py": b""}, "json.py", "the standard library already provides"),
         ({"attr/__init__.py": b""}, "attr", "the bundle already provides"),

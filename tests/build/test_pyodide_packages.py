@@ -116,7 +116,9 @@ def doubled():
 """
 
 
-def test_a_worker_runs_mirrored_and_own_packages(numpy_wheel, index, mirror, mirror_url, tmp_path, page, capfd):
+def test_a_worker_runs_mirrored_and_own_packages(
+    numpy_wheel, index, mirror, mirror_url, tmp_path, page, capfd
+):
     shutil.copy(numpy_wheel, mirror)
     make_wheel(mirror, "linked", source="import ctypes\nctypes.CDLL('libabove.so')")
     make_shared_library(mirror, "libabove", needs=["libbelow"])
@@ -126,7 +128,8 @@ def test_a_worker_runs_mirrored_and_own_packages(numpy_wheel, index, mirror, mir
     tools = tmp_path / "tools.py"
     tools.write_text(asking_for("numpy", "linked") + TOOLS)
     (tmp_path / "index.html").write_text(
-        """<script src="/webmcp/webmcp.js" data-webmcp-python="tools.py" data-webmcp-thread="worker"></script>"""
+        """<script src="/webmcp/webmcp.js" data-webmcp-python="tools.py"
+        data-webmcp-thread="worker"></script>"""
     )
     call = """async () => {
         const [tool] = await document.modelContext.getTools();
@@ -134,7 +137,9 @@ def test_a_worker_runs_mirrored_and_own_packages(numpy_wheel, index, mirror, mir
     }"""
     requests = []
     page.context.on("request", lambda request: requests.append(request.url))
-    with demo(tmp_path, "--tools", tools, "--package", tmp_path / "shop", "--pyodide-packages", mirror_url) as url:
+    with demo(
+        tmp_path, "--tools", tools, "--package", tmp_path / "shop", "--pyodide-packages", mirror_url
+    ) as url:
         output = capfd.readouterr().err
         assert "Bundled numpy 2.6.0rc1 from Pyodide's distribution" in output
         assert " MB for them" in output
@@ -144,6 +149,6 @@ def test_a_worker_runs_mirrored_and_own_packages(numpy_wheel, index, mirror, mir
         page.goto(url)
         assert page.evaluate("async () => (await document.modelContext.getTools()).length") == 1
         assert not [each for each in requests if each.endswith(".whl")]
-        assert json.loads(page.evaluate(call)) == [20, 40]
+        assert json.loads(page.evaluate(call))["content"][0]["text"] == "[20,40]"
         page.evaluate("source => WebMCP.runPython(source)", asking_for("Shop>=1", "mcp") + "import shop")
         assert all(each.startswith((url, "blob:")) for each in requests)

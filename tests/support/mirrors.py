@@ -16,7 +16,9 @@ def write_lock(folder, depends=None, abi="2026_0"):
             "depends": (depends or {}).get(name, []),
             "package_type": "package" if path.suffix == ".whl" else "shared_library",
         }
-    (folder / "pyodide-lock.json").write_text(json.dumps({"info": {"abi_version": abi}, "packages": packages}))
+    (folder / "pyodide-lock.json").write_text(
+        json.dumps({"info": {"abi_version": abi}, "packages": packages})
+    )
 
 
 def make_shared_library(folder, name, needs=()):
