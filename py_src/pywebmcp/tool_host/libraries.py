@@ -24,6 +24,13 @@ LIBRARIES = (
     # Code that uses micropip may install a package that depends on one of the other two.
     Library("jsonschema", "jsonschema|referencing|micropip"),
     Library("mcp", _imports("mcp", "mcp_types", "fastmcp"), "pywebmcp.compat"),
+    # pandas reads URLs with urllib.
+    Library(
+        "authoring",
+        r"urllib\.request|from\s+urllib\s+import|" + _imports("requests", "urllib3", "httpx", "pandas"),
+        "pywebmcp.browser.http",
+    ),
+    Library("authoring", "matplotlib|pandas|seaborn", "pywebmcp.browser.plotting"),
 )
 
 
