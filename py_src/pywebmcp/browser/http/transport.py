@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, NamedTuple
 
 # The libraries add these. A browser sets them itself, and User-Agent would cause a CORS preflight.
@@ -50,7 +51,7 @@ def read_body(body: Any) -> bytes:
 
 def send(request: Request) -> Response:
     """Block the thread until the response is complete. This needs no JSPI."""
-    import js
+    js: Any = import_module("js")
 
     # On the page's thread, a blocking request can have neither a time limit nor a binary response.
     in_worker = not hasattr(js, "document")
@@ -89,9 +90,9 @@ def _bytes_of_text(xhr: Any, origin: str) -> bytes:
 
 
 async def send_async(request: Request) -> Response:
-    import js
     from pyodide.ffi import to_js
 
+    js: Any = import_module("js")
     controller = js.AbortController.new()
     chunks: list[bytes] = []
     try:
