@@ -45,6 +45,9 @@ class Launch:
     browser: str | None = None
     headed: bool = False
     profile: Path | None = None
+    attach: str | None = None
+    """The debugging address of a browser to use, instead of starting one."""
+    ignores_https_errors: bool = False
 
 
 def find(browser: str | None) -> str:

@@ -35,8 +35,14 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
         action="store_true",
         help="offer one tool that lists the page's and one that calls them, for clients that list only once",
     )
+    bridge.add_argument(
+        "--navigation",
+        action="store_true",
+        help="also offer open_page, go_back, reload_page and read_page, within the allowed origins",
+    )
     listing = add("list", "show a page's tools, and warn of what clients would refuse", _list)
     listing.add_argument("--json", action="store_true", help="print the result of tools/list")
+    listing.add_argument("--strict", action="store_true", help="exit with status 1 on any warning")
     call = add("call", "call one of a page's tools", _call)
     call.add_argument("tool", metavar="TOOL", help="the tool's name")
     call.add_argument(
@@ -55,7 +61,14 @@ def _add_page_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--browser", metavar="PATH", help="the Chrome or Chromium to use")
     parser.add_argument("--headed", action="store_true", help="show the browser's window")
     parser.add_argument(
-        "--profile", metavar="DIR", type=_argument_type(_profile), help="keep cookies and storage in DIR"
+        "--profile", metavar="DIR", type=_argument_type(_directory), help="keep cookies and storage in DIR"
+    )
+    parser.add_argument(
+        "--attach", metavar="URL", help="use a Chrome that was started for debugging, such as localhost:9222"
+    )
+    parser.add_argument("--ignore-https-errors", action="store_true", help="accept a development certificate")
+    parser.add_argument(
+        "--downloads", metavar="DIR", type=_argument_type(_directory), help="keep the page's downloads in DIR"
     )
     parser.add_argument(
         "--allow-origin",
@@ -87,7 +100,7 @@ def _argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
     return convert
 
 
-def _profile(text: str) -> Path:
+def _directory(text: str) -> Path:
     # An MCP client starts the bridge without a shell, so nothing has expanded ~ yet.
     path = Path(os.path.expanduser(text)).resolve()
     if not text.strip() or (path.exists() and not path.is_dir()):
@@ -112,9 +125,22 @@ def _run(name: str, command: Command, arguments: argparse.Namespace) -> int:
         from pywebmcp.host.bridge.chrome import Launch
         from pywebmcp.host.bridge.tab import Settings
 
-        launch = Launch(arguments.browser, arguments.headed, arguments.profile)
+        launch = Launch(
+            arguments.browser,
+            arguments.headed,
+            arguments.profile,
+            arguments.attach,
+            arguments.ignore_https_errors,
+        )
         origins = frozenset(arguments.allow_origin)
-        settings = Settings(arguments.url, launch, origins, arguments.channel, arguments.timeout)
+        settings = Settings(
+            arguments.url,
+            launch,
+            origins,
+            arguments.channel,
+            arguments.timeout,
+            downloads=arguments.downloads,
+        )
         log_to_stderr(include_errors=command is _bridge)
         return asyncio.run(command(arguments, settings))
     except (PageError, RequestFailed) as error:
@@ -127,14 +153,14 @@ async def _bridge(arguments: argparse.Namespace, settings: "Settings") -> int:
 
     # Reading stdin cannot be interrupted, so Ctrl-C kills the process. Playwright then closes the browser.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    await serve(settings, fixed_tools=arguments.fixed_tools)
+    await serve(settings, fixed_tools=arguments.fixed_tools, navigation=arguments.navigation)
     return 0
 
 
 async def _list(arguments: argparse.Namespace, settings: "Settings") -> int:
     from pywebmcp.host.bridge.shell import list_tools
 
-    return await list_tools(settings, as_json=arguments.json)
+    return await list_tools(settings, as_json=arguments.json, strict=arguments.strict)
 
 
 async def _call(arguments: argparse.Namespace, settings: "Settings") -> int:

@@ -9,7 +9,7 @@ from playwright.async_api import Error as PlaywrightError
 log = logging.getLogger("pywebmcp")
 
 
-def forward_diagnostics(page: Page, *, headed: bool) -> None:
+def forward_diagnostics(page: Page, *, headed: bool, shows_output: bool) -> None:
     last_warning = ""
 
     def on_console(message: ConsoleMessage) -> None:

@@ -36,7 +36,7 @@ _LISTS = {
 }
 
 
-async def serve(settings: Settings, *, fixed_tools: bool) -> None:
+async def serve(settings: Settings, *, fixed_tools: bool, navigation: bool) -> None:
     """Serves until stdin closes. The handshake does not wait for the browser."""
     relay = Relay(announces_tools=not fixed_tools)
     async with stdio_server() as (reader, writer), open_tab(settings, relay) as tab:

@@ -23,7 +23,7 @@ from pywebmcp.host.client import Json
 log = logging.getLogger("pywebmcp")
 
 
-async def list_tools(settings: Settings, *, as_json: bool) -> int:
+async def list_tools(settings: Settings, *, as_json: bool, strict: bool) -> int:
     script = files(__package__).joinpath("registration_errors.js").read_text(encoding="utf-8")
     async with open_tab(replace(settings, init_script=script), Agent()) as tab:
         tools = await PageTools(tab).list()

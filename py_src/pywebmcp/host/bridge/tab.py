@@ -5,21 +5,23 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import (
-    BrowserContext,
     Page,
     Playwright,
     Response,
     async_playwright,
 )
-from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from pywebmcp.host import client
 from pywebmcp.host.bridge import addresses, chrome
+from pywebmcp.host.bridge.browser import Browser
 from pywebmcp.host.bridge.document import Agent, Document
 from pywebmcp.host.bridge.page_diagnostics import forward_diagnostics
+from pywebmcp.host.bridge.side_effects import SideEffects
 from pywebmcp.host.client import Json, PageError, RequestFailed, RequestInterrupted
 from pywebmcp.mcp.jsonrpc import METHOD_NOT_FOUND
 
@@ -42,6 +44,10 @@ class Settings:
     timeout: float = 30
     init_script: str | None = None
     """JavaScript that runs before each document's own scripts."""
+    downloads: Path | None = None
+    """The folder that keeps the page's downloads."""
+    shows_output: bool = False
+    """Whether what the page prints and logs goes to stderr."""
 
 
 class NothingAvailable(PageError):
@@ -54,12 +60,12 @@ class Tab:
         """The address that the tab shows."""
         self.status = 200
         """The HTTP status of that address."""
-        self._playwright = playwright
         self._settings = settings
         self._agent = agent
         self._origins = addresses.own_origins(settings.url) | settings.allowed_origins
         self._requests = client.RequestFactory()
-        self._browser: BrowserContext | None = None
+        self._browser = Browser(playwright, settings.launch, settings.timeout)
+        self.side_effects = SideEffects(agent, downloads=settings.downloads, headed=settings.launch.headed)
         self._page: Page | None = None
         self._gone_cause: str | None = None
         """Why the page is gone: `_CRASHED` or `_CLOSED`."""
@@ -75,10 +81,7 @@ class Tab:
     async def close(self) -> None:
         self._follow_task.cancel()
         await asyncio.wait([self._follow_task])
-        if self._browser:
-            # An orderly close writes the profile's cookies to disk.
-            with suppress(PlaywrightError):
-                await self._browser.close()
+        await self._browser.close()
 
     async def document(self) -> Document:
         """The current document, once it is ready for requests. Raises `PageError` if there is none."""
@@ -175,24 +178,15 @@ class Tab:
         return page
 
     async def _blank_page(self) -> Page:
-        unused: list[Page] = []
-        if self._browser is None:
-            self._browser = await chrome.start(self._playwright, self._settings.launch)
-            self._browser.on("close", lambda _: setattr(self, "_browser", None))
-            unused = self._browser.pages
-        timeout = self._settings.timeout
+        previous, self._page = self._page, None
         try:
-            # Playwright never returns if a tab crashes while it is being created.
-            async with asyncio.timeout(timeout):
-                page = unused[0] if unused else await self._browser.new_page()
-                previous, self._page, self._gone_cause = self._page, page, None
-                if previous:
-                    await previous.close()
-                self._watch(page)
-                if self._settings.init_script:
-                    await page.add_init_script(self._settings.init_script)
+            page = await self._browser.new_tab(replacing=previous)
         except TimeoutError:
-            raise _tab_gone_error(f"The browser opened no tab in {timeout:g} s") from None
+            raise _tab_gone_error(f"The browser opened no tab in {self._settings.timeout:g} s") from None
+        self._page, self._gone_cause = page, None
+        self._watch(page)
+        if self._settings.init_script:
+            await page.add_init_script(self._settings.init_script)
         return page
 
     def _watch(self, page: Page) -> None:
@@ -209,7 +203,10 @@ class Tab:
         page.on("close", lambda _: on_gone(_CLOSED))
         page.on("framenavigated", lambda _: self._navigated.set())
         page.on("response", on_response)
-        forward_diagnostics(page, headed=self._settings.launch.headed)
+        self.side_effects.watch(page)
+        forward_diagnostics(
+            page, headed=self._settings.launch.headed, shows_output=self._settings.shows_output
+        )
 
     async def _serve_document(self, page: Page) -> PlaywrightError | None:
         """Serves the current document until it unloads. Returns Playwright's error if the tab survives."""
