@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from pywebmcp.host.builder.assemble import assemble
+from support.chromium import LOW_CPU_FLAGS
 from support.site import ROOT, Site
 from support.visit import Visit
 
@@ -15,21 +16,6 @@ SETUPS = runpy.run_path(str(ROOT / "playwright.config.py"))["SETUPS"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-# Chromium reads only the last --disable-features, so ours repeats the features that Playwright disables.
-DISABLED_BY_PLAYWRIGHT = (
-    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades,"
-    "HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect,LensOverlay,MediaRouter,"
-    "OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
-)
-# A test's page is open for seconds, so optimising its wasm or preloading the toolbar only wastes CPU time.
-LOW_CPU_FLAGS = [
-    "--js-flags=--liftoff-only",
-    "--disable-gpu",
-    "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
-    f"WebUIReloadButton,PreloadTopChromeWebUI,Translate,{DISABLED_BY_PLAYWRIGHT}",
-]
 
 
 def launch_options(name):

@@ -13,12 +13,13 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters, stdio_client
 from mcp.shared.subscriptions import event_to_notification
 
+from .chromium import low_cpu_program
 from .commands import PYWEBMCP
 from .site import ROOT
 
 COMMAND = str(PYWEBMCP)
 _CHROMIUM = runpy.run_path(str(ROOT / "playwright.config.py"))["CHROMIUM"]
-BROWSER = ["--browser", _CHROMIUM] if _CHROMIUM else []
+BROWSER = ["--browser", low_cpu_program(_CHROMIUM)] if _CHROMIUM else []
 TOOLS_CHANGED = "notifications/tools/list_changed"
 
 HELPERS = """
