@@ -25,6 +25,7 @@ IMPORT_ORDER = f"{PACKAGE_PREFIX}browser/import_order.json"
 AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/", f"{PACKAGE_PREFIX}page.")
 SERVER_PREFIXES = tuple(f"{PACKAGE_PREFIX}{folder}/" for folder in ("server", "mcp", "browser/forms"))
 MCP_PREFIXES = (f"{PACKAGE_PREFIX}compat/",)
+HTTP_PREFIXES = (f"{PACKAGE_PREFIX}browser/http/",)
 JSONSCHEMA_PREFIXES = ("site-packages/jsonschema", "site-packages/referencing")
 # Only third-party packages import pydantic.v1, so it is downloaded with the installer.
 INSTALLER_PREFIXES = ("site-packages/micropip", "site-packages/pydantic/v1/")
@@ -65,6 +66,7 @@ def archives() -> dict[str, list[Files]]:
     authoring = _pop_matching(package, lambda name: name.startswith(AUTHORING_PREFIXES))
     optional = {stage: [read_tree(folder)] for stage, folder in compile_optional().items()}
     optional["mcp"].append(_pop_matching(package, lambda name: name.startswith(MCP_PREFIXES)))
+    optional["http"] = [_pop_matching(package, lambda name: name.startswith(HTTP_PREFIXES))]
     return optional | {
         "start": [start, package],
         "server": [server],
@@ -130,7 +132,7 @@ def _compile_runtime(library: Path) -> Path:
     modules = [
         name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name in sources
-        if not name.startswith(AUTHORING_PREFIXES + MCP_PREFIXES)
+        if not name.startswith(AUTHORING_PREFIXES + MCP_PREFIXES + HTTP_PREFIXES)
     ]
 
     def make(folder: Path) -> None:
