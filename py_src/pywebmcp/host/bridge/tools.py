@@ -8,6 +8,8 @@ from pywebmcp.host.bridge.tab import NothingAvailable, Tab
 from pywebmcp.host.client import Json, RequestFailed
 from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
 
+Notes = list[str]
+
 
 @dataclass(frozen=True)
 class PageTools:
@@ -21,7 +23,16 @@ class PageTools:
         return tools
 
     async def call(self, params: Json, progress: Progress | None = None) -> Json:
-        """Calls a tool by its name or its alias, once."""
+        """Calls a tool by its name or its alias, once. The bridge's notes follow the page's content."""
+        return with_notes(*await self.call_with_notes(params, progress))
+
+    async def call_with_notes(self, params: Json, progress: Progress | None = None) -> tuple[Json, Notes]:
+        """Like `call`, but returns the page's result and the bridge's notes apart."""
+        result = await self._request(params, progress)
+        reports = await self.tab.side_effects.take_reports()
+        return result, ["\n".join(reports)] if reports else []
+
+    async def _request(self, params: Json, progress: Progress | None) -> Json:
         name = params["name"]
         # Listing resolves the alias. It also waits out a navigation, since unlike a call it can be retried.
         document, tools = await self.tab.list_entries(
@@ -49,6 +60,14 @@ class PageTools:
             f"{self.tab.url} has no tools. Check that it loads webmcp.js and registers some. "
             "If they need a signed-in user, sign in with --headed and --profile."
         )
+
+
+def with_notes(result: Json, notes: Notes) -> Json:
+    """The result with a text block for each note at its end."""
+    content = result.get("content", [])
+    if not notes or not isinstance(content, list):
+        return result
+    return {**result, "content": [*content, *({"type": "text", "text": note} for note in notes)]}
 
 
 def _resolve_name(name: str, tools: list[Json]) -> str | None:
