@@ -17,6 +17,13 @@
     });
   };
 
+  window.agentRoundTrip = async () => {
+    const echo = await findEcho();
+    const call = () => executeTool(echo, { f0: "hello" });
+    await meanTime(50, call);
+    return meanTime(100, call);
+  };
+
   window.callAsAgent = async () => {
     const result = await executeTool(await findEcho(), { f0: "hello" });
     if (!result.includes("hello")) throw Error(`Got ${result}, not hello`);

@@ -1,0 +1,51 @@
+"""The browser's own agent calls a Python tool, for each value of `data-webmcp-thread`."""
+
+from harness import PAGES, TAGS, WARM_UP_VISITS, Bench, new_samples
+from report import Row
+
+TITLE = "The browser's agent and a Python tool, files cached"
+THREADS = ("page", "worker", "shared")
+SCRIPTS = ["browser-agent.js", "first-result.js"]
+
+
+def add_page(bench: Bench, runtime: str, number: int) -> str:
+    """Each number has its own tools file, and so its own shared worker."""
+    tag = TAGS["theirs"]
+    if runtime in THREADS:
+        bench.serve(f"/{number}/tools.py", (PAGES / "tools.py").read_bytes())
+        tag = TAGS["python"].replace('"/tools.py"', f'"/{number}/tools.py" data-webmcp-thread="{runtime}"')
+    return bench.add_page(tag, SCRIPTS, "firstResult(callAsAgent)")
+
+
+def run(bench: Bench) -> list[Row]:
+    samples, warm_up = new_samples(), new_samples()
+    for number in range(WARM_UP_VISITS + bench.rounds):
+        for runtime in (*THREADS, "theirs"):
+            found = (warm_up if number < WARM_UP_VISITS else samples)[runtime]
+            url = add_page(bench, runtime, number)
+            with bench.visit(url, "native") as page:
+                outcome = page.evaluate("outcome")
+                found["time"].append(outcome["time"])
+                found["stall"].append(outcome["stall"])
+                found["round trip"].append(page.evaluate("agentRoundTrip()"))
+                if runtime in THREADS:
+                    found["memory"].append(page.evaluate("WebMCP.callPython('wasm_memory')"))
+                if runtime in ("shared", "theirs"):
+                    page.goto(f"{url}?second")
+                    found["second"].append(page.evaluate("outcome")["time"])
+
+    def rows(label: str, measure: str, unit: str, targets: dict[str, float]) -> list[Row]:
+        theirs = samples["theirs"][measure]
+        return [
+            Row(f"{label}, `{thread}`", unit, samples[thread][measure], theirs, targets.get(thread))
+            for thread in THREADS
+        ]
+
+    second_page = samples["shared"]["second"], samples["theirs"]["second"]
+    return [
+        *rows("Navigation to first result", "time", "ms", {"page": 6}),
+        Row("The same on the second page, `shared`", "ms", *second_page, max_ratio=1),
+        *rows("Longest stall until then", "stall", "ms", {"page": 2, "worker": 1, "shared": 1}),
+        *rows("Round trip", "round trip", "ms", {}),
+        *rows("Wasm memory", "memory", "MB", {}),
+    ]
