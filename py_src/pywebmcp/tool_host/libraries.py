@@ -25,7 +25,8 @@ LIBRARIES = (
     Library("jsonschema", "jsonschema|referencing|micropip"),
     Library("mcp", _imports("mcp", "mcp_types", "fastmcp"), "pywebmcp.compat"),
     # pandas reads URLs with urllib.
-    Library("http",
+    Library(
+        "http",
         r"urllib\.request|from\s+urllib\s+import|" + _imports("requests", "urllib3", "httpx", "pandas"),
         "pywebmcp.browser.http",
     ),
