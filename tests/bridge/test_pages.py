@@ -4,7 +4,6 @@ import signal
 import threading
 
 import mcp_types as types
-import psutil
 import pytest
 
 from support.bridge import NAVIGATION_TOOLS, TOOLS_CHANGED, bridge_to, html, mcp_b, page_script
@@ -137,8 +136,8 @@ def test_a_crash_answers_the_running_call_and_the_page_is_opened_again(bridge, s
     visit(bridge, site, f'tool("crash", () => new Promise(() => {report}));')
     call = bridge.portal.start_task_soon(bridge.client.call_tool, "crash")
     running.get()
-    # This kills the spare renderer too. Until the browser has reaped it, the next tab could be given to it.
-    psutil.wait_procs(bridge.signal("--type=renderer", signal.SIGKILL))
+    # This kills idle renderers too. Until the browser has noticed, it can give one of them to the next tab.
+    bridge.signal("--type=renderer", signal.SIGKILL)
     assert call.result().is_error
     assert "The tab crashed before it answered" in call.result().content[0].text
     assert bridge.call("echo", text="again") == "again"

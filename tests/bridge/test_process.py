@@ -68,12 +68,13 @@ def test_a_page_or_a_browser_that_freezes_gives_an_answer_and_is_tried_again(sit
     with bridge_to(url, "--timeout", "8") as bridge:
         assert "The page has been frozen for 8 s" in bridge.failure("hello")
         site.add("/frozen", html('tool("hello", () => "hi");'))
-        bridge.signal("--remote-debugging-pipe", signal.SIGSTOP)
+        stopped = bridge.signal("--remote-debugging-pipe", signal.SIGSTOP)
         try:
-            assert "The browser opened no tab in 8 s" in bridge.failure("hello")
+            assert bridge.call("hello") == "hi"
         finally:
-            bridge.signal("--remote-debugging-pipe", signal.SIGCONT)
-        assert bridge.call("hello") == "hi"
+            for process in filter(is_running, stopped):
+                process.resume()
+        assert "The browser opened no tab, so it is started again" in bridge.stderr
 
 
 def test_fixed_tools_list_and_call_the_tools_of_every_page(site):

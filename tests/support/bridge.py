@@ -107,6 +107,10 @@ class Bridge:
         assert not result.is_error, result.content
         return result.content[0].text
 
+    def texts(self, name, /, **arguments):
+        """The text of each block of a call's result."""
+        return [block.text for block in self.call_tool(name, arguments).content]
+
     def failure(self, name, /, **arguments):
         """The text of a call that fails."""
         result = self.call_tool(name, arguments)
@@ -154,7 +158,8 @@ def bridge_to(url, *options, mode="legacy", **client_options):
             if isinstance(message, types.Notification):
                 bridge.notifications.put(message)
 
-        server = StdioServerParameters(command=COMMAND, args=["bridge", url, *BROWSER, *options])
+        browser = [] if "--attach" in options else BROWSER
+        server = StdioServerParameters(command=COMMAND, args=["bridge", url, *browser, *options])
         bridge.client = Client(
             stdio_client(server, errors), mode=mode, message_handler=on_message, **client_options
         )

@@ -7,9 +7,11 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
 
 from pywebmcp.host.bridge import addresses
 from pywebmcp.host.bridge.terminal import escape_controls, log_to_stderr
@@ -21,11 +23,17 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Command = Callable[[argparse.Namespace, "Settings"], Coroutine[Any, Any, int]]
 
+_NOT_WITH_ATTACH = {
+    "browser": "that browser is already running",
+    "profile": "that browser has its own profile",
+    "downloads": "that browser's own settings say where downloads go",
+}
+
 
 def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     def add(name: str, summary: str, command: Command) -> argparse.ArgumentParser:
         parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        parser.set_defaults(run=lambda arguments: _run(name, command, arguments))
+        parser.set_defaults(run=lambda arguments: _run(name, command, _checked(parser, arguments)))
         _add_page_options(parser)
         return parser
 
@@ -59,12 +67,17 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
 def _add_page_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL", type=_argument_type(addresses.page_url), help="the page")
     parser.add_argument("--browser", metavar="PATH", help="the Chrome or Chromium to use")
-    parser.add_argument("--headed", action="store_true", help="show the browser's window")
+    parser.add_argument(
+        "--headed", action="store_true", help="show the browser's window, and leave its dialogs to you"
+    )
     parser.add_argument(
         "--profile", metavar="DIR", type=_argument_type(_directory), help="keep cookies and storage in DIR"
     )
     parser.add_argument(
-        "--attach", metavar="URL", help="use a Chrome that was started for debugging, such as localhost:9222"
+        "--attach",
+        metavar="URL",
+        type=_argument_type(_debugging_url),
+        help="use a Chrome that was started for debugging, such as localhost:9222",
     )
     parser.add_argument("--ignore-https-errors", action="store_true", help="accept a development certificate")
     parser.add_argument(
@@ -88,6 +101,13 @@ def _add_page_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _checked(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> argparse.Namespace:
+    for option, reason in _NOT_WITH_ATTACH.items():
+        if arguments.attach and getattr(arguments, option):
+            parser.error(f"--{option} does not go with --attach: {reason}. Leave one of them out.")
+    return arguments
+
+
 def _argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
     """Wraps a parser so that argparse shows the message of its `ValueError`, which it otherwise hides."""
 
@@ -108,6 +128,23 @@ def _directory(text: str) -> Path:
     return path
 
 
+def _debugging_url(text: str) -> str:
+    """A browser's WebSocket URL, or the HTTP origin that tells it."""
+    address = text.strip()
+    address = f"127.0.0.1:{address}" if address.isdecimal() else address
+    with suppress(ValueError):
+        parts = urlsplit(address if "://" in address else f"http://{address}")
+        if parts.hostname and parts.port != 0 and (parts.port or "://" in address):
+            if parts.scheme in ("http", "https"):
+                return f"{parts.scheme}://{parts.netloc}"
+            if parts.scheme in ("ws", "wss") and not parts.path.startswith("/devtools/page/"):
+                return parts.geturl()
+    raise ValueError(
+        f"{text!r} is not a browser's debugging address. Write it as 9222, localhost:9222 or "
+        "ws://localhost:9222/devtools/browser/ID."
+    )
+
+
 def _seconds(text: str) -> float:
     try:
         seconds = float(text.strip().removesuffix("s"))
@@ -120,7 +157,8 @@ def _seconds(text: str) -> float:
 
 def _run(name: str, command: Command, arguments: argparse.Namespace) -> int:
     try:
-        if not (find_spec("playwright") and find_spec("mcp_types")):
+        needed = ["playwright", "mcp_types", *(["websockets"] if arguments.attach else [])]
+        if not all(map(find_spec, needed)):
             raise PageError(f'`{name}` needs the bridge extra. In a clone, run: pip install ".[bridge]"')
         from pywebmcp.host.bridge.chrome import Launch
         from pywebmcp.host.bridge.tab import Settings

@@ -1,15 +1,30 @@
-"""Logs a page's warnings, uncaught errors and dialogs, which nobody sees in a headless browser."""
+"""Logs a page's warnings, uncaught errors and output, which nobody sees in a headless browser."""
 
+import json
 import logging
-from contextlib import suppress
+import sys
 
-from playwright.async_api import ConsoleMessage, Dialog, Page
+from playwright.async_api import ConsoleMessage, Page
 from playwright.async_api import Error as PlaywrightError
+
+from pywebmcp.host.bridge.document import Agent
+from pywebmcp.host.bridge.terminal import escape_controls
+from pywebmcp.host.client import Json
 
 log = logging.getLogger("pywebmcp")
 
 
-def forward_diagnostics(page: Page, *, headed: bool, shows_output: bool) -> None:
+class LogPrinter(Agent):
+    """An agent that writes the page's MCP log messages to stderr."""
+
+    async def handle_notification(self, method: str, params: Json) -> None:
+        if method == "notifications/message":
+            data = params.get("data")
+            source = " ".join(str(params[key]) for key in ("level", "logger") if params.get(key))
+            _show(f"[{source}] {data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)}")
+
+
+def forward_diagnostics(page: Page, *, shows_output: bool) -> None:
     last_warning = ""
 
     def on_console(message: ConsoleMessage) -> None:
@@ -17,6 +32,9 @@ def forward_diagnostics(page: Page, *, headed: bool, shows_output: bool) -> None
         if message.type in ("warning", "error") and message.text.startswith("pywebmcp:"):
             last_warning = message.text.removeprefix("pywebmcp:").strip()
             log.warning("%s", last_warning)
+        # The browser's own messages, as for a failed request, have no arguments.
+        elif shows_output and message.args and not message.text.startswith("pywebmcp:"):
+            _show(message.text)
 
     def on_error(error: PlaywrightError) -> None:
         # A registration error that the page does not catch arrives twice: as a warning, then here. The two
@@ -24,16 +42,9 @@ def forward_diagnostics(page: Page, *, headed: bool, shows_output: bool) -> None
         if not (error.message and last_warning.endswith(error.message)):
             log.warning("The page threw %s", ": ".join(filter(None, [error.name, error.message])))
 
-    async def on_dialog(dialog: Dialog) -> None:
-        if headed:
-            return  # The user answers it. Without a listener, Playwright would dismiss it.
-        with suppress(PlaywrightError):
-            if dialog.type == "beforeunload":
-                await dialog.accept()
-            else:
-                log.warning("Dismissed the page's dialog %r. To answer it, use --headed.", dialog.message)
-                await dialog.dismiss()
-
     page.on("console", on_console)
     page.on("pageerror", on_error)
-    page.on("dialog", on_dialog)
+
+
+def _show(output: str) -> None:
+    print(escape_controls(output), file=sys.stderr, flush=True)

@@ -65,7 +65,7 @@ class Tab:
         self._origins = addresses.own_origins(settings.url) | settings.allowed_origins
         self._requests = client.RequestFactory()
         self._browser = Browser(playwright, settings.launch, settings.timeout)
-        self.side_effects = SideEffects(agent, downloads=settings.downloads, headed=settings.launch.headed)
+        self.side_effects = SideEffects(agent, settings.launch, self._origins, settings.downloads)
         self._page: Page | None = None
         self._gone_cause: str | None = None
         """Why the page is gone: `_CRASHED` or `_CLOSED`."""
@@ -81,6 +81,7 @@ class Tab:
     async def close(self) -> None:
         self._follow_task.cancel()
         await asyncio.wait([self._follow_task])
+        await self.side_effects.finish_downloads(self._settings.timeout)
         await self._browser.close()
 
     async def document(self) -> Document:
@@ -173,7 +174,7 @@ class Tab:
                 raise _tab_gone_error(_CRASHED) from None
             cause = chrome.reason(error).partition(" at ")[0]
             raise PageError(
-                f"{url} cannot be reached ({cause}). Check the address, and that its server is running."
+                f"{url} cannot be reached ({cause}). {chrome.unreachable_advice(cause)}"
             ) from None
         return page
 
@@ -204,9 +205,7 @@ class Tab:
         page.on("framenavigated", lambda _: self._navigated.set())
         page.on("response", on_response)
         self.side_effects.watch(page)
-        forward_diagnostics(
-            page, headed=self._settings.launch.headed, shows_output=self._settings.shows_output
-        )
+        forward_diagnostics(page, shows_output=self._settings.shows_output)
 
     async def _serve_document(self, page: Page) -> PlaywrightError | None:
         """Serves the current document until it unloads. Returns Playwright's error if the tab survives."""
