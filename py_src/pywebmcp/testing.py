@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pywebmcp.host.client import PageError, RequestFailed
 from pywebmcp.host.fake_page import FakePage
+from pywebmcp.host.navigation import Navigation
 
 if TYPE_CHECKING:
     from pywebmcp.host.testing import ToolFailed, ToolResult, WebMCP
@@ -16,4 +17,4 @@ else:
         return getattr(import_module("pywebmcp.host.testing"), name)
 
 
-__all__ = ["FakePage", "PageError", "RequestFailed", "ToolFailed", "ToolResult", "WebMCP"]
+__all__ = ["FakePage", "Navigation", "PageError", "RequestFailed", "ToolFailed", "ToolResult", "WebMCP"]

@@ -68,3 +68,9 @@ def test_a_tool_that_is_unregistered_after_the_listing_is_unknown(app):
     app.run("owner.abort()")
     with pytest.raises(RequestFailed, match="Unknown tool: t"):
         WebMCP(app.page).call("t")
+
+
+@pytest.mark.parametrize("app", ["w3c polyfill"], indirect=True)
+def test_an_output_schema_is_passed_on(app):
+    app.run("await document.modelContext.registerTool({ ...tool('t'), outputSchema: { type: 'object' } })")
+    assert WebMCP(app.page).tools()["t"]["outputSchema"] == {"type": "object"}

@@ -10,6 +10,9 @@
   const nativeCalls = new Map();
   const waiters = [];
   let hasTabServer = false;
+  let hasFiredBeforeUnload = false;
+  // Tools often answer first and navigate from a timer. This covers one of 50 ms.
+  const LATE_NAVIGATION_MS = 50;
 
   const channel = () =>
     configuredChannel ??
@@ -25,7 +28,14 @@
   }
 
   function deliver(message) {
-    inbox.push(JSON.stringify(message));
+    try {
+      inbox.push(JSON.stringify(message));
+    } catch (cause) {
+      // `postMessage` carries values that JSON does not, such as a BigInt or a cycle.
+      if (message.method) return;
+      const error = { code: errorCodes.internalError, message: `The page's answer is not JSON: ${cause}` };
+      inbox.push(JSON.stringify({ jsonrpc: "2.0", id: String(message.id), error }));
+    }
     wakeWaiters();
   }
 
@@ -46,26 +56,34 @@
     }
   });
 
+  window.addEventListener("beforeunload", () => {
+    hasFiredBeforeUnload = true;
+  });
+
+  const isStarting = () => window.__mcpBridge?.server?.state === "starting";
+
   /**
-   * Waits until `isDone()`, for at most `ms`. The time that Python takes to start does not count.
+   * Waits until `isDone()`, for at most `ms`. Returns whether the time ran out while Python was starting.
    * @param {() => boolean} isDone
    * @param {number | null} ms null for no limit
    */
   async function waitUntil(isDone, ms) {
+    const wasStarting = isStarting();
     let hasTimedOut = false;
-    let timer;
-    const startTimer = () => {
-      const wasStarting = window.__mcpBridge?.server?.state === "starting";
-      timer = setTimeout(() => {
-        if (wasStarting || window.__mcpBridge?.server?.state === "starting") return startTimer();
-        hasTimedOut = true;
-        wakeWaiters();
-      }, ms);
+    const onTimeout = () => {
+      hasTimedOut = true;
+      wakeWaiters();
     };
-    if (ms !== null) startTimer();
+    const timer = ms === null ? undefined : setTimeout(onTimeout, ms);
     while (!isDone() && !hasTimedOut) await new Promise((resolve) => waiters.push(resolve));
     clearTimeout(timer);
+    return !isDone() && (wasStarting || isStarting());
   }
+
+  /** Prefers `postTask`, which a test's fake clock does not stop. */
+  const sleep = (ms) =>
+    window.scheduler?.postTask?.(() => {}, { delay: ms }) ??
+    new Promise((resolve) => setTimeout(resolve, ms));
 
   /**
    * The browser's tools by name. Frames may repeat a name, and then the top window's tool wins.
@@ -120,6 +138,7 @@
           title: tool.title || undefined,
           description: tool.description,
           inputSchema: tool.inputSchema ?? { type: "object", properties: {} },
+          outputSchema: tool.outputSchema ?? undefined,
           annotations: tool.annotations ?? undefined,
         })),
       },
@@ -184,15 +203,22 @@
         );
 
   return {
-    /** Finds the server: "tab", "native", "unresponsive" (a runtime that does not answer) or "absent". */
-    async connect(ms) {
+    /**
+     * Finds the server: "tab", "native", "starting" (ask again), "unresponsive" (a runtime that does not
+     * answer) or "absent". A runtime has `ms` to answer, and a page with no API has `absentMs` to load one.
+     */
+    async connect(ms, absentMs) {
       if (hasTabServer) return "tab";
       post("mcp-check-ready");
       // Messages arrive in order, so a server that is listening has answered after two round trips.
       await messageRoundTrip();
       await messageRoundTrip();
       const hasNative = () => typeof document.modelContext?.getTools === "function";
-      if (expectsTabServer() || !hasNative()) await waitUntil(() => hasTabServer, ms);
+      const hadRuntime = expectsTabServer();
+      if (hadRuntime || !hasNative()) {
+        if (await waitUntil(() => hasTabServer, hadRuntime ? ms : absentMs)) return "starting";
+        if (!hadRuntime && !hasTabServer && expectsTabServer() && absentMs < ms) return this.connect(ms, ms);
+      }
       if (hasTabServer) return "tab";
       if (expectsTabServer()) return "unresponsive";
       if (!hasNative()) return "absent";
@@ -202,8 +228,19 @@
 
     send(text) {
       const message = JSON.parse(text);
+      if (message.method === "tools/call") hasFiredBeforeUnload = false;
       if (hasTabServer && !nativeCalls.has(message.params?.requestId)) post(message);
       else serveNative(message);
+    },
+
+    isStarting,
+
+    /** Whether the page has begun to leave since the last call was sent, or does so in a moment. */
+    async isLeaving() {
+      if (!hasFiredBeforeUnload) await sleep(LATE_NAVIGATION_MS);
+      // A form that the timer submitted navigates in a task of its own.
+      if (!hasFiredBeforeUnload) await sleep(5);
+      return hasFiredBeforeUnload;
     },
 
     /** Removes and returns the received messages, oldest first. */
@@ -211,7 +248,7 @@
 
     /** Like `drain`, but first waits for a message: for at most `ms`, or without limit if that is null. */
     async receive(ms) {
-      await waitUntil(() => inbox.length > 0, ms);
+      if (await waitUntil(() => inbox.length > 0, ms)) notify("pywebmcp/starting");
       return inbox.splice(0);
     },
   };

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import secrets
 from importlib.resources import files
 from typing import Any
@@ -9,20 +10,28 @@ from typing import Any
 from pywebmcp.core.call import Json as Json
 from pywebmcp.core.results import text_result
 from pywebmcp.core.version import VERSION
+from pywebmcp.host import page_json
 from pywebmcp.mcp import jsonrpc
 from pywebmcp.mcp.hints import translate_consequential_hint
 
 SCRIPT = files(__package__).joinpath("client.js").read_text(encoding="utf-8")
-CONNECT = "(client, ms) => client.connect(ms)"
+CONNECT = "(client, [ms, absentMs]) => client.connect(ms, absentMs)"
 SEND = "(client, text) => client.send(text)"
 RECEIVE = "(client, ms) => client.receive(ms)"
 DRAIN = "client => client.drain()"
+IS_STARTING = "client => client.isStarting()"
+IS_LEAVING = "client => client.isLeaving()"
 # One evaluation, so that we are already waiting when a tool responds and then navigates.
 SEND_AND_RECEIVE = "(client, [text, ms]) => (client.send(text), client.receive(ms))"
 
 # The in-page client's own notifications, sent when the tab server starts and stops.
 READY = "pywebmcp/ready"
 STOPPED = "pywebmcp/stopped"
+# Sent in place of nothing, when a wait runs out while Python is starting.
+STARTING = "pywebmcp/starting"
+
+# How much longer than the timeout Python may take to start.
+EXTRA_START_SECONDS = 60
 
 # The newest revision that every runtime supports.
 REVISION = "2025-11-25"
@@ -41,6 +50,10 @@ class PageError(Exception):
 
 class RequestInterrupted(PageError):
     """A request was sent, and the document or its server went away before it responded."""
+
+
+class NoApi(PageError):
+    """The document has no WebMCP API."""
 
 
 class RequestFailed(jsonrpc.ProtocolError):
@@ -85,6 +98,21 @@ def encode(message: Json) -> str:
     return json.dumps(message, allow_nan=False)
 
 
+def decode_messages(texts: Any) -> list[Json]:
+    """The messages that the in-page client returned. A reply that cannot be read becomes an error reply."""
+    messages = []
+    for text in texts if isinstance(texts, list) else []:
+        try:
+            message = page_json.decode(text)
+        except ValueError as cause:
+            request_id = re.search(r'"id":"(pywebmcp-[0-9a-f]+-\d+)"', str(text))
+            error = {"code": jsonrpc.INTERNAL_ERROR, "message": f"The page's answer is refused: {cause}."}
+            message = request_id and {"jsonrpc": "2.0", "id": request_id[1], "error": error}
+        if isinstance(message, dict) and isinstance(message.get("method", ""), str):
+            messages.append(message)
+    return messages
+
+
 def parse_arguments(text: str | bytes) -> Json:
     """A tool's arguments from JSON text. Raises `ValueError`."""
 
@@ -114,6 +142,8 @@ def result_of(method: str, reply: Json) -> Json:
             # Our runtime has done this already, but the browser's API and other runtimes have not.
             tools = [translate_consequential_hint(tool) if isinstance(tool, dict) else tool for tool in tools]
             return {**result, "tools": tools}
+        case {"result": {"content": content}} if method == "tools/call" and not isinstance(content, list):
+            raise PageError("The page's answer to tools/call is not valid MCP (content is not a list).")
         case {"result": dict(result)}:
             return result
     raise PageError(f"The page sent a reply that is not JSON-RPC: {json.dumps(reply)[:200]}")
@@ -133,12 +163,38 @@ def timed_out(method: str, seconds: float, setting: str) -> PageError:
     )
 
 
+def start_limit(timeout: float) -> float:
+    """How many seconds the page's Python may take to start."""
+    return timeout + EXTRA_START_SECONDS
+
+
+def start_timed_out(timeout: float, setting: str) -> PageError:
+    return PageError(
+        f"The page's Python did not finish starting in {start_limit(timeout):g} s. Look for a download or a "
+        f"top-level await that never ends. If it needs longer, raise {setting}."
+    )
+
+
+def frozen(seconds: float, setting: str) -> PageError:
+    return PageError(
+        f"The page has been frozen for {seconds:g} s. Look for a script or a Python file that never ends. "
+        f"If it needs longer, raise {setting}."
+    )
+
+
+def still_loading(seconds: float, setting: str) -> PageError:
+    return PageError(
+        f"The next page is still loading after {seconds:g} s. Its server may have acted on the request, so "
+        f"check before you repeat it. If it needs longer, raise {setting}."
+    )
+
+
 def too_many_redirects(url: str) -> PageError:
     return PageError(f"{url} keeps navigating. Use the address that it finally redirects to.")
 
 
 def error_result(message: str) -> Json:
-    return text_result(message, is_error=True)
+    return text_result(page_json.well_formed(message), is_error=True)
 
 
 def text_of(result: Json) -> str:
@@ -155,7 +211,7 @@ def check_connection(state: str, url: str) -> None:
     if state == "stopped":
         raise PageError(f"{url} stopped its MCP server. Its tools come back when it starts one again.")
     if state == "absent":
-        raise PageError(
+        raise NoApi(
             f"{url} has no WebMCP API. Check that the page loads webmcp.js, or use a Chromium that has "
             "native WebMCP and an https or localhost address."
         )

@@ -3,8 +3,10 @@
 import ipaddress
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
+from urllib.request import url2pathname
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
@@ -45,6 +47,24 @@ def own_origins(url: str) -> set[str]:
     origin = origin_of(url)
     is_upgradable = origin.startswith("http://") and urlsplit(origin).port is None
     return {origin, origin.replace("http", "https", 1)} if is_upgradable else {origin}
+
+
+def resolve(reference: str, base: str) -> str:
+    """The absolute URL for an address that an agent gave. Raises `ValueError`."""
+    reference = reference.strip()
+    # Python and the browser disagree on the host of an address that has these.
+    if reference and not re.search(r"[\\\x00-\x1f\ud800-\udfff]", reference):
+        with suppress(ValueError):
+            url = urljoin(base, reference)
+            if origin_of(url) and "@" not in urlsplit(url).netloc:
+                return url
+    raise ValueError(f"{reference!r} is not an address. Write it as /orders or https://example.com/orders.")
+
+
+def is_in_folder_of(file_url: str, page_url: str) -> bool:
+    """Whether a file is in the folder of another, or below it."""
+    file, page = (Path(url2pathname(urlsplit(url).path)).resolve() for url in (file_url, page_url))
+    return urlsplit(file_url).netloc == urlsplit(page_url).netloc and file.is_relative_to(page.parent)
 
 
 def _web_url(text: str) -> str:

@@ -1,7 +1,8 @@
 """An MCP client for one document. It uses a legacy revision, which every runtime supports."""
 
 import asyncio
-import json
+import logging
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,8 +12,11 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import JSHandle
 
 from pywebmcp.host import client
+from pywebmcp.host.bridge.watchdog import Watchdog
 from pywebmcp.host.client import Json, PageError, RequestFailed
-from pywebmcp.mcp.jsonrpc import METHOD_NOT_FOUND
+from pywebmcp.mcp.jsonrpc import INVALID_PARAMS, METHOD_NOT_FOUND
+
+log = logging.getLogger("pywebmcp")
 
 Progress = Callable[[Json], Awaitable[None]]
 _LIST_KINDS = ("tools", "resources", "prompts")
@@ -42,7 +46,12 @@ class Document:
     """Talks through the in-page client behind `handle`, which is valid as long as its document."""
 
     def __init__(
-        self, handle: JSHandle, requests: client.RequestFactory, agent: Agent, timeout: float
+        self,
+        handle: JSHandle,
+        requests: client.RequestFactory,
+        agent: Agent,
+        timeout: float,
+        is_paused: Callable[[], bool],
     ) -> None:
         self.tools_changed = asyncio.Event()
         """Set when the tools change or the document is gone. The waiter clears it."""
@@ -51,6 +60,8 @@ class Document:
         self._requests = requests
         self._agent = agent
         self._timeout = timeout
+        self._is_paused = is_paused
+        self._watchdog = Watchdog(handle, timeout, is_paused)
         self._server_state = "absent"
         self._replies: dict[str, asyncio.Future[Json]] = {}
         self._progress: dict[str, Progress] = {}
@@ -60,25 +71,29 @@ class Document:
         self._subscribed: set[str] = set()
         self._sync_lock = asyncio.Lock()
 
-    async def connect(self) -> None:
+    async def connect(self, seconds_if_absent: float) -> None:
         """Finds the server. This starts the page's Python, which may take long but must not freeze it."""
-        finding = asyncio.create_task(self._find_server())
+        finding = asyncio.create_task(self._find_server(seconds_if_absent))
         try:
             while not (await asyncio.wait([finding], timeout=1))[0]:
-                await asyncio.wait_for(self._handle.evaluate("() => {}"), self._timeout)
+                try:
+                    await asyncio.wait_for(self._handle.evaluate("() => {}"), self._timeout)
+                except TimeoutError:
+                    if not self._is_paused():
+                        raise client.frozen(self._timeout, "--timeout") from None
             await finding
-        except TimeoutError:
-            raise PageError(
-                f"The page has been frozen for {self._timeout:g} s. Look for a script or a Python file that "
-                "never ends. If it needs longer, raise --timeout."
-            ) from None
         finally:
             finding.cancel()
 
-    async def _find_server(self) -> None:
-        self._server_state = await self._handle.evaluate(client.CONNECT, self._timeout * 1000)
+    async def _find_server(self, seconds_if_absent: float) -> None:
+        deadline = time.monotonic() + client.start_limit(self._timeout)
+        waits = [self._timeout * 1000, seconds_if_absent * 1000]
+        while (state := await self._handle.evaluate(client.CONNECT, waits)) == "starting":
+            if time.monotonic() > deadline:
+                raise client.start_timed_out(self._timeout, "--timeout")
+        self._server_state = state
         # Discard the notifications so far: the agent has not listed anything yet.
-        for message in map(json.loads, await self._handle.evaluate(client.DRAIN)):
+        for message in client.decode_messages(await self._handle.evaluate(client.DRAIN)):
             if message.get("method") == client.READY:
                 self._server_state = "tab"
 
@@ -87,10 +102,28 @@ class Document:
         client.check_connection(self._server_state, url)
 
     async def listen(self) -> None:
-        """Handles the page's messages, in order, until Playwright raises because the document is gone."""
+        """Handles the page's messages. Raises Playwright's error once it is gone, `PageError` if it hangs."""
+        tasks = [asyncio.create_task(self._receive()), asyncio.create_task(self._watchdog.run())]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _receive(self) -> None:
         while True:
-            for message in map(json.loads, await self._handle.evaluate(client.RECEIVE, None)):
-                await self._handle_message(message)
+            for message in client.decode_messages(await self._handle.evaluate(client.RECEIVE, None)):
+                try:
+                    await self._handle_message(message)
+                except (ValueError, TypeError, LookupError):
+                    log.warning("The page's %.80r is not valid MCP, and is dropped.", message.get("method"))
+
+    async def is_leaving(self) -> bool:
+        """Whether the page has begun to navigate since the last call was sent, or does so in a moment."""
+        try:
+            return self.is_gone or bool(await self._handle.evaluate(client.IS_LEAVING))
+        except PlaywrightError:
+            return True
 
     def end(self, error: PageError) -> None:
         """Marks the document as gone, and fails every open request."""
@@ -105,7 +138,7 @@ class Document:
                 capabilities = (await self.query("initialize", params)).get("capabilities", {})
                 self._send(client.notification("notifications/initialized"))
                 self._sent_initialize, self._subscribed = params, set()
-                if "logging" in capabilities:
+                if isinstance(capabilities, dict) and "logging" in capabilities:
                     # A level can differ from one request to the next, so the agent does the filtering.
                     await self.query("logging/setLevel", {"level": "debug"})
             wanted = set(self._agent.subscriptions)
@@ -128,6 +161,24 @@ class Document:
         except TimeoutError:
             raise client.timed_out(method, self._timeout, "--timeout") from None
 
+    async def list_all(self, method: str, key: str) -> list[Json]:
+        """The entries on every page of a list."""
+        entries: list[Json] = []
+        cursors: list[str] = []
+        while True:
+            try:
+                result = await self.query(method, {"cursor": cursors[-1]} if cursors else None)
+            except RequestFailed as error:
+                if error.code == METHOD_NOT_FOUND:
+                    return entries
+                raise
+            if isinstance(listed := result.get(key), list):
+                entries += [entry for entry in listed if isinstance(entry, dict)]
+            cursor = result.get("nextCursor")
+            if cursor is None or cursor in cursors:
+                return entries
+            cursors.append(cursor)
+
     async def request(self, method: str, params: Json | None, progress: Progress | None = None) -> Json:
         """Sends a request once. Cancelling this cancels it in the page."""
         if self.is_gone:
@@ -141,13 +192,17 @@ class Document:
         reply = self._replies[request_id] = asyncio.get_running_loop().create_future()
         if progress:
             self._progress[request_id] = progress
+        self._watchdog.request_began()
+        was_cancelled = False
         try:
             return client.result_of(method, await reply)
         except asyncio.CancelledError:
+            was_cancelled = True
             if method != "initialize":
                 self._send(client.cancellation(request))
             raise
         finally:
+            self._watchdog.request_ended(was_cancelled=was_cancelled)
             self._replies.pop(request_id, None)
             self._progress.pop(request_id, None)
 
@@ -220,4 +275,6 @@ class Document:
                 return  # It is meant for another client on the channel.
         except RequestFailed as error:
             reply = {"error": error.to_json()}
+        except ValueError:
+            reply = {"error": RequestFailed(INVALID_PARAMS, f"The params of {method} are invalid.").to_json()}
         self._send({"jsonrpc": "2.0", "id": request_id, **reply})

@@ -15,8 +15,8 @@ from mcp_types.methods import validate_server_result
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from pywebmcp.core.version import VERSION
-from pywebmcp.host import client
-from pywebmcp.host.bridge import addresses, client_compat, proxy_tools
+from pywebmcp.host import client, page_json
+from pywebmcp.host.bridge import addresses, client_compat, navigation_tools, proxy_tools
 from pywebmcp.host.bridge.document import Progress
 from pywebmcp.host.bridge.relay import Context, Relay
 from pywebmcp.host.bridge.tab import NothingAvailable, Settings, Tab, open_tab
@@ -43,7 +43,7 @@ async def serve(settings: Settings, *, fixed_tools: bool, navigation: bool) -> N
         # Give only the origin: the rest of the address may hold a secret, and the model does not need it.
         site = addresses.origin_of(settings.url).replace("file:", "a local file")
         server = Server("pywebmcp", version=VERSION, instructions=f"These tools act on a web page: {site}.")
-        _Handlers(tab, relay, fixed_tools).add_to(server)
+        _Handlers(tab, relay, fixed_tools=fixed_tools, navigation=navigation).add_to(server)
         changes = NotificationOptions(
             prompts_changed=True, resources_changed=True, tools_changed=not fixed_tools
         )
@@ -51,11 +51,14 @@ async def serve(settings: Settings, *, fixed_tools: bool, navigation: bool) -> N
 
 
 class _Handlers:
-    def __init__(self, tab: Tab, relay: Relay, fixed_tools: bool) -> None:
+    def __init__(self, tab: Tab, relay: Relay, *, fixed_tools: bool, navigation: bool) -> None:
         self._tab = tab
         self._tools = PageTools(tab)
         self._relay = relay
         self._uses_proxy_tools = fixed_tools
+        self._navigation_tools = navigation_tools.TOOLS if navigation else []
+        self._renamed: dict[str, str] = {}
+        """The real names of the page's tools that are named like a navigation tool, by offered name."""
         self._listen_handler = ListenHandler(relay.bus)
         self._warned: set[str] = set()
 
@@ -81,9 +84,11 @@ class _Handlers:
         self._relay.update_client(ctx)
         is_modern = ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
         try:
+            if self._leaves_error_page(ctx):
+                await self._tab.leave_error_page()
             result = await handler(ctx, params)
         except PageError as error:
-            raise MCPError(jsonrpc.INTERNAL_ERROR, str(error)) from None
+            raise MCPError(jsonrpc.INTERNAL_ERROR, page_json.well_formed(str(error))) from None
         except jsonrpc.ProtocolError as error:
             # The page speaks a legacy revision, and modern ones have no code for an unknown resource.
             is_legacy_code = error.code == jsonrpc.RESOURCE_NOT_FOUND
@@ -93,16 +98,41 @@ class _Handlers:
             return result
         return mark_complete(ctx.method, result)
 
+    def _leaves_error_page(self, ctx: Context) -> bool:
+        if ctx.method == "tools/call":
+            return not self._is_navigation_tool((ctx.params or {}).get("name"))
+        if ctx.method.endswith("/list"):
+            # Clients list by themselves after a navigation. An agent that can navigate chooses for itself.
+            return not self._navigation_tools and not (self._uses_proxy_tools and ctx.method == "tools/list")
+        return ctx.method != "logging/setLevel"
+
+    def _is_navigation_tool(self, name: object) -> bool:
+        return any(tool["name"] == name for tool in self._navigation_tools)
+
     async def _list_tools(self, ctx: Context, params: Any) -> Json:
         if self._uses_proxy_tools:
-            return {"tools": proxy_tools.TOOLS}
+            return {"tools": [*proxy_tools.TOOLS, *self._navigation_tools]}
         try:
             offer = client_compat.offer(await self._tools.list())
-        except NothingAvailable as error:
+        except PageError as error:
+            if not (isinstance(error, NothingAvailable) or self._navigation_tools):
+                raise
             offer = client_compat.Offer(warnings=[str(error)])
         for warning in offer.warnings:
             self._warn_once(warning)
-        return {"tools": self._valid_entries(ctx.method, "tools", offer.tools)}
+        tools = self._rename_clashes(self._valid_entries(ctx.method, "tools", offer.tools))
+        return {"tools": [*tools, *self._navigation_tools]}
+
+    def _rename_clashes(self, tools: list[Json]) -> list[Json]:
+        names = {tool["name"] for tool in tools}
+        offered = {}
+        for name in filter(self._is_navigation_tool, names):
+            offered[name] = f"page_{name}"
+            while offered[name] in names:
+                offered[name] += "_"
+            self._warn_once(f"The page's {name} is offered as {offered[name]}, because of --navigation.")
+        self._renamed = {alias: name for name, alias in offered.items()}
+        return [{**tool, "name": offered.get(tool["name"], tool["name"])} for tool in tools]
 
     async def _list(self, ctx: Context, params: Any) -> Json:
         key = _LISTS[ctx.method]
@@ -117,6 +147,10 @@ class _Handlers:
 
         async def work(params: Json, progress: Progress | None) -> Json:
             try:
+                name = params["name"]
+                if self._is_navigation_tool(name):
+                    return await navigation_tools.call(self._tab, name, params.get("arguments") or {})
+                params = {**params, "name": self._renamed.get(name, name)}
                 return _validated(ctx.method, await call(params, progress))
             except PageError as error:
                 # Clients show the model a result, but often hide a JSON-RPC error from it.

@@ -11,7 +11,6 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import (
     Page,
     Playwright,
-    Response,
     async_playwright,
 )
 from playwright.async_api import TimeoutError as PlaywrightTimeout
@@ -22,8 +21,9 @@ from pywebmcp.host.bridge.browser import Browser
 from pywebmcp.host.bridge.document import Agent, Document
 from pywebmcp.host.bridge.page_diagnostics import forward_diagnostics
 from pywebmcp.host.bridge.side_effects import SideEffects
+from pywebmcp.host.bridge.watchdog import PageFrozen
 from pywebmcp.host.client import Json, PageError, RequestFailed, RequestInterrupted
-from pywebmcp.mcp.jsonrpc import METHOD_NOT_FOUND
+from pywebmcp.host.navigation_tracker import NavigationTracker
 
 log = logging.getLogger("pywebmcp")
 
@@ -56,11 +56,11 @@ class NothingAvailable(PageError):
 
 class Tab:
     def __init__(self, playwright: Playwright, settings: Settings, agent: Agent) -> None:
-        self.url = settings.url
-        """The address that the tab shows."""
-        self.status = 200
-        """The HTTP status of that address."""
-        self._settings = settings
+        self.settings = settings
+        self.notes: list[str] = []
+        """What the bridge did to the tab unasked. The next result takes them."""
+        self.tracker: NavigationTracker
+        """Follows the current page. It exists once a page has been opened."""
         self._agent = agent
         self._origins = addresses.own_origins(settings.url) | settings.allowed_origins
         self._requests = client.RequestFactory()
@@ -71,17 +71,45 @@ class Tab:
         """Why the page is gone: `_CRASHED` or `_CLOSED`."""
         self._navigated = asyncio.Event()
         """Set when a frame navigates, or the page is gone."""
+        self._changed = asyncio.Event()
+        """Set when something that `wait_until` may wait for has happened."""
+        self._reports_in_progress = 0
+        self._is_first_document = True
+        """Whether the tab has shown nothing since the bridge last opened `settings.url`."""
         self._current: Document | PageError | None = None
         self._ready = asyncio.Event()
         """Set while `_current` describes what the tab shows."""
+        self._commits_seen = 0
+        """The tracker's count when `_current` was set."""
         self._grace_deadline = 0.0
         self._has_had_request = False
         self._follow_task = asyncio.create_task(self._follow_navigations())
 
+    @property
+    def page(self) -> Page:
+        assert self._page is not None
+        return self._page
+
+    @property
+    def is_open(self) -> bool:
+        return self._page is not None and not self._gone_cause and not self._follow_task.done()
+
+    @property
+    def url(self) -> str:
+        """The address that the tab shows."""
+        return self.tracker.url if self._page else self.settings.url
+
+    def is_allowed(self, url: str) -> bool:
+        return addresses.origin_of(url) in self._origins
+
+    def shown_url(self, url: str) -> str:
+        """What an agent may see of an address. That of a sign-in service, for one, may hold a secret."""
+        return url if self.is_allowed(url) else addresses.origin_of(url)
+
     async def close(self) -> None:
         self._follow_task.cancel()
         await asyncio.wait([self._follow_task])
-        await self.side_effects.finish_downloads(self._settings.timeout)
+        await self.side_effects.finish_downloads(self.settings.timeout)
         await self._browser.close()
 
     async def document(self) -> Document:
@@ -90,6 +118,7 @@ class Tab:
             if self._follow_task.done():
                 self._ready.clear()
                 self._follow_task = asyncio.create_task(self._follow_navigations())
+            await self.wait_for_navigation()
             while not self._ready.is_set():
                 await self._ready.wait()
             current, self._has_had_request = self._current, True
@@ -108,6 +137,68 @@ class Tab:
                 return current
         raise client.too_many_redirects(self.url)
 
+    async def ensure_open(self) -> None:
+        """Waits until there is a page, of whatever kind. Raises `PageError` if none can be opened."""
+        if not (self.is_open and self._has_had_request):
+            try:
+                await self.document()
+            except PageError:
+                if not self.is_open:
+                    raise
+
+    async def goto(self, url: str) -> None:
+        await self.page.goto(url, wait_until="commit", timeout=self.settings.timeout * 1000)
+
+    async def wait_until(self, condition: Callable[[], bool]) -> None:
+        """Waits for a condition on the tab's navigations and documents."""
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def wait_for_navigation(self) -> None:
+        """Waits until a navigation that has begun is over. Raises `PageError` if that takes too long."""
+        try:
+            async with asyncio.timeout(self.settings.timeout):
+                await self.wait_until(
+                    lambda: not self.is_open or self._is_first_document or not self.tracker.pending_url
+                )
+        except TimeoutError:
+            raise client.still_loading(self.settings.timeout, "--timeout") from None
+
+    @asynccontextmanager
+    async def reporting(self) -> AsyncIterator[None]:
+        """Keeps the tab on an error page while a call reads it."""
+        self._reports_in_progress += 1
+        try:
+            yield
+        finally:
+            self._reports_in_progress -= 1
+            self._changed.set()
+
+    async def leave_error_page(self) -> None:
+        """Opens `settings.url` again if the tab shows an error page that has no tools."""
+        if not (self._has_had_request and self.is_open and self.tracker.is_error_page):
+            return
+        position = self.tracker.position()
+        with suppress(PageError, RequestFailed):
+            if (await self.list_entries("tools/list", "tools", bool))[1]:
+                return
+        await self.wait_until(lambda: not self._reports_in_progress)
+        if not self.is_open or self._is_first_document or self.tracker.position() != position:
+            return  # Another request has moved the tab.
+        self.notes = [
+            "The tab showed an error page with no tools, so the bridge opened the first page again."
+        ]
+        self._is_first_document = True
+        self._ready.clear()
+        with suppress(PlaywrightError):
+            # With a fragment, the browser would only scroll if the tab is at that address already.
+            is_same_page = self.url.partition("#")[0] == self.settings.url.partition("#")[0]
+            await self.goto(self.url.partition("#")[0] if is_same_page else self.settings.url)
+        if self.tracker.commits == position.commits and not self.tracker.pending_url:
+            self._is_first_document = False
+            self._ready.set()
+
     async def list_entries(
         self, method: str, key: str, is_enough: Callable[[list[Json]], bool] = lambda _: True
     ) -> tuple[Document, list[Json]]:
@@ -120,7 +211,7 @@ class Tab:
             document = await self.document()
             document.tools_changed.clear()
             try:
-                entries = await _list_all_pages(document, method, key)
+                entries = await document.list_all(method, key)
             except RequestInterrupted:
                 interruptions += 1  # Listing has no side effects, so it is safe to retry.
                 await self._wait_for_unload(document)
@@ -147,7 +238,12 @@ class Tab:
             page = await self._open()
             failed_attempts = 0
             while True:
-                error = await self._serve_document(page)
+                try:
+                    error = await self._serve_document(page)
+                except PageFrozen as frozen:
+                    log.warning("%s", frozen)
+                    self.notes = [f"{frozen} The bridge opened the first page again."]
+                    page, error = await self._open(), None
                 # Playwright raises at each navigation. An error without one means that the page blocks us.
                 failed_attempts = 0 if error is None or await self._has_navigated() else failed_attempts + 1
                 if error and failed_attempts == _MAX_FAILED_ATTEMPTS:
@@ -157,6 +253,7 @@ class Tab:
             # No change is announced: a client that then listed again would reopen a crashing page for ever.
             self._current = failure
             self._ready.set()
+            self._changed.set()
             log.error("%s", failure)
 
     async def _has_navigated(self) -> bool:
@@ -165,17 +262,15 @@ class Tab:
         return self._navigated.is_set()
 
     async def _open(self) -> Page:
-        url, timeout = self._settings.url, self._settings.timeout
+        url, self._is_first_document = self.settings.url, True
         page = await self._blank_page()
         try:
-            await page.goto(url, wait_until="commit", timeout=timeout * 1000)
+            await self.goto(url)
         except PlaywrightError as error:
             if self._gone_cause == _CRASHED:
                 raise _tab_gone_error(_CRASHED) from None
             cause = chrome.reason(error).partition(" at ")[0]
-            raise PageError(
-                f"{url} cannot be reached ({cause}). {chrome.unreachable_advice(cause)}"
-            ) from None
+            raise _unreachable_error(url, cause) from None
         return page
 
     async def _blank_page(self) -> Page:
@@ -183,11 +278,11 @@ class Tab:
         try:
             page = await self._browser.new_tab(replacing=previous)
         except TimeoutError:
-            raise _tab_gone_error(f"The browser opened no tab in {self._settings.timeout:g} s") from None
+            raise _tab_gone_error(f"The browser opened no tab in {self.settings.timeout:g} s") from None
         self._page, self._gone_cause = page, None
         self._watch(page)
-        if self._settings.init_script:
-            await page.add_init_script(self._settings.init_script)
+        if self.settings.init_script:
+            await page.add_init_script(self.settings.init_script)
         return page
 
     def _watch(self, page: Page) -> None:
@@ -195,90 +290,109 @@ class Tab:
             if page is self._page:
                 self._gone_cause = self._gone_cause or cause
                 self._navigated.set()
+                self._changed.set()
 
-        def on_response(response: Response) -> None:
-            if response.request.is_navigation_request() and response.frame is page.main_frame:
-                self.status = response.status
+        def on_navigation() -> None:
+            # The follower has yet to notice, and until then requests must not get the last page's state.
+            if isinstance(self._current, PageError) and self.tracker.commits != self._commits_seen:
+                self._ready.clear()
+            self._changed.set()
 
+        self.tracker = NavigationTracker(page, on_navigation)
         page.on("crash", lambda _: on_gone(_CRASHED))
         page.on("close", lambda _: on_gone(_CLOSED))
         page.on("framenavigated", lambda _: self._navigated.set())
-        page.on("response", on_response)
         self.side_effects.watch(page)
-        forward_diagnostics(page, shows_output=self._settings.shows_output)
+        forward_diagnostics(page, shows_output=self.settings.shows_output)
 
     async def _serve_document(self, page: Page) -> PlaywrightError | None:
         """Serves the current document until it unloads. Returns Playwright's error if the tab survives."""
         self._navigated.clear()
-        self._raise_if_unusable(page)
-        if addresses.origin_of(page.url) not in self._origins:
-            await self._wait_on_disallowed_origin(page)
+        if self._gone_cause:
+            raise _tab_gone_error(self._gone_cause)
+        if page.url.startswith("chrome-error:") or not self.is_allowed(page.url):
+            await self._serve_nothing(page)
             return None
-        document = None
+        document, failure = None, None
         try:
             document = await self._attach(page)
             if document is None:
                 return None
-            await asyncio.gather(document.connect(), _wait_for_network_idle(page))
+            # A page with no API may still load one, and its tools are announced if it does.
+            is_entry = self._is_first_document and not self.tracker.is_error_page
+            patience = self.settings.timeout if is_entry else min(self.settings.timeout, GRACE_SECONDS)
+            await asyncio.gather(document.connect(patience), _wait_for_network_idle(page))
             self._grace_deadline = asyncio.get_running_loop().time() + GRACE_SECONDS
-            await self._set_current(document, page)
+            await self._set_current(document)
             await document.listen()
         except PlaywrightError as error:
             # Playwright emits `crash` or `close` before it fails the calls that were in progress.
             return None if self._gone_cause else error
+        except PageError as error:
+            failure = error
+            raise
         finally:
             self._ready.clear()
+            self._changed.set()
             if document:
-                failure = client.interrupted(self._gone_cause or client.NAVIGATED)
-                document.end(PageError(f"{failure} {_WILL_REOPEN}") if self._gone_cause else failure)
+                interrupted = client.interrupted(self._gone_cause or client.NAVIGATED)
+                gone = PageError(f"{interrupted} {_WILL_REOPEN}") if self._gone_cause else None
+                document.end(gone or failure or interrupted)
         return None
 
-    def _raise_if_unusable(self, page: Page) -> None:
-        if self._gone_cause:
-            raise _tab_gone_error(self._gone_cause)
-        if page.url.startswith("chrome-error:"):
-            raise PageError(f"The page went to an address that cannot be reached. {_WILL_REOPEN}")
-
     async def _attach(self, page: Page) -> Document | None:
-        timeout = self._settings.timeout
+        timeout = self.settings.timeout
         try:
             async with asyncio.timeout(timeout):
                 await page.wait_for_load_state("domcontentloaded", timeout=0)
-                options = client.script_options(self._requests, self._settings.channel)
+                options = client.script_options(self._requests, self.settings.channel)
                 handle = await page.evaluate_handle(client.SCRIPT, options)
         except TimeoutError:
             raise PageError(
                 f"{page.url} did not load in {timeout:g} s. If it needs longer, raise --timeout."
             ) from None
         # The tab may have navigated meanwhile. Use the browser's URL, which a page cannot forge.
-        if addresses.origin_of(page.url) not in self._origins:
+        if not self.is_allowed(page.url):
             return None
-        return Document(handle, self._requests, self._agent, timeout)
+        return Document(handle, self._requests, self._agent, timeout, self._is_paused)
 
-    async def _wait_on_disallowed_origin(self, page: Page) -> None:
-        origin = addresses.origin_of(page.url)
-        error = NothingAvailable(
-            f"The page moved to {origin}, so no tools are offered. If you trust that site, pass "
-            f"--allow-origin {origin}. If it is a sign-in page, sign in with --headed and --profile."
-        )
+    def _is_paused(self) -> bool:
+        # The browser holds back our scripts while a navigation is pending.
+        return self.side_effects.is_dialog_open or self.tracker.pending_url is not None
+
+    async def _serve_nothing(self, page: Page) -> None:
+        """Fails requests while the tab shows the browser's error page, or an origin that is not allowed."""
+        origin, commits = addresses.origin_of(page.url), self.tracker.commits
+
+        def has_left() -> bool:
+            is_elsewhere = addresses.origin_of(page.url) != origin
+            return bool(self._gone_cause) or is_elsewhere or self.tracker.commits != commits
+
+        if origin == "chrome-error:":
+            error = _unreachable_error(
+                self.shown_url(self.url), self.tracker.network_error or "unknown error"
+            )
+        else:
+            error = NothingAvailable(
+                f"The page moved to {origin}, so no tools are offered. If you trust that site, pass "
+                f"--allow-origin {origin}. If it is a sign-in page, sign in with --headed and --profile."
+            )
         log.error("%s", error)
         if not self._has_had_request:
             # A first visit may be redirected through a sign-in service, and some clients list only once.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._wait_to_leave(origin, page), GRACE_SECONDS)
+                await asyncio.wait_for(self.wait_until(has_left), GRACE_SECONDS)
                 return
-        await self._set_current(error, page)
-        await self._wait_to_leave(origin, page)
+        await self._set_current(error)
+        await self.wait_until(has_left)
         self._ready.clear()
 
-    async def _wait_to_leave(self, origin: str, page: Page) -> None:
-        while not self._gone_cause and addresses.origin_of(page.url) == origin:
-            self._navigated.clear()
-            await self._navigated.wait()
-
-    async def _set_current(self, current: Document | PageError, page: Page) -> None:
-        self._current, self.url = current, page.url
-        should_notify = self._has_had_request
+    async def _set_current(self, current: Document | PageError) -> None:
+        self._current, self._commits_seen = current, self.tracker.commits
+        # A client that listed again after each such announcement would reopen a broken page for ever.
+        is_still_broken = self._is_first_document and self.tracker.is_error_page
+        should_notify = self._has_had_request and not is_still_broken
+        self._is_first_document = False
         self._ready.set()
         if should_notify:
             if isinstance(current, Document):
@@ -301,24 +415,11 @@ def _tab_gone_error(cause: str) -> PageError:
     return PageError(f"{cause}. {_WILL_REOPEN} If it happens again, watch it with --headed.")
 
 
+def _unreachable_error(url: str, cause: str) -> PageError:
+    return PageError(f"{url} cannot be reached ({cause}). {chrome.unreachable_advice(cause)}")
+
+
 async def _wait_for_network_idle(page: Page) -> None:
     """Waits for the fetches that often come before a page's registrations."""
     with suppress(PlaywrightTimeout):
         await page.wait_for_load_state("networkidle", timeout=GRACE_SECONDS * 1000)
-
-
-async def _list_all_pages(document: Document, method: str, key: str) -> list[Json]:
-    entries: list[Json] = []
-    cursors: list[str] = []
-    while True:
-        try:
-            result = await document.query(method, {"cursor": cursors[-1]} if cursors else None)
-        except RequestFailed as error:
-            if error.code == METHOD_NOT_FOUND:
-                return entries
-            raise
-        entries += [entry for entry in result.get(key, []) if isinstance(entry, dict)]
-        cursor = result.get("nextCursor")
-        if cursor is None or cursor in cursors:
-            return entries
-        cursors.append(cursor)

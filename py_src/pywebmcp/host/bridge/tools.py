@@ -1,11 +1,14 @@
 """Lists and calls the tools of a tab's current document."""
 
+import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pywebmcp.host.bridge import client_compat
-from pywebmcp.host.bridge.document import Progress
+from pywebmcp.host import client, page_json
+from pywebmcp.host.bridge import client_compat, destination
+from pywebmcp.host.bridge.document import Document, Progress
 from pywebmcp.host.bridge.tab import NothingAvailable, Tab
-from pywebmcp.host.client import Json, RequestFailed
+from pywebmcp.host.client import Json, RequestFailed, RequestInterrupted
 from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
 
 Notes = list[str]
@@ -26,18 +29,37 @@ class PageTools:
         """Calls a tool by its name or its alias, once. The bridge's notes follow the page's content."""
         return with_notes(*await self.call_with_notes(params, progress))
 
-    async def call_with_notes(self, params: Json, progress: Progress | None = None) -> tuple[Json, Notes]:
-        """Like `call`, but returns the page's result and the bridge's notes apart."""
-        result = await self._request(params, progress)
-        reports = await self.tab.side_effects.take_reports()
-        return result, ["\n".join(reports)] if reports else []
+    async def call_with_notes(
+        self, params: Json, progress: Progress | None = None, timeout: asyncio.Timeout | None = None
+    ) -> tuple[Json, Notes]:
+        """Like `call`, but returns the page's result and the bridge's notes apart.
 
-    async def _request(self, params: Json, progress: Progress | None) -> Json:
-        name = params["name"]
+        The caller's `timeout` is lifted once the tool has answered, so that a slow next page loses no result.
+        """
         # Listing resolves the alias. It also waits out a navigation, since unlike a call it can be retried.
         document, tools = await self.tab.list_entries(
-            "tools/list", "tools", lambda tools: bool(_resolve_name(name, tools))
+            "tools/list", "tools", lambda tools: bool(_resolve_name(params["name"], tools))
         )
+        before = self.tab.tracker.position()
+        try:
+            result = await self._request(document, tools, params, progress)
+        except RequestInterrupted as error:
+            result = client.error_result(str(error))
+        if timeout:
+            timeout.reschedule(None)
+        async with self.tab.reporting():
+            navigation = await destination.after_call(self.tab, document, before)
+        notes = await take_notes(self.tab)
+        if navigation:
+            notes.append(navigation.describe())
+            if navigation.is_error:
+                result = {**result, "isError": True}
+        return result, notes
+
+    async def _request(
+        self, document: Document, tools: Sequence[Json], params: Json, progress: Progress | None
+    ) -> Json:
+        name = params["name"]
         real_name = _resolve_name(name, tools)
         try:
             # A page may answer for a name that it does not list.
@@ -47,19 +69,26 @@ class PageTools:
                 raise
         if not tools:
             raise self._no_tools_error()
-        offered = ", ".join(client_compat.offer(tools).real_names)
+        offered = ", ".join(client_compat.offer([*tools]).real_names)
         raise RequestFailed(INVALID_PARAMS, f"The page has no tool {name!r}. It has: {offered}.")
 
     def _no_tools_error(self) -> NothingAvailable:
-        if self.tab.status >= 400:
+        if self.tab.tracker.is_error_page:
             return NothingAvailable(
-                f"{self.tab.url} has no tools: its server answered with status {self.tab.status}. "
+                f"{self.tab.url} has no tools: its server answered with status {self.tab.tracker.status}. "
                 "Check the address, and whether you need to sign in (--headed and --profile)."
             )
         return NothingAvailable(
             f"{self.tab.url} has no tools. Check that it loads webmcp.js and registers some. "
             "If they need a signed-in user, sign in with --headed and --profile."
         )
+
+
+async def take_notes(tab: Tab) -> Notes:
+    """What has happened to the tab since the last result, as one note or none."""
+    reports, tab.notes = tab.notes, []
+    reports += await tab.side_effects.take_reports()
+    return [page_json.well_formed("\n".join(reports))] if reports else []
 
 
 def with_notes(result: Json, notes: Notes) -> Json:
@@ -70,7 +99,7 @@ def with_notes(result: Json, notes: Notes) -> Json:
     return {**result, "content": [*content, *({"type": "text", "text": note} for note in notes)]}
 
 
-def _resolve_name(name: str, tools: list[Json]) -> str | None:
+def _resolve_name(name: str, tools: Sequence[Json]) -> str | None:
     names = [tool["name"] for tool in tools if isinstance(tool.get("name"), str)]
     return (
         name if name in names else next((each for each in names if client_compat.alias(each) == name), None)
