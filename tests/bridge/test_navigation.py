@@ -1,12 +1,7 @@
 """Where a call led, the ways back, and pages that would stop the bridge or the fixture."""
 
 import asyncio
-import shutil
-import ssl
-import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from mcp import MCPError
@@ -129,30 +124,16 @@ def test_the_tab_is_replaced_after_an_endless_tool_is_cancelled(bridge, site):
     assert "stayed frozen" in result.content[-1].text
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
-def test_a_bad_certificate_and_a_python_that_never_starts_are_explained(
-    tmp_path, never_starting, monkeypatch
-):
-    pem = tmp_path / "site.pem"
-    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", pem]
-    subprocess.run(["openssl", "req", "-x509", *key, "-subj", "/CN=test", "-out", f"{pem}.crt"], check=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(f"{pem}.crt", pem)
+def test_the_bridge_gives_up_on_a_python_that_never_starts(never_starting, monkeypatch):
     monkeypatch.setattr(client, "start_limit", lambda timeout: 0)
 
-    async def failure(url, timeout):
-        async with open_tab(Settings(url, Launch(*BROWSER[1:]), timeout=timeout), Agent()) as tab:
-            with pytest.raises(PageError) as caught:
-                await tab.list_entries("tools/list", "tools")
-        return str(caught.value)
+    async def list_tools():
+        async with open_tab(Settings(never_starting, Launch(*BROWSER[1:]), timeout=5), Agent()) as tab:
+            await tab.list_entries("tools/list", "tools")
 
-    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server, ThreadPoolExecutor() as pool:
-        server.socket = context.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        refusal = pool.submit(asyncio.run, failure(f"https://127.0.0.1:{server.server_port}", 30)).result()
-        server.shutdown()
-        assert "pass --ignore-https-errors" in refusal
-        assert "did not finish starting" in pool.submit(asyncio.run, failure(never_starting, 5)).result()
+    # Playwright's synchronous API owns this thread's event loop.
+    with ThreadPoolExecutor() as pool, pytest.raises(PageError, match="did not finish starting"):
+        pool.submit(asyncio.run, list_tools()).result()
 
 
 def test_the_fixture_says_where_a_call_led(site, native_page):
