@@ -1,6 +1,7 @@
 """`pywebmcp list` and `pywebmcp call`."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -56,6 +57,23 @@ def test_a_profile_keeps_cookies_and_an_error_result_is_a_failure(site, tmp_path
         1,
         {"content": [{"type": "text", "text": "user=é"}], "isError": True},
     )
+
+
+def test_a_strict_list_passes_only_without_warnings_and_survives_a_narrow_encoding(site):
+    url = site.add("/tick", html('tool("tick", () => "é ✓", { description: "Says ✓." });'))
+    options = {"env": {**os.environ, "PYTHONIOENCODING": "cp1252"}, "encoding": "cp1252"}
+    status, out, errors = run("list", url, "--strict", **options)
+    assert (status, errors) == (0, "")
+    assert r"Says \u2713." in out
+    assert run("call", url, "tick", **options) == (0, "é \\u2713\n", "")
+
+
+def test_a_strict_list_fails_for_a_broken_tools_file(site):
+    site.add("/broken.py", "raise ValueError('no stock')")
+    head = '<script src="/webmcp/webmcp.js" data-webmcp-python="/broken.py"></script>'
+    status, out, errors = run("list", site.add("/broken", html('tool("fine", () => "");', head)), "--strict")
+    assert (status, "fine" in out) == (1, True)
+    assert "ValueError: no stock" in errors
 
 
 def test_a_page_with_no_tools_says_why(site):

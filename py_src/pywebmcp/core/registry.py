@@ -35,6 +35,8 @@ class Entry:
     source: Source = "page"
     listings: dict[bool, Json] = field(default_factory=dict)
     """Its entry in MCP's list, by whether the revision is 2026-07-28 or later."""
+    repairs: dict[str, list[schemas.Repair]] = field(default_factory=dict)
+    """What was rewritten in the schemas that have been read so far, by the descriptor's member."""
     _validators: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
@@ -51,7 +53,7 @@ class Entry:
         """The schema of the arguments, or what is wrong with it."""
         member = "argsSchema" if self.kind == "prompt" else "inputSchema"
         try:
-            return schemas.as_object(self.descriptor.get(member, {}))
+            return schemas.as_object(self._upgraded(member, {}))
         except AuthorError as error:
             problem = f'The {self.kind} "{self.key}" has an unusable {member}: {error}.'
             log.warning("%s It is not listed to MCP clients.", problem)
@@ -59,7 +61,7 @@ class Entry:
 
     @cached_property
     def output_schema(self) -> Json | None:
-        schema = self.descriptor.get("outputSchema")
+        schema = self._upgraded("outputSchema", None)
         try:
             if schema is None or schemas.describes_object(schema if isinstance(schema, dict) else {}):
                 return None if schema is None else schemas.as_object(schema)
@@ -68,6 +70,13 @@ class Entry:
             log.warning('The tool "%s" is listed without its outputSchema: %s.', self.key, error)
             return None
         return dict(schema)
+
+    def _upgraded(self, member: str, default: Json | None) -> Any:
+        given = self.descriptor.get(member, default)
+        schema, repairs = schemas.upgrade(given, is_output=member == "outputSchema")
+        if repairs:
+            self.repairs[member] = repairs
+        return schema
 
     @property
     def wraps_output(self) -> bool:

@@ -1,7 +1,7 @@
 """Checks that a schema is usable and puts it in the form that MCP clients accept, without a validator."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from . import subschemas
 from .call import Json
@@ -16,7 +16,23 @@ DIALECTS = {
     "json-schema.org/draft-04/schema": "Draft4Validator",
 }
 """The supported dialects, with the name of jsonschema's class for each."""
+CURRENT_DRAFT = 2020
+DRAFTS = {
+    DEFAULT_DIALECT: CURRENT_DRAFT,
+    "json-schema.org/draft/2019-09/schema": 2019,
+    "json-schema.org/schema": 7,
+    **{f"json-schema.org/draft-0{number}/schema": number for number in (3, 4, 6, 7)},
+}
+"""The dialects that `upgrade` reads, numbered in order."""
+REPAIRS_KEY = "pywebmcp/schemaRepairs"
+"""The member of a listed tool's `_meta` that has the repairs to each of its schemas."""
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
+
+
+class Repair(TypedDict):
+    path: list[str]
+    found: str
+    advice: str
 
 
 class _Rule(NamedTuple):
@@ -47,9 +63,9 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(
         subschemas.SINGLE_KEYWORDS, _Rule("an object", lambda value: isinstance(value, dict | bool))
     ),
+    # Before `upgrade`, it may also be a list of schemas.
+    "items": _Rule("an object", lambda value: isinstance(value, dict | bool | list)),
 }
-# Before 2020-12, `items` may also be a list of schemas.
-_OLDER_RULES = _RULES | {"items": _Rule("an object", lambda value: isinstance(value, dict | bool | list))}
 
 
 def dialect(schema: Any) -> str:
@@ -62,11 +78,10 @@ def check(schema: Any) -> None:
     """Raise `AuthorError`, naming the location, if a validator cannot use the schema."""
     if dialect(schema) not in DIALECTS:
         raise AuthorError(f"the dialect {schema['$schema']} is not supported")
-    rules = _RULES if dialect(schema) == DEFAULT_DIALECT else _OLDER_RULES
     parts = []
     for path, part in subschemas.walk(schema, subschemas.VALIDATED_KEYWORDS):
         if not isinstance(part, bool):
-            _check_keywords(part, "".join(f"/{step}" for step in path), rules)
+            _check_keywords(part, "".join(f"/{step}" for step in path))
             parts.append(part)
     # With an `$id`, a reference that looks remote may resolve inside the schema.
     if any("$id" in part for part in parts):
@@ -77,15 +92,36 @@ def check(schema: Any) -> None:
             raise AuthorError(f"it refers to {target}, and schemas are never fetched")
 
 
-def _check_keywords(schema: Any, location: str, rules: dict[str, _Rule]) -> None:
+def _check_keywords(schema: Any, location: str) -> None:
     if not isinstance(schema, dict):
         raise AuthorError(f"{location or 'it'} must be an object")
     for keyword, value in schema.items():
-        # Many pages put `required: true` on a field that is not an object, where it has no effect.
+        # On a field that is not an object, `required` has no effect.
         if keyword == "required" and schema.get("type", "object") != "object":
             continue
-        if (rule := rules.get(keyword)) and not rule.accepts(value):
+        if (rule := _RULES.get(keyword)) and not rule.accepts(value):
             raise AuthorError(f"{location}/{keyword} must be {rule.expected}")
+
+
+def upgrade(schema: Any, *, is_output: bool = False) -> tuple[Any, list[Repair]]:
+    """Return the schema with the forms of older drafts rewritten as 2020-12, and what was rewritten."""
+    parts = subschemas.walk(schema, subschemas.NON_DATA_KEYWORDS)
+    if not any(isinstance(part, dict) and _looks_old(part) for _, part in parts):
+        return schema, []
+    from .schema_upgrade import Upgrade  # Most pages never need it.
+
+    upgraded = Upgrade(schema, is_output=is_output)
+    return upgraded.schema, upgraded.repairs
+
+
+def _looks_old(schema: Json) -> bool:
+    return (
+        dialect(schema) != DEFAULT_DIALECT
+        or isinstance(schema.get("items"), list)
+        or isinstance(schema.get("required"), bool)
+        or isinstance(schema.get("exclusiveMinimum"), bool)
+        or isinstance(schema.get("exclusiveMaximum"), bool)
+    )
 
 
 def repair_root(schema: Any) -> Json | None:

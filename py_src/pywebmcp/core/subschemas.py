@@ -35,7 +35,7 @@ def _children(schema: Json, keywords: Container[str]) -> Iterator[tuple[str, str
     for keyword, value in schema.items():
         if keyword not in keywords:
             continue
-        if keyword in MAP_KEYWORDS and isinstance(value, dict):
+        if (keyword in MAP_KEYWORDS or keyword == "dependencies") and isinstance(value, dict):
             yield from ((keyword, name, child) for name, child in value.items())
         elif isinstance(value, list):
             yield from ((keyword, index, child) for index, child in enumerate(value))

@@ -49,6 +49,8 @@ def _tool(entry: Entry, modern: bool) -> Json:
         listed["outputSchema"] = schemas.wrapped(schema) if entry.wraps_output and not modern else schema
     if isinstance(annotations := entry.descriptor.get("annotations"), dict):
         listed["annotations"] = _hints(annotations)
+    if entry.repairs:
+        listed["_meta"] = {**listed.get("_meta", {}), schemas.REPAIRS_KEY: entry.repairs}
     return translate_consequential_hint(listed)
 
 

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pywebmcp.core.registry import Entry
 from pywebmcp.host.bridge.client_compat import alias, offer
+from pywebmcp.mcp.listing import describe
 
 OBJECT = {"type": "object"}
 
@@ -74,3 +76,35 @@ def test_a_valid_tool_passes_untouched():
     tool = {"name": "t", "inputSchema": {**OBJECT, "properties": properties}, "outputSchema": OBJECT}
     result = offer([copy.deepcopy(tool)])
     assert (result.tools, result.warnings) == ([tool], [])
+
+
+@pytest.mark.parametrize("is_repaired_by_page", [False, True])
+def test_each_repair_is_a_warning_with_its_place(is_repaired_by_page):
+    schema = {**OBJECT, "properties": {"a": {"required": True}}}
+    tool = {"name": "t", "inputSchema": schema, "outputSchema": schema}
+    listed = describe([Entry("tool", tool, print)], modern=False) if is_repaired_by_page else [tool]
+    result = offer(listed)
+    repaired = {**OBJECT, "properties": {"a": {}}, "required": ["a"]}
+    assert result.tools == [{"name": "t", "inputSchema": repaired, "outputSchema": repaired}]
+    assert [warning.partition(",")[0] for warning in result.warnings] == [
+        f"Tool 't' has \"required\": true at {member}.properties.a"
+        for member in ("inputSchema", "outputSchema")
+    ]
+
+
+@pytest.mark.parametrize(
+    "field",
+    [{"type": "text"}, {"minLength": -1}, {"items": [1]}, {"$ref": "#/nowhere"}, {"$schema": "urn:mine"}],
+)
+def test_a_schema_that_cannot_be_repaired_does_not_reach_the_client(field):
+    schema = {**OBJECT, "properties": {"a": field}}
+    result = offer([{"name": "in", "inputSchema": schema}, {"name": "out", "outputSchema": schema}])
+    assert result.tools == [{"name": "out", "inputSchema": OBJECT}]
+    left_out, without_output = result.warnings
+    assert "'in' is left out: inputSchema.properties.a" in left_out
+    assert "'out' is listed without its outputSchema: outputSchema.properties.a" in without_output
+
+
+def test_javascript_patterns_and_local_references_are_valid():
+    properties = {"a": {"pattern": r"^\p{L}(?<x>.)$"}, "b": {"$ref": "#/properties/a"}, "c": {"$ref": "#"}}
+    assert offer([{"name": "t", "inputSchema": {"properties": properties}}]).warnings == []

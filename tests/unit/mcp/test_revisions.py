@@ -61,3 +61,36 @@ def test_initialize_falls_back_to_the_latest_legacy_revision(offer):
     assert (
         Endpoint().request("initialize", protocolVersion=offer)["result"]["protocolVersion"] == "2025-11-25"
     )
+
+
+def ask(endpoint, method, params, capabilities):
+    """Return the request that a tool sends to a client with those capabilities, or else the call's reply."""
+    endpoint.add_tool("asks", lambda call: call.caller.send_request(method, params, call.finish))
+    if endpoint.version == MODERN:
+        meta = {f"{META_PREFIX}clientCapabilities": capabilities}
+        reply = endpoint.request("tools/call", name="asks", _meta=meta)
+        return next(iter(reply.get("result", {}).get("inputRequests", {}).values()), reply)
+    endpoint.request("initialize", protocolVersion=endpoint.version, capabilities=capabilities)
+    return endpoint.request("tools/call", name="asks")
+
+
+@pytest.mark.parametrize("endpoint", ["2025-11-25", MODERN], indirect=True)
+@pytest.mark.parametrize("given", [{}, {"elicitationId": "mine"}])
+def test_url_elicitation_has_an_id_where_the_revision_needs_one(endpoint, check, given):
+    params = {"mode": "url", "url": "https://example.com/pay", "message": "Pay", **given}
+    request = ask(endpoint, "elicitation/create", params, {"elicitation": {"url": {}}})
+    check("ElicitRequest", request)
+    if endpoint.version == MODERN:
+        assert "elicitationId" not in request["params"]
+    else:
+        assert request["params"].items() >= params.items()
+
+
+@pytest.mark.parametrize("extra", [{"tools": []}, {"toolChoice": {"mode": "auto"}}])
+def test_sampling_with_tools_needs_its_capability(endpoint, check, extra):
+    params = {"messages": [], "maxTokens": 1, **extra}
+    refusal = ask(endpoint, "sampling/createMessage", params, {"sampling": {}})
+    assert "did not declare the sampling.tools capability" in json.dumps(refusal)
+    request = ask(endpoint, "sampling/createMessage", params, {"sampling": {"tools": {}}})
+    check("CreateMessageRequest", request)
+    assert request["params"] == params

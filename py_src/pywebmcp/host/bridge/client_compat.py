@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
-from pywebmcp.core import subschemas
-from pywebmcp.core.schemas import repair_root
+from pywebmcp.core import schemas, subschemas
+from pywebmcp.host.bridge import metaschema
 from pywebmcp.host.client import Json
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -51,11 +52,8 @@ def offer(tools: list[Json]) -> Offer:
             problems.append("is left out, as its name is not a string.")
         elif alias(name) in result.real_names or (alias(name) != name and alias(name) in names):
             problems.append(f"is left out, as another tool is called {alias(name)}. Rename one.")
-        elif (schema := repair_root(tool.get("inputSchema", {}))) is None:
-            problems.append('is left out: MCP needs an inputSchema of type "object" with sound properties.')
-        else:
-            tool["inputSchema"] = schema
-            problems += [*_rename(tool), *_repair(tool), *_schema_problems(schema)]
+        elif _repair_schemas(tool, problems):
+            problems += [*_rename(tool), *_repair_annotations(tool), *_schema_problems(tool["inputSchema"])]
             result.tools.append(tool)
             result.real_names[tool["name"]] = name
         result.warnings += [f"Tool {name!r} {problem}" for problem in problems]
@@ -72,14 +70,67 @@ def _rename(tool: Json) -> Iterator[str]:
         )
 
 
-def _repair(tool: Json) -> Iterator[str]:
-    if "outputSchema" in tool:
-        original = tool.pop("outputSchema")
-        # Without a `type`, it may describe something other than an object.
-        if (schema := repair_root(original)) and "type" in original:
-            tool["outputSchema"] = schema
-        else:
-            yield 'has an outputSchema that is not of type "object", so the bridge leaves that out.'
+def _repair_schemas(tool: Json, problems: list[str]) -> bool:
+    """Make the tool's schemas valid, adding to `problems`. Return whether the tool can be listed."""
+    problems += _take_page_repairs(tool)
+    if (schema := _valid_schema("inputSchema", tool.get("inputSchema", {}), problems)) is None:
+        return False
+    tool["inputSchema"] = schema
+    if "outputSchema" in tool and (
+        schema := _valid_schema("outputSchema", tool.pop("outputSchema"), problems)
+    ):
+        tool["outputSchema"] = schema
+    return True
+
+
+def _valid_schema(member: str, original: Any, problems: list[str]) -> Json | None:
+    is_output = member == "outputSchema"
+    try:
+        upgraded, repairs = schemas.upgrade(original, is_output=is_output)
+        schema = schemas.repair_root(upgraded)
+        errors = metaschema.problems(schema) if schema else []
+    except RecursionError:
+        schema, repairs, errors = None, [], [((), "it is nested too deeply")]
+    problems += [_describe_repair(member, **repair) for repair in repairs]
+    outcome = "is listed without its outputSchema" if is_output else "is left out"
+    for path, reason in errors:
+        problems.append(f"{outcome}: {_place(member, path)} is not valid JSON Schema 2020-12 ({reason}).")
+    if errors:
+        return None
+    # Without a `type`, an output may be something other than an object.
+    if is_output and not (schema and "type" in original):
+        problems.append('has an outputSchema that is not of type "object", so the bridge leaves that out.')
+        return None
+    if schema is None:
+        problems.append('is left out: MCP needs an inputSchema of type "object" with sound properties.')
+    return schema
+
+
+def _take_page_repairs(tool: Json) -> Iterator[str]:
+    """A pywebmcp page repairs its own schemas, and says how in `_meta`. The client has no use for that."""
+    if not isinstance(tool.get("_meta"), dict) or schemas.REPAIRS_KEY not in tool["_meta"]:
+        return
+    meta = dict(tool.pop("_meta"))
+    reported = meta.pop(schemas.REPAIRS_KEY)
+    if meta:
+        tool["_meta"] = meta
+    for member in ("inputSchema", "outputSchema"):
+        repairs = reported.get(member) if isinstance(reported, dict) else None
+        for repair in repairs if isinstance(repairs, list) else []:
+            match repair:
+                case {"path": list(path), "found": str(found), "advice": str(advice)}:
+                    yield _describe_repair(member, path, found, advice)
+
+
+def _describe_repair(member: str, path: list[str], found: str, advice: str) -> str:
+    return f"has {found} at {_place(member, path)}, which is rewritten for clients. {advice}"
+
+
+def _place(member: str, path: Iterable[str | int]) -> str:
+    return ".".join(map(str, (member, *path)))
+
+
+def _repair_annotations(tool: Json) -> Iterator[str]:
     annotations = tool.get("annotations", {})
     if not isinstance(annotations, dict):
         del tool["annotations"]
@@ -96,7 +147,7 @@ def _schema_problems(schema: Json) -> Iterator[str]:
     for key in schema.get("properties", {}):
         if not _PROPERTY.fullmatch(key):
             yield f"has a parameter {key!r}, which Claude refuses. Use 1 to 64 letters, digits, _, . and -."
-    for path, part in subschemas.walk(schema, _ARRAY_CHECK_KEYWORDS, ("inputSchema",)):
+    for path, part in subschemas.walk(schema, _ARRAY_CHECK_KEYWORDS):
         if isinstance(part, dict) and part.get("type") == "array" and "items" not in part:
-            where = ".".join(map(str, path))
+            where = _place("inputSchema", path)
             yield f'has an array with no "items" at {where}, which VS Code refuses. Say what the array holds.'

@@ -15,12 +15,15 @@ from mcp.shared.subscriptions import event_from_wire, event_to_notification
 from mcp_types.methods import parse_server_notification, parse_server_request
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
+from pywebmcp.core.errors import ClientError
 from pywebmcp.host import client
 from pywebmcp.host.bridge.document import Agent, Progress
 from pywebmcp.host.bridge.pending_calls import PendingCall, PendingCalls
 from pywebmcp.host.client import Json, RequestFailed
+from pywebmcp.mcp import client_requests
 from pywebmcp.mcp.input_required import IDENTIFYING_PARAMS
 from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
+from pywebmcp.mcp.revisions import LATEST_LEGACY, REVISIONS
 
 log = logging.getLogger("pywebmcp")
 
@@ -44,6 +47,7 @@ class Relay(Agent):
         """The lowest level of log message that a legacy client receives."""
         self._announces_tools = announces_tools
         self._legacy_session: ServerSession | None = None
+        self._client_revision = LATEST_LEGACY
         self._calls: PendingCalls[Context] = PendingCalls()
 
     def update_client(self, ctx: Context) -> None:
@@ -52,6 +56,7 @@ class Relay(Agent):
         self.capabilities = (
             _to_json(declared, include={"sampling", "elicitation", "roots"}) if declared else {}
         )
+        self._client_revision = REVISIONS.get(ctx.protocol_version, LATEST_LEGACY)
         if ctx.protocol_version not in MODERN_PROTOCOL_VERSIONS:
             self.revision, self._legacy_session = ctx.protocol_version, ctx.session
 
@@ -76,10 +81,16 @@ class Relay(Agent):
 
     async def handle_request(self, method: str, params: Json) -> Json:
         try:
+            # Other runtimes may not have checked it. Even for a modern client, it is parsed in legacy form.
+            revision = LATEST_LEGACY if self._client_revision.modern else self._client_revision
+            params = client_requests.prepare(method, params, self.capabilities, revision)
             request: Any = parse_server_request(method, client.REVISION, params)
             if self._legacy_session is None:
+                params = client_requests.prepare(method, params, self.capabilities, self._client_revision)
                 return await self._calls.request_input(method, params)
             return _to_json(await self._legacy_session.send_request(request, _RESULT_TYPES[method]))
+        except ClientError as error:
+            raise RequestFailed(INVALID_PARAMS, str(error)) from None
         except MCPError as error:
             raise RequestFailed(error.code, error.message) from None
         except (KeyError, ValueError) as error:

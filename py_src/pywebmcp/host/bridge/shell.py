@@ -12,45 +12,80 @@ from importlib.resources import files
 from itertools import zip_longest
 from typing import Any
 
+from playwright.async_api import Error as PlaywrightError
+
 from pywebmcp.host import client
 from pywebmcp.host.bridge import client_compat
 from pywebmcp.host.bridge.document import Agent
-from pywebmcp.host.bridge.tab import Settings, open_tab
-from pywebmcp.host.bridge.terminal import escape_controls
+from pywebmcp.host.bridge.tab import Settings, Tab, open_tab
+from pywebmcp.host.bridge.terminal import escape_controls, escape_unencodable_output
 from pywebmcp.host.bridge.tools import PageTools
 from pywebmcp.host.client import Json
 
 log = logging.getLogger("pywebmcp")
 
+# A recorded tools file runs only at the first call. The page reports its failure as a warning.
+_RUN_TOOLS_FILES = "() => globalThis.WebMCP?.runPython && WebMCP.start()"
+
+
+class _WarningCounter(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.count = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.count += 1
+
 
 async def list_tools(settings: Settings, *, as_json: bool, strict: bool) -> int:
+    escape_unencodable_output()
     script = files(__package__).joinpath("registration_errors.js").read_text(encoding="utf-8")
-    async with open_tab(replace(settings, init_script=script), Agent()) as tab:
-        tools = await PageTools(tab).list()
-    print(_json({"tools": tools}) if as_json else table(tools, shutil.get_terminal_size((100, 24)).columns))
-    sys.stdout.flush()
-    for warning in client_compat.offer(tools).warnings:
-        log.warning("%s", warning)
-    return 0
+    warnings = _WarningCounter()
+    log.addHandler(warnings)
+    try:
+        async with open_tab(replace(settings, init_script=script), Agent()) as tab:
+            tools = await PageTools(tab).list()
+            if strict:
+                await _run_tools_files(tab, settings.timeout)
+        width = shutil.get_terminal_size((100, 24)).columns
+        print(_json({"tools": tools}) if as_json else table(tools, width), flush=True)
+        for warning in client_compat.offer(tools).warnings:
+            log.warning("%s", warning)
+    finally:
+        log.removeHandler(warnings)
+    return int(strict and warnings.count > 0)
+
+
+async def _run_tools_files(tab: Tab, timeout: float) -> None:
+    document = await tab.document()
+    try:
+        await asyncio.wait_for(document._handle.evaluate(_RUN_TOOLS_FILES), timeout)
+    except TimeoutError:
+        log.warning("The page's Python did not start in %g s. If it needs longer, raise --timeout.", timeout)
+    except PlaywrightError as error:
+        log.warning("The page's Python failed: %s", error.message.partition(": ")[2].partition("\n")[0])
 
 
 async def call_tool(settings: Settings, name: str, arguments: Json, *, as_json: bool) -> int:
-    async with open_tab(settings, Agent()) as tab:
+    escape_unencodable_output()
+    async with open_tab(replace(settings, shows_output=True), Agent()) as tab:
         await tab.document()
         try:
             async with asyncio.timeout(settings.timeout):
-                result = await PageTools(tab).call({"name": name, "arguments": arguments})
+                result, notes = await PageTools(tab).call_with_notes({"name": name, "arguments": arguments})
         except TimeoutError:
             raise client.timed_out(name, settings.timeout, "--timeout") from None
         except client.RequestInterrupted as error:
-            result = client.error_result(str(error))
+            result, notes = client.error_result(str(error)), []
     failed = bool(result.get("isError"))
     if as_json:
-        print(_json(result))
+        print(_json(result), flush=True)
     else:
         stream = sys.stderr if failed else sys.stdout
         text = describe(result)
-        print(escape_controls(text) if stream.isatty() else text, file=stream)
+        print(escape_controls(text) if stream.isatty() else text, file=stream, flush=True)
+    for note in notes:
+        print(escape_controls(note), file=sys.stderr)
     return int(failed)
 
 

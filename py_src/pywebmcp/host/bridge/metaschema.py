@@ -1,0 +1,54 @@
+"""Finds what is not valid JSON Schema 2020-12 in a schema. This is too slow for the page to do."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+from jsonschema_specifications import REGISTRY
+from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT202012
+
+from pywebmcp.core import schemas, subschemas
+from pywebmcp.host.client import Json
+
+# Formats are not checked: that would read each pattern as Python's, and patterns are JavaScript's.
+_VALIDATOR = Draft202012Validator(Draft202012Validator.META_SCHEMA)
+_MAX_MESSAGE_LENGTH = 200
+
+Problem = tuple[subschemas.Path, str]
+
+
+def problems(schema: Json) -> list[Problem]:
+    """Return each place that a client would refuse, with the reason."""
+    return _problems(json.dumps(schema))
+
+
+@lru_cache(maxsize=1024)
+def _problems(text: str) -> list[Problem]:
+    """Cached, because clients list the same tools after every change and navigation."""
+    schema = json.loads(text)
+    errors = (best_match([error]) for error in _VALIDATOR.iter_errors(schema))
+    found = {tuple(error.absolute_path): error.message[:_MAX_MESSAGE_LENGTH] for error in errors}
+    return list(found.items()) or list(_unknown_addresses(schema))
+
+
+def _unknown_addresses(schema: Json) -> Iterator[Problem]:
+    """The metaschema accepts any `$schema` and `$ref`, but a client must be able to follow them."""
+    resolvers: dict[subschemas.Path, Any] = {}
+    for path, part in subschemas.walk(schema, subschemas.VALIDATED_KEYWORDS):
+        if not isinstance(part, dict):
+            continue
+        if schemas.dialect(part) != schemas.DEFAULT_DIALECT:
+            yield (*path, "$schema"), f"the dialect {part['$schema']} is unknown"
+        try:
+            resource = DRAFT202012.create_resource(part)
+            outer = resolvers.get(path[:-1]) or resolvers.get(path[:-2])
+            resolver = outer.in_subresource(resource) if outer else REGISTRY.resolver_with_root(resource)
+            resolvers[path] = resolver
+            if "$ref" in part:
+                resolver.lookup(part["$ref"])
+        except (Unresolvable, ValueError, TypeError, AttributeError):
+            yield path, f"{part.get('$ref', part.get('$id'))} is not an address within the schema"
