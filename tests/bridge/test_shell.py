@@ -60,20 +60,25 @@ def test_a_profile_keeps_cookies_and_an_error_result_is_a_failure(site, tmp_path
 
 
 def test_a_strict_list_passes_only_without_warnings_and_survives_a_narrow_encoding(site):
-    url = site.add("/tick", html('tool("tick", () => "é ✓", { description: "Says ✓." });'))
+    script = 'tool("tick", () => (alert("Sure?"), "é ✓"), { description: "Says ✓." });'
+    url = site.add("/tick", html(script))
     options = {"env": {**os.environ, "PYTHONIOENCODING": "cp1252"}, "encoding": "cp1252"}
     status, out, errors = run("list", url, "--strict", **options)
     assert (status, errors) == (0, "")
     assert r"Says \u2713." in out
-    assert run("call", url, "tick", **options) == (0, "é \\u2713\n", "")
+    status, out, notes = run("call", url, "tick", **options)
+    assert (status, out) == (0, "é \\u2713\n")
+    assert "Sure?" in notes
 
 
 def test_a_strict_list_fails_for_a_broken_tools_file(site):
     site.add("/broken.py", "raise ValueError('no stock')")
     head = '<script src="/webmcp/webmcp.js" data-webmcp-python="/broken.py"></script>'
-    status, out, errors = run("list", site.add("/broken", html('tool("fine", () => "");', head)), "--strict")
-    assert (status, "fine" in out) == (1, True)
+    script = 'tool("old", () => "", { inputSchema: { properties: { a: { required: true } } } });'
+    status, out, errors = run("list", site.add("/broken", html(script, head)), "--strict")
+    assert (status, "a: any" in out) == (1, True)
     assert "ValueError: no stock" in errors
+    assert 'has "required": true at inputSchema.properties.a' in errors
 
 
 def test_a_page_with_no_tools_says_why(site):

@@ -11,6 +11,7 @@ from pywebmcp.core.validator import Validator
 
 def verdict(schema, data):
     try:
+        schema, _ = schemas.upgrade(schema)
         schemas.check(schema)
         return not Validator(schema, search).validation_errors(data, "data")
     except Exception as error:

@@ -4,7 +4,9 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
 
+from pywebmcp.core import schemas
 from pywebmcp.core.registry import Entry
 from pywebmcp.host.bridge.client_compat import alias, offer
 from pywebmcp.mcp.listing import describe
@@ -93,16 +95,45 @@ def test_each_repair_is_a_warning_with_its_place(is_repaired_by_page):
 
 
 @pytest.mark.parametrize(
-    "field",
-    [{"type": "text"}, {"minLength": -1}, {"items": [1]}, {"$ref": "#/nowhere"}, {"$schema": "urn:mine"}],
+    ("field", "listed"),
+    [
+        ({"type": "text", "title": "A"}, {"title": "A"}),
+        ({"type": ["string", "text"]}, {}),
+        ({"type": "string", "description": None}, {"type": "string"}),
+        ({"minLength": -1}, {}),
+        ({"items": [1]}, {}),
+        ({"anyOf": [OBJECT, "string"]}, {"anyOf": [OBJECT, {}]}),
+        ({"properties": {"b": "string"}}, {"properties": {"b": {}}}),
+        ({"properties": ["b"]}, {}),
+        ({"$ref": "#/nowhere"}, {}),
+        ({"$schema": "urn:mine"}, {}),
+    ],
 )
-def test_a_schema_that_cannot_be_repaired_does_not_reach_the_client(field):
+def test_a_part_that_cannot_be_repaired_does_not_reach_the_client(field, listed):
     schema = {**OBJECT, "properties": {"a": field}}
-    result = offer([{"name": "in", "inputSchema": schema}, {"name": "out", "outputSchema": schema}])
-    assert result.tools == [{"name": "out", "inputSchema": OBJECT}]
-    left_out, without_output = result.warnings
-    assert "'in' is left out: inputSchema.properties.a" in left_out
-    assert "'out' is listed without its outputSchema: outputSchema.properties.a" in without_output
+    result = offer([{"name": "t", "inputSchema": schema, "outputSchema": schema}])
+    assert result.tools == [{"name": "t", "inputSchema": {**OBJECT, "properties": {"a": listed}}}]
+    of_input, of_output = result.warnings
+    assert "at inputSchema.properties.a." in of_input
+    assert "at outputSchema.properties.a." in of_output
+
+
+KEYWORDS = st.sampled_from(
+    ["type", "items", "additionalItems", "required", "properties", "anyOf", "not", "dependencies", "$defs"]
+    + ["$ref", "$id", "id", "$schema", "minimum", "exclusiveMinimum", "dependentRequired", "a"]
+)
+WORDS = st.sampled_from(["object", "#", "#a", "#/properties/a/items/0", "http://[", "urn:a", "a"])
+DIALECTS = st.sampled_from([f"http://{name}#" for name in schemas.DRAFTS])
+FIELDS = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 1) | WORDS | DIALECTS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYWORDS, inner, max_size=4),
+)
+
+
+@given(st.dictionaries(KEYWORDS, FIELDS), DIALECTS)
+def test_whatever_is_listed_passes_the_metaschema(field, dialect):
+    (tool,) = offer([{"name": "t", "inputSchema": {"$schema": dialect, "properties": {"a": field}}}]).tools
+    Draft202012Validator.check_schema(tool["inputSchema"], format_checker=None)
 
 
 def test_javascript_patterns_and_local_references_are_valid():

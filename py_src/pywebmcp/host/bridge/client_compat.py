@@ -88,14 +88,19 @@ def _valid_schema(member: str, original: Any, problems: list[str]) -> Json | Non
     try:
         upgraded, repairs = schemas.upgrade(original, is_output=is_output)
         schema = schemas.repair_root(upgraded)
-        errors = metaschema.problems(schema) if schema else []
+        schema, errors = metaschema.without_problems(schema) if schema else (None, [])
     except RecursionError:
-        schema, repairs, errors = None, [], [((), "it is nested too deeply")]
+        outcome = "is listed without its outputSchema" if is_output else "is left out"
+        problems.append(f"{outcome}: its {member} is nested too deeply.")
+        return None
     problems += [_describe_repair(member, **repair) for repair in repairs]
-    outcome = "is listed without its outputSchema" if is_output else "is left out"
-    for path, reason in errors:
-        problems.append(f"{outcome}: {_place(member, path)} is not valid JSON Schema 2020-12 ({reason}).")
-    if errors:
+    problems += [
+        f"breaks JSON Schema 2020-12 at {_place(member, path)} ({reason}), "
+        f"so the bridge leaves out {'the outputSchema' if is_output else 'that part'}."
+        for path, reason in errors
+    ]
+    # Clients check results by it, and a schema that has lost a part, as under `not`, can be stricter.
+    if is_output and errors:
         return None
     # Without a `type`, an output may be something other than an object.
     if is_output and not (schema and "type" in original):

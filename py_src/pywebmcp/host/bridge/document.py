@@ -97,6 +97,10 @@ class Document:
             if message.get("method") == client.READY:
                 self._server_state = "tab"
 
+    async def run_tools_files(self) -> None:
+        """Runs a pywebmcp page's tools files, even recorded ones, which otherwise wait for a call."""
+        await self._handle.evaluate("() => globalThis.WebMCP?.runPython && WebMCP.start()")
+
     def check_connection(self, url: str) -> None:
         """Raises `PageError` if the document has no server that answers."""
         client.check_connection(self._server_state, url)

@@ -1,4 +1,4 @@
-"""Finds what is not valid JSON Schema 2020-12 in a schema. This is too slow for the page to do."""
+"""Finds and removes what is not valid JSON Schema 2020-12. This is too slow for the page to do."""
 
 import json
 from collections.abc import Iterator
@@ -21,9 +21,29 @@ _MAX_MESSAGE_LENGTH = 200
 Problem = tuple[subschemas.Path, str]
 
 
-def problems(schema: Json) -> list[Problem]:
-    """Return each place that a client would refuse, with the reason."""
-    return _problems(json.dumps(schema))
+def without_problems(schema: Json) -> tuple[Json, list[Problem]]:
+    """Return a copy without the parts that a client would refuse, and the place and reason of each."""
+    result: Json = json.loads(json.dumps(schema))
+    removed: list[Problem] = []
+    # Removing a part can break a reference to it.
+    while found := _problems(json.dumps(result)):
+        parts = dict(subschemas.walk(result, subschemas.VALIDATED_KEYWORDS))
+        for path, _ in found:
+            _remove(parts, path)
+        removed += found
+    return result, removed
+
+
+def _remove(parts: dict[subschemas.Path, Any], path: subschemas.Path) -> None:
+    """Remove the innermost keyword around `path`. A member that should be a schema becomes an empty one."""
+    depth = max(length for length in range(len(path)) if isinstance(parts.get(path[:length]), dict))
+    owner, (keyword, *rest) = parts[path[:depth]], path[depth:]
+    container = dict if keyword in subschemas.MAP_KEYWORDS else list
+    holds_schemas = keyword in subschemas.MAP_KEYWORDS | subschemas.LIST_KEYWORDS
+    if rest and holds_schemas and isinstance(owner.get(keyword), container):
+        owner[keyword][rest[0]] = {}
+    else:
+        owner.pop(keyword, None)
 
 
 @lru_cache(maxsize=1024)
@@ -51,4 +71,6 @@ def _unknown_addresses(schema: Json) -> Iterator[Problem]:
             if "$ref" in part:
                 resolver.lookup(part["$ref"])
         except (Unresolvable, ValueError, TypeError, AttributeError):
-            yield path, f"{part.get('$ref', part.get('$id'))} is not an address within the schema"
+            keyword = "$ref" if "$ref" in part else "$id"
+            if keyword in part:
+                yield (*path, keyword), f"{part[keyword]} is not an address within the schema"

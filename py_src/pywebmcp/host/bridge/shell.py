@@ -24,9 +24,6 @@ from pywebmcp.host.client import Json
 
 log = logging.getLogger("pywebmcp")
 
-# A recorded tools file runs only at the first call. The page reports its failure as a warning.
-_RUN_TOOLS_FILES = "() => globalThis.WebMCP?.runPython && WebMCP.start()"
-
 
 class _WarningCounter(logging.Handler):
     def __init__(self) -> None:
@@ -59,7 +56,7 @@ async def list_tools(settings: Settings, *, as_json: bool, strict: bool) -> int:
 async def _run_tools_files(tab: Tab, timeout: float) -> None:
     document = await tab.document()
     try:
-        await asyncio.wait_for(document._handle.evaluate(_RUN_TOOLS_FILES), timeout)
+        await asyncio.wait_for(document.run_tools_files(), timeout)
     except TimeoutError:
         log.warning("The page's Python did not start in %g s. If it needs longer, raise --timeout.", timeout)
     except PlaywrightError as error:

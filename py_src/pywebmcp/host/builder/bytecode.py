@@ -23,7 +23,9 @@ PAGE_SUBPACKAGES = ("core", "mcp", "authoring", "protocol", "server", "tool_host
 PACKAGE_PREFIX = "site-packages/pywebmcp/"
 IMPORT_ORDER = f"{PACKAGE_PREFIX}browser/import_order.json"
 AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/", f"{PACKAGE_PREFIX}page.")
-SERVER_PREFIXES = tuple(f"{PACKAGE_PREFIX}{folder}/" for folder in ("server", "mcp", "browser/forms"))
+SERVER_PREFIXES = tuple(
+    PACKAGE_PREFIX + path for path in ("server/", "mcp/", "browser/forms/", "core/schema_upgrade.")
+)
 MCP_PREFIXES = (f"{PACKAGE_PREFIX}compat/",)
 HTTP_PREFIXES = (f"{PACKAGE_PREFIX}browser/http/",)
 JSONSCHEMA_PREFIXES = ("site-packages/jsonschema", "site-packages/referencing")
