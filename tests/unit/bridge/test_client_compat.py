@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from pywebmcp.core import schemas
+from pywebmcp.core import schemas, subschemas
 from pywebmcp.core.registry import Entry
 from pywebmcp.host.bridge.client_compat import alias, offer
 from pywebmcp.mcp.listing import describe
@@ -119,8 +119,7 @@ def test_a_part_that_cannot_be_repaired_does_not_reach_the_client(field, listed)
 
 
 KEYWORDS = st.sampled_from(
-    ["type", "items", "additionalItems", "required", "properties", "anyOf", "not", "dependencies", "$defs"]
-    + ["$ref", "$id", "id", "$schema", "minimum", "exclusiveMinimum", "dependentRequired", "a"]
+    sorted({*subschemas.VALIDATED_KEYWORDS, "type", "required", "dependencies", "$ref", "$id", "$schema"})
 )
 WORDS = st.sampled_from(["object", "#", "#a", "#/properties/a/items/0", "http://[", "urn:a", "a"])
 DIALECTS = st.sampled_from([f"http://{name}#" for name in schemas.DRAFTS])
