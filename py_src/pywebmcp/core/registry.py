@@ -73,7 +73,11 @@ class Entry:
 
     def _upgraded(self, member: str, default: Json | None) -> Any:
         given = self.descriptor.get(member, default)
-        schema, repairs = schemas.upgrade(given, is_output=member == "outputSchema")
+        if not schemas.needs_upgrade(given):
+            return given
+        from .schema_upgrade import upgrade  # Most pages never need it.
+
+        schema, repairs = upgrade(given, is_output=member == "outputSchema")
         if repairs:
             self.repairs[member] = repairs
         return schema

@@ -6,11 +6,21 @@ The forms that 2020-12 forbids are rewritten whatever `$schema` says, since page
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin
 
 from . import subschemas
 from .call import Json
-from .schemas import CURRENT_DRAFT, DRAFTS, Repair, dialect
+from .schemas import DEFAULT_DIALECT, Repair, dialect, needs_upgrade
+
+CURRENT_DRAFT = 2020
+DRAFTS = {
+    DEFAULT_DIALECT: CURRENT_DRAFT,
+    "json-schema.org/draft/2019-09/schema": 2019,
+    "json-schema.org/schema": 7,
+    **{f"json-schema.org/draft-0{number}/schema": number for number in (3, 4, 6, 7)},
+}
+"""The dialects that `upgrade` reads, numbered in order."""
 
 _Location = tuple[str, ...]
 
@@ -32,6 +42,14 @@ _CONSTRAINTS = (
 _EVALUATE_ITEMS = {"allOf", "anyOf", "oneOf", "if", "$ref", "$dynamicRef", "contains", "unevaluatedItems"}
 
 
+def upgrade(schema: Any, *, is_output: bool = False) -> tuple[Any, list[Repair]]:
+    """Return the schema with the forms of older drafts rewritten, and what was rewritten."""
+    if not needs_upgrade(schema):
+        return schema, []
+    upgraded = _Upgrade(schema, is_output=is_output)
+    return upgraded.schema, upgraded.repairs
+
+
 @dataclass
 class _Part:
     """An object in the schema, with what it inherits from the objects around it."""
@@ -43,7 +61,7 @@ class _Part:
     parent: "_Part | None"
 
 
-class Upgrade:
+class _Upgrade:
     def __init__(self, schema: Json, *, is_output: bool) -> None:
         self.schema: Json = json.loads(json.dumps(schema))
         self.repairs: list[Repair] = []

@@ -16,14 +16,6 @@ DIALECTS = {
     "json-schema.org/draft-04/schema": "Draft4Validator",
 }
 """The supported dialects, with the name of jsonschema's class for each."""
-CURRENT_DRAFT = 2020
-DRAFTS = {
-    DEFAULT_DIALECT: CURRENT_DRAFT,
-    "json-schema.org/draft/2019-09/schema": 2019,
-    "json-schema.org/schema": 7,
-    **{f"json-schema.org/draft-0{number}/schema": number for number in (3, 4, 6, 7)},
-}
-"""The dialects that `upgrade` reads, numbered in order."""
 REPAIRS_KEY = "pywebmcp/schemaRepairs"
 """The member of a listed tool's `_meta` that has the repairs to each of its schemas."""
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
@@ -63,7 +55,7 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(
         subschemas.SINGLE_KEYWORDS, _Rule("an object", lambda value: isinstance(value, dict | bool))
     ),
-    # Before `upgrade`, it may also be a list of schemas.
+    # In older drafts, it may also be a list of schemas.
     "items": _Rule("an object", lambda value: isinstance(value, dict | bool | list)),
 }
 
@@ -103,15 +95,10 @@ def _check_keywords(schema: Any, location: str) -> None:
             raise AuthorError(f"{location}/{keyword} must be {rule.expected}")
 
 
-def upgrade(schema: Any, *, is_output: bool = False) -> tuple[Any, list[Repair]]:
-    """Return the schema with the forms of older drafts rewritten as 2020-12, and what was rewritten."""
+def needs_upgrade(schema: Any) -> bool:
+    """Whether the schema may have forms from older drafts, which `schema_upgrade` rewrites."""
     parts = subschemas.walk(schema, subschemas.NON_DATA_KEYWORDS)
-    if not any(isinstance(part, dict) and _looks_old(part) for _, part in parts):
-        return schema, []
-    from .schema_upgrade import Upgrade  # Most pages never need it.
-
-    upgraded = Upgrade(schema, is_output=is_output)
-    return upgraded.schema, upgraded.repairs
+    return any(isinstance(part, dict) and _looks_old(part) for _, part in parts)
 
 
 def _looks_old(schema: Json) -> bool:

@@ -6,8 +6,8 @@ import pytest
 from jsonschema import Draft7Validator, Draft202012Validator
 from jsonschema.validators import validator_for
 
-from pywebmcp.core import schemas
 from pywebmcp.core.registry import Entry
+from pywebmcp.core.schema_upgrade import upgrade
 from support.endpoint import Endpoint
 
 DRAFT_4 = {"$schema": "http://json-schema.org/draft-04/schema#"}
@@ -48,7 +48,7 @@ def refers(target):
 )
 def test_the_meaning_is_kept(schema, valid, invalid, is_output):
     original = copy.deepcopy(schema)
-    upgraded, _ = schemas.upgrade(schema, is_output=is_output)
+    upgraded, _ = upgrade(schema, is_output=is_output)
     assert schema == original
     assert "$schema" not in upgraded
     Draft202012Validator.check_schema(upgraded)
@@ -57,14 +57,12 @@ def test_the_meaning_is_kept(schema, valid, invalid, is_output):
 
 
 def test_a_result_fits_for_a_client_that_validates_by_draft_7():
-    assert Draft7Validator(schemas.upgrade(PAIR, is_output=True)[0]).is_valid(["a", 1])
+    assert Draft7Validator(upgrade(PAIR, is_output=True)[0]).is_valid(["a", 1])
 
 
 def test_required_moves_to_the_object_at_any_depth():
     inner = {"required": True, "properties": {"b": {"required": True}, "c": {"required": False}}}
-    upgraded, repairs = schemas.upgrade(
-        {"properties": {"a": inner, "z": {"required": True}}, "required": ["z"]}
-    )
+    upgraded, repairs = upgrade({"properties": {"a": inner, "z": {"required": True}}, "required": ["z"]})
     assert upgraded == {
         "properties": {"a": {"properties": {"b": {}, "c": {}}, "required": ["b"]}, "z": {}},
         "required": ["z", "a"],
@@ -76,7 +74,7 @@ def test_data_that_looks_like_a_keyword_is_left_alone():
     data = {"required": True, "items": [{}], "exclusiveMinimum": True, **DRAFT_7}
     field = {"enum": [data], "const": data, "default": data, "examples": [data], "x-widget": data}
     schema = {"properties": {"items": field, "required": True, "exclusiveMinimum": True, "$schema": STRING}}
-    assert schemas.upgrade(schema) == (schema, [])
+    assert upgrade(schema) == (schema, [])
 
 
 def test_the_server_lists_the_repaired_schema_and_validates_by_it():

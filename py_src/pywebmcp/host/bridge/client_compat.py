@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from pywebmcp.core import schemas, subschemas
+from pywebmcp.core import schema_upgrade, schemas, subschemas
 from pywebmcp.host.bridge import metaschema
 from pywebmcp.host.client import Json
 
@@ -86,7 +86,7 @@ def _repair_schemas(tool: Json, problems: list[str]) -> bool:
 def _valid_schema(member: str, original: Any, problems: list[str]) -> Json | None:
     is_output = member == "outputSchema"
     try:
-        upgraded, repairs = schemas.upgrade(original, is_output=is_output)
+        upgraded, repairs = schema_upgrade.upgrade(original, is_output=is_output)
         schema = schemas.repair_root(upgraded)
         schema, errors = metaschema.without_problems(schema) if schema else (None, [])
     except RecursionError:
