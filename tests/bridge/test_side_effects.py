@@ -1,9 +1,11 @@
 """A result reports the dialogs, popups and downloads that its call caused."""
 
+import subprocess
+
 import mcp_types as types
 import pytest
 
-from support.bridge import bridge_to, html, page_script
+from support.bridge import BROWSER, COMMAND, bridge_to, html, page_script
 
 
 class User:
@@ -100,4 +102,39 @@ def test_downloads_are_kept_and_overwrite_nothing(bridge, site, folder):
         "report.csv": "a,b",
         "report (1).csv": "c,d",
         "report (2).csv": "c,d",
+    }
+
+
+NOISY_TOOL = '''
+import logging
+import js
+from pywebmcp import Context, tool
+
+@tool
+def export(ctx: Context) -> str:
+    """Print, log, ask and download."""
+    print("printed \\x1b[2J")
+    logging.getLogger("shop").warning("logged")
+    ctx.info({"step": 1}, logger_name="shop")
+    link = js.document.createElement("a")
+    link.href, link.download = "data:,a", "a.txt"
+    link.click()
+    return f"confirmed: {js.confirm('Sure?')}"
+'''
+
+
+def test_call_keeps_the_pages_output_and_the_reports_out_of_stdout(site):
+    site.add("/noisy.py", NOISY_TOOL)
+    url = site.add("/noisy", "<script src=/webmcp/webmcp.js data-webmcp-python=/noisy.py></script>")
+    done = subprocess.run([COMMAND, "call", url, "export", *BROWSER], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "confirmed: False\n")
+    assert set(done.stderr.splitlines()) == {
+        "printed \\x1b[2J",
+        "logged",
+        '[info shop] {"step": 1}',
+        "pywebmcp: warning: Dismissed the page's dialog 'Sure?'. To answer it, use --headed.",
+        "The page showed a confirm dialog (the page's text: "
+        '"Sure?"). The bridge dismissed it without asking the user.',
+        "The page downloaded a file (the page's name for it: "
+        '"a.txt"), which is not kept. To keep it, use --downloads DIR.',
     }

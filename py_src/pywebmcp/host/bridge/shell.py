@@ -17,6 +17,7 @@ from playwright.async_api import Error as PlaywrightError
 from pywebmcp.host import client
 from pywebmcp.host.bridge import client_compat
 from pywebmcp.host.bridge.document import Agent
+from pywebmcp.host.bridge.page_diagnostics import LogPrinter
 from pywebmcp.host.bridge.tab import Settings, Tab, open_tab
 from pywebmcp.host.bridge.terminal import escape_controls, escape_unencodable_output
 from pywebmcp.host.bridge.tools import PageTools
@@ -65,7 +66,7 @@ async def _run_tools_files(tab: Tab, timeout: float) -> None:
 
 async def call_tool(settings: Settings, name: str, arguments: Json, *, as_json: bool) -> int:
     escape_unencodable_output()
-    async with open_tab(replace(settings, shows_output=True), Agent()) as tab:
+    async with open_tab(replace(settings, shows_output=True), LogPrinter()) as tab:
         await tab.document()
         try:
             async with asyncio.timeout(settings.timeout):
