@@ -8,6 +8,7 @@ from typing import Any
 
 from pywebmcp.host import page_json
 from pywebmcp.host.client import Json
+from pywebmcp.host.navigation_tracker import NavigationTracker
 
 READ_SCRIPT = files(__package__).joinpath("read_page.js").read_text(encoding="utf-8")
 MAX_TEXT_LENGTH = 20_000
@@ -87,6 +88,13 @@ class PageText:
                     title = _shorten(title, _MAX_LENGTH)
                     return cls(title, _bounded(alerts), _bounded(errors), text[:MAX_TEXT_LENGTH], length)
         return cls()
+
+    def navigation(
+        self, url: str, tracker: NavigationTracker, tools: list[str], problem: str | None
+    ) -> Navigation:
+        """Combines this text with what else is known of the tracker's current document."""
+        texts = (self.title, self.alerts, self.field_errors)
+        return Navigation(url, tracker.status, *texts, tools, tracker.network_error, problem)
 
 
 def read_options(text_offset: int | None = None) -> Json:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from playwright.sync_api import Error as PlaywrightError
@@ -159,17 +159,8 @@ class WebMCP:
                 problem = None if isinstance(error, client.NoApi) else str(error)
             with suppress(PlaywrightError, TimeoutError), deadline(self.timeout):
                 text = PageText.parse(self.page.evaluate(READ_SCRIPT, read_options()))
-        status = tracker.status if tracker.commits > before.commits else None
-        return Navigation(
-            tracker.url,
-            status,
-            text.title,
-            text.alerts,
-            text.field_errors,
-            names,
-            tracker.network_error,
-            problem,
-        )
+        navigation = text.navigation(tracker.url, tracker, names, problem)
+        return navigation if tracker.commits > before.commits else replace(navigation, status=None)
 
     def _wait_until(self, condition: Callable[[], bool], seconds: float) -> bool:
         """Lets Playwright deliver events until the condition holds or the tab is gone. False on timeout."""

@@ -47,17 +47,8 @@ async def read(tab: Tab, text_offset: int | None = None) -> tuple[Navigation, Pa
         problem = None if tab.tracker.network_error else str(error)
     except RequestFailed:
         problem = "It failed to list its tools."
-    text, tracker = await _read_text(tab, text_offset), tab.tracker
-    return Navigation(
-        tab.shown_url(tab.url),
-        tracker.status,
-        text.title,
-        text.alerts,
-        text.field_errors,
-        names,
-        tracker.network_error,
-        problem,
-    ), text
+    text = await _read_text(tab, text_offset)
+    return text.navigation(tab.shown_url(tab.url), tab.tracker, names, problem), text
 
 
 async def _read_text(tab: Tab, text_offset: int | None) -> PageText:
