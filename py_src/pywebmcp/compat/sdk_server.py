@@ -1,0 +1,139 @@
+"""The official SDK's server: `MCPServer` of version 2, and `FastMCP` of version 1."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, get_args, get_origin
+
+from pydantic import create_model
+
+from ..authoring import results, type_hints
+from ..authoring.content import is_sdk_class
+from ..authoring.errors import ResourceError
+from ..authoring.function import Function
+from ..core.call import Json
+from ..core.catalogue import Kind
+from ..core.errors import AuthorError
+from . import content
+from .content import ResourceContent, ResourceResult
+from .context import Context
+from .errors import MCPError
+from .server import EXPECTED_ERRORS, Convert, Server, Target
+
+_BARE_CONTAINERS = (dict, list, tuple, set, frozenset)
+_PREFIXES = {"tool": "Error executing tool", "resource": "Error reading resource", "prompt": "Error rendering prompt"}
+
+
+class _SdkServer(Server):
+    _keeps_first_duplicate = True
+    _indent: ClassVar[int | None] = None
+
+    def tool(self, name: str | None = None, *arguments: Any, **options: Any) -> Callable[[Target], Target]:
+        return self._named_decorator("tool", name, arguments, options)
+
+    def prompt(self, name: str | None = None, *arguments: Any, **options: Any) -> Callable[[Target], Target]:
+        return self._named_decorator("prompt", name, arguments, options)
+
+    def add_tool(self, fn: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+        self.tool(*arguments, **options)(fn)
+
+    def get_context(self) -> Context:
+        return Context()
+
+    async def read_resource(self, uri: Any) -> list[ResourceContent]:
+        return (await self._read(str(uri))).contents
+
+    def _named_decorator(
+        self, kind: Kind, name: str | None, arguments: tuple[Any, ...], options: Json
+    ) -> Callable[[Target], Target]:
+        if callable(name):
+            raise TypeError(f"This library's decorator needs parentheses: write @mcp.{kind}().")
+        keys = ("title", "description", "annotations" if kind == "tool" else "icons")
+        return self._decorator(kind, dict(zip(keys, arguments, strict=False)) | options | {"name": name})
+
+    def _describe(self, kind: Kind, function: Function, target: Any, options: Json) -> Json:
+        described = {"description": options.get("description") or type_hints.underlying(target).__doc__}
+        if kind == "tool" and function.schema.get("additionalProperties") is False:
+            schema = {key: value for key, value in function.schema.items() if key != "additionalProperties"}
+            return described | {"inputSchema": schema}
+        return described
+
+    def _tool_arguments(self, function: Function, arguments: Json) -> Json:
+        """The SDK ignores arguments that the function does not have."""
+        if function.schema.get("additionalProperties"):
+            return arguments
+        return {key: value for key, value in arguments.items() if key in function.properties}
+
+    def _tool_output(self, function: Function, options: Json) -> tuple[Json | None, Convert]:
+        hint, structured = function.return_hint, options.get("structured_output")
+        if get_origin(hint) is Annotated and _is_result_class(get_args(hint)[0]):
+            hint = get_args(hint)[1]
+        if structured is None and hint in _BARE_CONTAINERS:
+            structured = False
+        # Only a dictionary with text keys is sent as an object of its own.
+        wraps = get_origin(hint) is dict and get_args(hint)[0] is not str
+        model = create_model(f"{function.name}Output", result=(hint, ...)) if wraps else hint
+        try:
+            output = results.ToolOutput(function.label, model, structured)
+        except AuthorError:
+            if structured:
+                raise
+            output = results.ToolOutput(function.label, Any, False)
+
+        def convert(value: Any) -> Json:
+            if _is_result_class(type(value)):
+                return content.call_tool_result(value)
+            if output.schema is None:
+                return {"content": self._blocks(value)}
+            data = output.result({"result": value} if wraps else value)["structuredContent"]
+            return {"content": self._blocks(value) or self._empty_blocks(value), "structuredContent": data}
+
+        return output.schema, convert
+
+    def _blocks(self, value: Any) -> list[Json]:
+        if isinstance(value, list | tuple):
+            return [block for item in value for block in self._blocks(item)]
+        return [] if value is None else [content.block(value, self._indent)]
+
+    def _empty_blocks(self, value: Any) -> list[Json]:
+        return []
+
+    def _resource_result(self, value: Any, options: Json) -> ResourceResult:
+        body = value if isinstance(value, str | bytes) else content.json_text(value, self._indent)
+        return ResourceResult(ResourceContent(body, options.get("mime_type", "text/plain"), options.get("meta")))
+
+    def _prompt_result(self, value: Any, options: Json) -> Json:
+        return {"messages": results.messages(value)}
+
+
+def _is_result_class(hint: Any) -> bool:
+    return isinstance(hint, type) and is_sdk_class(hint, "CallToolResult")
+
+
+class MCPServer(_SdkServer):
+    def __init__(
+        self,
+        name: str | None = None,
+        title: str | None = None,
+        description: str | None = None,
+        instructions: str | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(name or "mcp-server", instructions, options | {"title": title, "description": description})
+
+    def _empty_blocks(self, value: Any) -> list[Json]:
+        return [content.block([])] if value in ([], ()) else []
+
+    def _error_text(self, kind: Kind, key: str, error: BaseException) -> str:
+        if isinstance(error, MCPError) or (kind == "resource" and isinstance(error, ResourceError)):
+            return str(error)
+        is_shown = kind == "tool" and isinstance(error, EXPECTED_ERRORS)
+        return f"{_PREFIXES[kind]} {key}" + (f": {error}" if is_shown else "")
+
+
+class FastMCP(_SdkServer):
+    _indent = 2
+
+    def __init__(self, name: str | None = None, instructions: str | None = None, **options: Any) -> None:
+        super().__init__(name or "FastMCP", instructions, options)
+
+    def _error_text(self, kind: Kind, key: str, error: BaseException) -> str:
+        return f"{_PREFIXES[kind]} {key}: {error}"
