@@ -29,16 +29,16 @@ def handler(function: Function, completers: Mapping[str, Completer]) -> Handler:
         if name in completers:
             others = request.get("arguments") or {}
             label = f"{function.label}: the completer of '{name}'"
-            run(label, call, lambda: completers[name](typed, others), _suggestions)
+            run(label, call, lambda: completers[name](typed, others), suggestions)
         else:
-            known = _suggestions(schemas.choices(function.properties.get(name, {})))
+            known = suggestions(schemas.choices(function.properties.get(name, {})))
             call.finish([text for text in known if text.casefold().startswith(typed.casefold())])
 
     return complete
 
 
-def _suggestions(values: Any) -> list[str]:
+def suggestions(values: Any) -> list[str]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise InvalidResult(f"a {type(values).__name__}. Return a list of suggestions.")
-    suggestions = [value for value in jsonable(list(values)) if value is not None]
-    return [value if isinstance(value, str) else json.dumps(value) for value in suggestions]
+    present = [value for value in jsonable(list(values)) if value is not None]
+    return [value if isinstance(value, str) else json.dumps(value) for value in present]

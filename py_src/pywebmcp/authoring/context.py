@@ -126,7 +126,9 @@ class Context:
 
     async def elicit(self, message: str, schema: Any, *, key: str | None = None) -> Any:
         """Have the client show the user a form, made from a model with flat fields or from a JSON Schema."""
-        form = elicitation.Form(schema)
+        return await self._show_form(message, elicitation.Form(schema), key)
+
+    async def _show_form(self, message: str, form: elicitation.Form, key: str | None) -> Any:
         params = {"mode": "form", "message": message, "requestedSchema": form.schema}
         answer = await self._request("elicitation/create", params, key)
         if answer.action == "accept":

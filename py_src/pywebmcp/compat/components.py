@@ -56,6 +56,10 @@ class FileResource(Resource):
         self, *, path: str | Path, is_binary: bool = False, encoding: str | None = None, **options: Any
     ) -> None:
         mime_type = options.get("mime_type") or "text/plain"
-        is_text = not is_binary and (encoding or mime_type.startswith("text/") or mime_type.endswith(("json", "xml")))
+        is_text = not is_binary and (
+            encoding or mime_type.startswith("text/") or mime_type.endswith(("json", "xml"))
+        )
         file = Path(path)
-        super().__init__(fn=lambda: file.read_text(encoding or "utf-8") if is_text else file.read_bytes(), **options)
+        super().__init__(
+            fn=lambda: file.read_text(encoding or "utf-8") if is_text else file.read_bytes(), **options
+        )

@@ -70,7 +70,9 @@ class File(content.Content):
             raise TypeError("File takes a file or bytes: write File(path=...) or File(data=...).")
         body = (_decoded(data) or data.decode("latin-1")) if mime_type.startswith("text/") else data
         resource = content.resource_contents(uri, body, mime_type)
-        super().__init__(without_none(type="resource", resource=resource, annotations=dump_model(annotations)))
+        super().__init__(
+            without_none(type="resource", resource=resource, annotations=dump_model(annotations))
+        )
 
     def to_resource_content(self) -> Any:
         return as_model(self._block)
@@ -115,7 +117,8 @@ def fastmcp_blocks(value: Any) -> list[Json]:
         return []
     parts = items(value) if has_content(value) else [value]
     return [
-        block(_decoded(part) or b64encode(part).decode() if isinstance(part, bytes) else part) for part in parts
+        block(_decoded(part) or b64encode(part).decode() if isinstance(part, bytes) else part)
+        for part in parts
     ]
 
 

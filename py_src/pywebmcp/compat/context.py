@@ -76,7 +76,11 @@ class Session(NamesMissingMembers):
         return answer
 
     async def elicit_form(
-        self, message: str, requested_schema: Json | None = None, related_request_id: Any = None, **named: Json
+        self,
+        message: str,
+        requested_schema: Json | None = None,
+        related_request_id: Any = None,
+        **named: Json,
     ) -> Record:
         """Version 1 of the SDK calls the schema `requestedSchema`."""
         schema = named.get("requestedSchema", requested_schema)

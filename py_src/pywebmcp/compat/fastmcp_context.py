@@ -57,7 +57,11 @@ class Context(context.Context):
         return super().log(level or "info", {"msg": message, "extra": extra}, logger_name=logger_name)
 
     def _log_at(
-        self, level: Level, message: str, logger_name: str | None = None, extra: Mapping[str, Any] | None = None
+        self,
+        level: Level,
+        message: str,
+        logger_name: str | None = None,
+        extra: Mapping[str, Any] | None = None,
     ) -> Awaitable[None]:
         return self.log(message, level, logger_name, extra)
 
@@ -74,7 +78,7 @@ class Context(context.Context):
         response_title: str | None = None,
         response_description: str | None = None,
     ) -> Any:
-        form = elicitation.Form({"type": "object", "properties": {}} if response_type is None else response_type)
+        form = elicitation.Form(response_type)
         if labels := without_none(title=response_title, description=response_description):
             form.schema["properties"]["value"] |= labels
         return await self._show_form(message, form, None)

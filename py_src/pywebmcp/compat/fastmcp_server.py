@@ -18,7 +18,11 @@ from .server import EXPECTED_ERRORS, Convert, Server
 
 Rename = Callable[[Declaration], Declaration]
 
-_PREFIXES = {"tool": "Error calling tool", "resource": "Error reading resource", "prompt": "Error rendering prompt"}
+_PREFIXES = {
+    "tool": "Error calling tool",
+    "resource": "Error reading resource",
+    "prompt": "Error rendering prompt",
+}
 _WRAP_KEYWORD = "x-fastmcp-wrap-result"
 
 
@@ -109,7 +113,7 @@ class FastMCP(Server):
     def _tool_output(self, function: Function, options: Json) -> tuple[Json | None, Convert]:
         derived = None if "output_schema" in options else _derived_output(function)
         schema: Json | None = derived.schema if derived else options.get("output_schema")
-        if derived and schema and derived.is_wrapped:
+        if derived and schema and derived._wrapped:
             schema = schema | {_WRAP_KEYWORD: True}
         wraps = bool(schema and schema.get(_WRAP_KEYWORD))
 
@@ -127,7 +131,10 @@ class FastMCP(Server):
                 data = json.loads(content.json_text(value))
             result: Json = {"content": content.fastmcp_blocks(value if content.has_content(value) else data)}
             if wraps:
-                return result | {"structuredContent": {"result": data}, "_meta": {"fastmcp": {"wrap_result": True}}}
+                return result | {
+                    "structuredContent": {"result": data},
+                    "_meta": {"fastmcp": {"wrap_result": True}},
+                }
             return result | ({"structuredContent": data} if isinstance(data, dict) else {})
 
         return schema, convert
@@ -138,7 +145,9 @@ class FastMCP(Server):
         if isinstance(next(content.items(value), None), ResourceContent):
             return ResourceResult(value)
         body = value if isinstance(value, str | bytes) else json.dumps(results.jsonable(value))
-        return ResourceResult(ResourceContent(body, options.get("mime_type", "text/plain"), options.get("meta")))
+        return ResourceResult(
+            ResourceContent(body, options.get("mime_type", "text/plain"), options.get("meta"))
+        )
 
     def _prompt_result(self, value: Any, options: Json) -> Json:
         result = value if isinstance(value, PromptResult) else PromptResult(value, meta=options.get("meta"))

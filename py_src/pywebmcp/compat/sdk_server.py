@@ -19,7 +19,11 @@ from .errors import MCPError
 from .server import EXPECTED_ERRORS, Convert, Server, Target
 
 _BARE_CONTAINERS = (dict, list, tuple, set, frozenset)
-_PREFIXES = {"tool": "Error executing tool", "resource": "Error reading resource", "prompt": "Error rendering prompt"}
+_PREFIXES = {
+    "tool": "Error executing tool",
+    "resource": "Error reading resource",
+    "prompt": "Error rendering prompt",
+}
 
 
 class _SdkServer(Server):
@@ -98,7 +102,9 @@ class _SdkServer(Server):
 
     def _resource_result(self, value: Any, options: Json) -> ResourceResult:
         body = value if isinstance(value, str | bytes) else content.json_text(value, self._indent)
-        return ResourceResult(ResourceContent(body, options.get("mime_type", "text/plain"), options.get("meta")))
+        return ResourceResult(
+            ResourceContent(body, options.get("mime_type", "text/plain"), options.get("meta"))
+        )
 
     def _prompt_result(self, value: Any, options: Json) -> Json:
         return {"messages": results.messages(value)}
@@ -117,7 +123,9 @@ class MCPServer(_SdkServer):
         instructions: str | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(name or "mcp-server", instructions, options | {"title": title, "description": description})
+        super().__init__(
+            name or "mcp-server", instructions, options | {"title": title, "description": description}
+        )
 
     def _empty_blocks(self, value: Any) -> list[Json]:
         return [content.block([])] if value in ([], ()) else []

@@ -2,7 +2,6 @@
 
 import inspect
 import logging
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -130,14 +129,15 @@ class Server(NamesMissingMembers, ABC):
         function = target
         if isinstance(target, Component):
             function, options = target.fn, target.options
-        frame = _authors_frame()
-        self._refuse_options(kind, options)
-        declaration = self._declaration(kind, function, without_none(**options) | _switches(options), frame)
+        frame = decorators._authors_frame()
         place = f"{frame.f_code.co_filename}, line {frame.f_lineno}"
-        if self._keeps_first_duplicate and (kind, declaration.key) in self._declarations:
-            _log.warning("%s: the %s '%s' is already declared, and is kept.", place, kind, declaration.key)
-        elif options.get("enabled", True):
-            self._declare(replace(declaration, place=place))
+        with modules.skipping_refusal():
+            self._refuse_options(kind, options)
+            new = self._declaration(kind, function, without_none(**options) | _switches(options), frame)
+            if self._keeps_first_duplicate and (kind, new.key) in self._declarations:
+                _log.warning("%s: the %s '%s' is already declared, and is kept.", place, kind, new.key)
+            elif options.get("enabled", True):
+                self._declare(replace(new, descriptor=decorators._as_json(new), place=place))
         return target
 
     def _declare(self, declaration: Declaration) -> None:
@@ -185,7 +185,7 @@ class Server(NamesMissingMembers, ABC):
 
     def _resource(self, function: Function, descriptor: Json, options: Json) -> Declaration:
         uri = options["uri"]
-        decorators.check_variables(function, uri)
+        decorators._check_variables(function, uri)
 
         async def read_values(params: Json) -> ResourceResult:
             return self._resource_result(await _call(function, params), options)
@@ -227,12 +227,16 @@ class Server(NamesMissingMembers, ABC):
                     types.CompletionContext(arguments=others) if others else None,
                 )
             )
-            return completion.suggestions(answer.values if isinstance(answer, types.Completion) else answer or [])
+            return completion.suggestions(
+                answer.values if isinstance(answer, types.Completion) else answer or []
+            )
 
         def complete(request: Json, call: Call) -> None:
             if self._completer:
                 label = f"{function.label}: the completion handler"
-                execution.run(label, call, lambda: self._serve(call.caller, ask, request), lambda values: values)
+                execution.run(
+                    label, call, lambda: self._serve(call.caller, ask, request), lambda values: values
+                )
             else:
                 completion.handler(function, {})(request, call)
 
@@ -255,7 +259,9 @@ class Server(NamesMissingMembers, ABC):
 
     async def _serve(self, caller: Caller, work: Callable[[Json], Awaitable[Any]], request: Json) -> Any:
         await self._enter_lifespan()
-        token = current_request.set(RequestContext(self, caller, str(next(_request_ids)), self._lifespan.value))
+        token = current_request.set(
+            RequestContext(self, caller, str(next(_request_ids)), self._lifespan.value)
+        )
         try:
             return await work(request)
         finally:
@@ -264,12 +270,14 @@ class Server(NamesMissingMembers, ABC):
     async def _read(self, uri: str) -> ResourceResult:
         # A fixed URI wins over a template that also matches it.
         for pattern in sorted(self._readers, key=lambda pattern: pattern != uri):
-            params = {} if pattern == uri else Template(pattern).match(uri)
+            params: Json | None = {} if pattern == uri else Template(pattern).match(uri)
             if params is not None:
-                caller = request.caller if (request := current_request.get(None)) else Caller()
-                if request and request.server is self:
-                    return await self._readers[pattern](params)
-                result: ResourceResult = await self._serve(caller, self._readers[pattern], params)
+                request, read = current_request.get(None), self._readers[pattern]
+                if request is not None and request.server is self:
+                    return await read(params)
+                result: ResourceResult = await self._serve(
+                    request.caller if request else Caller(), read, params
+                )
                 return result
         raise ResourceNotFoundError(f"Unknown resource: {uri}")
 
@@ -294,14 +302,6 @@ class Server(NamesMissingMembers, ABC):
 def _switches(options: Json) -> Json:
     """FastMCP's `output_schema=None` turns the schema off, where every other `None` means the default."""
     return {"output_schema": None} if options.get("output_schema", ...) is None else {}
-
-
-def _authors_frame() -> FrameType:
-    """Return the frame that declared a function. Postponed annotations may use its local names."""
-    frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
-        frame = frame.f_back
-    return frame
 
 
 async def _call(function: Function, arguments: Json) -> Any:

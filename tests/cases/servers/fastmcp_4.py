@@ -1,0 +1,83 @@
+"""A server that runs on stdio under its real library, and as a tools file."""
+
+from contextlib import asynccontextmanager
+
+from fastmcp import Context, FastMCP
+from fastmcp.exceptions import ToolError
+from fastmcp.prompts import Message
+from fastmcp.server.dependencies import get_context
+from fastmcp.tools import ToolResult
+from fastmcp.utilities.types import File, Image
+from mcp.types import Completion, TextContent
+from pydantic import BaseModel
+
+entered = []
+
+
+@asynccontextmanager
+async def lifespan(server):
+    entered.append(server.name)
+    yield {"stock": 3}
+
+
+mcp = FastMCP("shop", instructions="Count first.", lifespan=lifespan)
+
+
+class Item(BaseModel):
+    name: str
+
+
+@mcp.tool
+def list_items(count: int = 2) -> list[Item]:
+    """List the items."""
+    return [Item(name=f"n{number}") for number in range(count)]
+
+
+@mcp.tool(description="Show a value.", annotations={"readOnlyHint": True})
+def show(kind: str):
+    if kind == "refuse":
+        raise ToolError("Sold out")
+    picture = [Image(data=b"png", format="png"), TextContent(type="text", text="hi")]
+    return {"none": None, "list": [1, "a"], "dict": {"a": 1}, "picture": picture}[kind]
+
+
+@mcp.tool
+async def order(ctx: Context) -> str:
+    """Ask what to order."""
+    answer = await ctx.elicit("What?", Item)
+    motto = await ctx.read_resource("shop://shelf/7")
+    stock = ctx.request_context.lifespan_context["stock"]
+    return f"{answer.data.name} {stock} {entered} {motto.contents[0].content}"
+
+
+@mcp.resource("shop://shelf/{number}", description="A shelf.")
+def shelf(number: int) -> str:
+    return f"Shelf {number + 1}"
+
+
+@mcp.prompt
+def greet(name: str):
+    """Greet someone."""
+    return [f"Greet {name}", Message("Hello", role="assistant")]
+
+
+@mcp.completion()
+async def complete(ref, argument, context):
+    return Completion(values=[f"{ref.name} {argument.value}"])
+
+
+child = FastMCP("child")
+
+
+@child.tool(tags={"b", "a"})
+async def raw() -> ToolResult:
+    """Make the whole result."""
+    await get_context().set_state("seen", 1)
+    return ToolResult(File(data=b"a,b", format="csv"), {"seen": await get_context().get_state("seen")})
+
+
+mcp.mount(child, "own")
+
+
+if __name__ == "__main__":
+    mcp.run()

@@ -1,0 +1,84 @@
+"""Each server file gives the same lists and results under its real library and under our layer."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).parents[2]
+LIBRARIES = {"sdk_2": None, "sdk_1": "mcp==1.30.0", "fastmcp_4": "fastmcp==4.2.11"}
+CALLS = [("list_items", {}), ("list_items", {"count": 0}), ("order", {}), ("own_raw", {})]
+CALLS += [("show", {"kind": kind}) for kind in ("none", "list", "dict", "picture", "refuse", "crash")]
+REQUESTS = [
+    *((f"{kind}/list", {}) for kind in ("tools", "prompts", "resources/templates")),
+    *(("tools/call", {"name": name, "arguments": arguments}) for name, arguments in CALLS),
+    ("resources/read", {"uri": "shop://shelf/1"}),
+    ("prompts/get", {"name": "greet", "arguments": {"name": "you"}}),
+    (
+        "completion/complete",
+        {"ref": {"type": "ref/prompt", "name": "greet"}, "argument": {"name": "name", "value": "y"}},
+    ),
+]
+
+
+def installed(requirement):
+    """Return a folder with the library, which cannot be installed beside the SDK that we pin."""
+    folder = Path(sys.prefix, "server-libraries", requirement)
+    if not folder.exists():
+        partial = f"{folder}.partial"
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", "-qU", "--target", partial, requirement], check=True
+        )
+        os.rename(partial, folder)
+    return str(folder)
+
+
+def comparable(value, key=None):
+    """Leave out the differences that docs/servers.md lists, and members that have their default."""
+    if key in ("inputSchema", "outputSchema"):
+        return {name: each.get("type") for name, each in value["properties"].items()}, value.get(
+            "required", []
+        )
+    if key == "completion":
+        return value["values"]
+    if isinstance(value, list):
+        members = [comparable(each) for each in value]
+        return sorted(members, key=lambda tool: tool["name"]) if key == "tools" else members
+    if isinstance(value, dict):
+        return {
+            name: comparable(each, name) for name, each in value.items() if (name, each) != ("isError", False)
+        }
+    return value
+
+
+def answers(*arguments, **environment):
+    command, pipes = [sys.executable, *arguments], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, env=os.environ | environment, **pipes) as server:
+
+        def send(**message):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+
+        def request(method, params):
+            send(id=method, method=method, params=params)
+            while "method" in (message := json.loads(server.stdout.readline())):
+                if message["method"] == "elicitation/create":
+                    send(id=message["id"], result={"action": "accept", "content": {"name": "tea"}})
+            return comparable(message["result"])
+
+        client = {"capabilities": {"elicitation": {}}, "clientInfo": {"name": "test", "version": "1"}}
+        instructions = request("initialize", {"protocolVersion": "2025-11-25", **client})["instructions"]
+        send(method="notifications/initialized")
+        return [instructions, *(request(*each) for each in REQUESTS)]
+
+
+@pytest.mark.parametrize("name", LIBRARIES)
+def test_lists_and_results_equal_the_real_librarys(name):
+    file, requirement = TESTS / f"cases/servers/{name}.py", LIBRARIES[name]
+    ours = answers("-P", TESTS / "support/stdio_layer.py", file)
+    real = answers(
+        file, PYTHONPATH=installed(requirement) if requirement else "", FASTMCP_CHECK_FOR_UPDATES="off"
+    )
+    assert [(mine, theirs) for mine, theirs in zip(ours, real, strict=True) if mine != theirs] == []
