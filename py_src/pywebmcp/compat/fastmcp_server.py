@@ -105,9 +105,8 @@ class FastMCP(Server):
             "_meta": options.get("meta", {}) | {"fastmcp": own | version},
         }
         if kind == "tool":
-            from_name = function.name.replace("_", " ").replace("-", " ").title()
             annotations = dump_model(options.get("annotations", {}))
-            described["title"] = options.get("title") or annotations.get("title") or from_name
+            described["title"] = options.get("title") or annotations.get("title") or _title(function.name)
         return described
 
     def _tool_output(self, function: Function, options: Json) -> tuple[Json | None, Convert]:
@@ -179,4 +178,10 @@ def _renamed(namespace: str | None, tool_names: Mapping[str, str], declaration: 
     else:
         name = tool_names.get(key, key) if declaration.kind == "tool" else key
         changed = {"name": f"{namespace}_{name}" if namespace else name}
+        if declaration.descriptor.get("title") == _title(key):
+            changed["title"] = _title(changed["name"])
     return replace(declaration, descriptor=declaration.descriptor | changed)
+
+
+def _title(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").title()
