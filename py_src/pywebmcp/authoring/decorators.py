@@ -118,7 +118,7 @@ def resource(
         return uri if callable(uri) else lambda target: target
 
     def declare(function: Function) -> Declaration:
-        _check_variables(function, uri)
+        check_variables(function, uri)
 
         def read(request: Json, call: Call) -> None:
             run(
@@ -228,19 +228,19 @@ def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]
     """Return the decorator. If it was written without parentheses, `name` is the function: apply it."""
     bare = callable(name) or isinstance(name, classmethod | property)
     # Postponed annotations may name classes that are local to the frame that applied the decorator.
-    frame = _authors_frame()
+    frame = authors_frame()
     scope, place = dict(frame.f_locals), f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
     def decorate(target: Target) -> Target:
         with modules.skipping_refusal():
             declaration = declare(Function(kind, None if bare else name, target, scope))
-            modules.declare(replace(declaration, descriptor=_as_json(declaration), place=place))
+            modules.declare(replace(declaration, descriptor=descriptor_as_json(declaration), place=place))
         return target
 
     return decorate(name) if bare else decorate
 
 
-def _authors_frame() -> FrameType:
+def authors_frame() -> FrameType:
     """Return the nearest caller outside this package, some of whose modules wrap the decorators."""
     frame = sys._getframe()
     package = frame.f_code.co_filename.rpartition("authoring")[0]
@@ -249,7 +249,7 @@ def _authors_frame() -> FrameType:
     return frame
 
 
-def _as_json(declaration: Declaration) -> Json:
+def descriptor_as_json(declaration: Declaration) -> Json:
     """Return the descriptor with such values as dates in `meta` converted, as the SDK converts them."""
     try:
         descriptor: Json = to_jsonable_python(declaration.descriptor)
@@ -265,7 +265,7 @@ def _icons_and_meta(icons: Sequence[Any] | None, meta: Json | None) -> Json:
     return without_none(icons=icons and [dump_model(icon) for icon in icons], _meta=meta)
 
 
-def _check_variables(function: Function, uri: str) -> None:
+def check_variables(function: Function, uri: str) -> None:
     variables = Template(uri).variables
     if unused := sorted(variables - function.properties.keys()):
         raise AuthorError(f"{function.label}: {uri} has {{{unused[0]}}}. Give the function that parameter.")

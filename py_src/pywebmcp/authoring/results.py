@@ -61,8 +61,8 @@ class ToolOutput:
                 raise
             self._adapter, self._plain_class = TypeAdapter(plain_classes.model_of(cls)), cls
         schema = schemas.generate(self._adapter, "serialization")
-        self._wrapped = schema.get("type") != "object"
-        self.schema = wrapped(schema, root_keyword="$defs") if self._wrapped else schema
+        self.is_wrapped = schema.get("type") != "object"
+        self.schema = wrapped(schema, root_keyword="$defs") if self.is_wrapped else schema
 
     def result(self, value: Any) -> Json:
         if content.is_sdk_class(type(value), "CallToolResult"):
@@ -79,7 +79,7 @@ class ToolOutput:
         data = self._dump(self._validate(converted, value))
         return {
             "content": [] if data is None else [_text_block(data)],
-            "structuredContent": {"result": data} if self._wrapped else data,
+            "structuredContent": {"result": data} if self.is_wrapped else data,
         }
 
     def _validate(self, value: Any, original: Any) -> Any:

@@ -112,7 +112,7 @@ class FastMCP(Server):
     def _tool_output(self, function: Function, options: Json) -> tuple[Json | None, Convert]:
         derived = None if "output_schema" in options else _derived_output(function)
         schema: Json | None = derived.schema if derived else options.get("output_schema")
-        if derived and schema and derived._wrapped:
+        if derived and schema and derived.is_wrapped:
             schema = schema | {_WRAP_KEYWORD: True}
         wraps = bool(schema and schema.get(_WRAP_KEYWORD))
 

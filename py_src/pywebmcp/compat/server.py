@@ -129,7 +129,7 @@ class Server(NamesMissingMembers, ABC):
         function = target
         if isinstance(target, Component):
             function, options = target.fn, target.options
-        frame = decorators._authors_frame()
+        frame = decorators.authors_frame()
         place = f"{frame.f_code.co_filename}, line {frame.f_lineno}"
         with modules.skipping_refusal():
             self._refuse_options(kind, options)
@@ -137,7 +137,7 @@ class Server(NamesMissingMembers, ABC):
             if self._keeps_first_duplicate and (kind, new.key) in self._declarations:
                 _log.warning("%s: the %s '%s' is already declared, and is kept.", place, kind, new.key)
             elif options.get("enabled", True):
-                self._declare(replace(new, descriptor=decorators._as_json(new), place=place))
+                self._declare(replace(new, descriptor=decorators.descriptor_as_json(new), place=place))
         return target
 
     def _declare(self, declaration: Declaration) -> None:
@@ -185,7 +185,7 @@ class Server(NamesMissingMembers, ABC):
 
     def _resource(self, function: Function, descriptor: Json, options: Json) -> Declaration:
         uri = options["uri"]
-        decorators._check_variables(function, uri)
+        decorators.check_variables(function, uri)
 
         async def read_values(params: Json) -> ResourceResult:
             return self._resource_result(await _call(function, params), options)
