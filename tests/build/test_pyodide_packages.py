@@ -146,7 +146,8 @@ def test_a_worker_runs_mirrored_and_own_packages(
         assert f"Recorded {tools}: tool doubled" in output
 
         (tmp_path / "shop/prices.json").write_text("[10, 20]")
-        page.goto(url)
+        # The demo answers once it has built again, which only the test's own time limit bounds.
+        page.goto(url, timeout=0)
         assert page.evaluate("async () => (await document.modelContext.getTools()).length") == 1
         assert not [each for each in requests if each.endswith(".whl")]
         assert json.loads(page.evaluate(call))["content"][0]["text"] == "[20,40]"

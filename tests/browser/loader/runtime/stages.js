@@ -10,6 +10,7 @@ export async function startToolHost(bootUrl) {
   const port = {
     send(fields, json) {
       const { type, id } = JSON.parse(fields);
+      if (type === "ping") receive(JSON.stringify({ type: "result", id }), undefined);
       if (id === 1 && (type === "result" || type === "error"))
         answer(type === "result" ? "ran" : fields + json);
     },
