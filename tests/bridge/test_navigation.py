@@ -1,6 +1,8 @@
 """Where a call led, the ways back, and pages that would stop the bridge or the fixture."""
 
 import asyncio
+import json
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,7 +13,7 @@ from pywebmcp.host.bridge.chrome import Launch
 from pywebmcp.host.bridge.document import Agent
 from pywebmcp.host.bridge.tab import Settings, open_tab
 from pywebmcp.testing import Navigation, PageError, ToolFailed, WebMCP
-from support.bridge import BROWSER, bridge_to, html, page_script
+from support.bridge import BROWSER, COMMAND, bridge_to, html, page_script
 from support.shop import FIELD_ERRORS, add_shop
 
 SHOP_TOOLS = ["go", "leave", "order", "route", "stay"]
@@ -134,6 +136,14 @@ def test_the_bridge_gives_up_on_a_python_that_never_starts(never_starting, monke
     # Playwright's synchronous API owns this thread's event loop.
     with ThreadPoolExecutor() as pool, pytest.raises(PageError, match="did not finish starting"):
         pool.submit(asyncio.run, list_tools()).result()
+
+
+def test_call_keeps_the_result_if_the_next_page_is_slow(site):
+    arguments = json.dumps({"url": site.add("/slow", lambda request: site.closed.wait())})
+    line = [COMMAND, "call", add_shop(site), "go", arguments, "--timeout", "4", *BROWSER]
+    done = subprocess.run(line, capture_output=True, text=True, check=True)
+    assert done.stdout == "going\n"
+    assert f"The call led to {site.origin}/slow.\nThe next page is still loading" in done.stderr
 
 
 def test_the_fixture_says_where_a_call_led(site, native_page):

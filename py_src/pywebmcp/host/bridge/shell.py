@@ -69,12 +69,12 @@ async def call_tool(settings: Settings, name: str, arguments: Json, *, as_json: 
     async with open_tab(replace(settings, shows_output=True), LogPrinter()) as tab:
         await tab.document()
         try:
-            async with asyncio.timeout(settings.timeout):
-                result, notes = await PageTools(tab).call_with_notes({"name": name, "arguments": arguments})
+            async with asyncio.timeout(settings.timeout) as timeout:
+                result, notes = await PageTools(tab).call_with_notes(
+                    {"name": name, "arguments": arguments}, timeout=timeout
+                )
         except TimeoutError:
             raise client.timed_out(name, settings.timeout, "--timeout") from None
-        except client.RequestInterrupted as error:
-            result, notes = client.error_result(str(error)), []
     failed = bool(result.get("isError"))
     if as_json:
         print(_json(result), flush=True)
