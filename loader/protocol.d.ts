@@ -103,6 +103,8 @@ export interface Cleanup {
 export interface Serve {
   type: "serve";
   id: number;
+  lastCallId: number;
+  json: string;
 }
 
 /** The page is navigating away, so answer everything that is running. */
@@ -222,6 +224,13 @@ export interface Post {
   json: string;
 }
 
+/** Keep `json` for the next server. The first such message says that a transport's client is admitted. */
+export interface SessionChanged {
+  type: "session_changed";
+  transport: SessionName;
+  json: string;
+}
+
 /** `json` lists the descriptors of the tools that the wrapped context and frames have, for `listTools`. */
 export interface ExternalTools {
   type: "external_tools";
@@ -337,6 +346,8 @@ export type Source = "page" | "python" | "form";
 
 export type TransportName = "tab" | "iframe";
 
+export type SessionName = "tab" | "iframe" | "custom";
+
 export type ToolEventType = "toolactivated" | "toolcancel";
 
 export type ErrorName = "AuthorError" | "CallerError" | "ClientError" | "ExecutionError" | "InvalidArguments" | "LimitExceeded" | "MissingCapability" | "NotBegun" | "NotFound" | "OutOfMemory" | "ResourceNotFound" | "TypeError" | "UnknownError";
@@ -349,7 +360,7 @@ export type ServerNotification = Initialize | Cleanup | PageHide | Registrations
 
 export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
 
-export type FromServer = Invoke | Post | ExternalTools | ToolEvent | Result | Failure | Cancel;
+export type FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | Result | Failure | Cancel;
 
 export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cancel;
 

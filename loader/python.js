@@ -91,8 +91,9 @@ export const untilServing = () => new Promise((resolve) => whenServing(() => res
 /**
  * Tell the server, if it is running. This never starts Python.
  * @param {ServerNotification} message
+ * @param {unknown} [payload] a `transport_message`'s, as the client posted it
  */
-export const notify = (message) => runtime?.notify(message);
+export const notify = (message, payload) => runtime?.notify(message, payload);
 
 /**
  * Send Python a request of the page, and return its result.

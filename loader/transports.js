@@ -59,7 +59,7 @@ export function listen(transport, channel, isSameOriginOnly, signal) {
     try {
       const json = toJson(payload);
       whenServing(
-        () => notify({ type: "transport_message", transport, origin: sender, json }),
+        () => notify({ type: "transport_message", transport, origin: sender, json }, payload),
         answerWithError,
       );
     } catch (error) {

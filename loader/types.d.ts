@@ -126,7 +126,7 @@ export interface Runtime {
   initialize(): void;
   cleanup(): void;
   /** Send a message to the server, if there is one. A new server is sent the loader's state anyway. */
-  notify(message: protocol.ServerNotification): void;
+  notify(message: protocol.ServerNotification, payload?: unknown): void;
   request(message: LoaderRequest, options: RequestOptions, promise: PromiseResolvers): void;
   /** Send progress or a log message to the client behind a call, if it has one. */
   report(type: "progress" | "log", callId: number | null, fields: object): void;
@@ -154,6 +154,7 @@ export interface PromiseResolvers {
 export interface Interpreter {
   start_server(port: Port, formsPort: Port, pageObjects: object): void;
   start_tool_host(port: Port, bundle: Bundle | undefined, thread: Thread): void;
+  pyodide_api(): object;
 }
 
 export interface RunningInterpreter {
@@ -161,8 +162,11 @@ export interface RunningInterpreter {
   /** Absent in the page's own Pyodide. */
   bundle?: Bundle;
   /** Call back if the interpreter has a fatal error, after which it must not be used. */
-  onCrash?(listener: (cause: unknown) => void): void;
+  onCrash?(listener: (cause: string) => void): void;
 }
+
+/** From `runtime/boot.js`. Each call starts another interpreter. */
+export type Boot = (stages: Stage[]) => Promise<RunningInterpreter>;
 
 export type Thread = "page" | "worker" | "shared";
 
@@ -171,6 +175,8 @@ export interface HostLoss {
   cause: string;
   /** False if the page itself is going away. */
   restarts: boolean;
+  /** It crashed, and was not merely stopped. */
+  isCrash?: boolean;
   /** The ids of the requests that it had not begun. */
   notBegun: number[];
 }

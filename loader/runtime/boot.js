@@ -1,8 +1,9 @@
 // Downloads and starts Pyodide, and then loads each further stage on request.
 
-/** @import { LoaderApi, RunningInterpreter, Stage } from "../types.js" */
+/** @import { RunningInterpreter, Stage } from "../types.js" */
 
 import { archiveFetcher, onceEach, unpack } from "./archives.js";
+import { CrashWatcher } from "./crashes.js";
 import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
@@ -41,14 +42,17 @@ async function instantiate(files, imports) {
  * @param {StartFiles} files
  * @param {any} pyodideScript the exports of pyodide.js
  * @param {(settings: object) => Promise<any>} createModule
+ * @param {CrashWatcher} crashes
  * @returns {Promise<any>}
  */
-function startPyodide(files, { loadPyodide, host }, createModule) {
+function startPyodide(files, { loadPyodide, host }, createModule, crashes) {
   return new Promise((resolve, reject) => {
     host.fetch = async () => new Response();
     // Pyodide only logs a failure to instantiate, and then waits for ever. So it is not told of one.
-    host.instantiate = (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) =>
-      new Promise((done) => instantiate(files, imports).then(done, reject));
+    host.instantiate = (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) => {
+      crashes.watchMemory(imports.env);
+      return new Promise((done) => instantiate(files, imports).then(done, reject));
+    };
     loadPyodide({
       indexURL: ROOT.href,
       lockFileContents: BUILD.lock,
@@ -67,11 +71,10 @@ function startPyodide(files, { loadPyodide, host }, createModule) {
 }
 
 /**
- * @param {LoaderApi | undefined} _loader
  * @param {Stage[]} stages those that the caller expects to load
  * @returns {Promise<RunningInterpreter>}
  */
-export default async function boot(_loader, stages) {
+export async function boot(stages) {
   // The smallest module shows, before any download, whether the page may compile one.
   await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).catch((cause) => {
     throw new Error("The page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", { cause });
@@ -90,7 +93,9 @@ export default async function boot(_loader, stages) {
   markHandled(prefetch());
 
   const [pyodideScript, { default: createModule }] = await scripts;
-  const pyodide = await startPyodide(files, pyodideScript, createModule);
+  const crashes = new CrashWatcher();
+  const pyodide = await startPyodide(files, pyodideScript, createModule, crashes);
+  crashes.watchFatalErrors(pyodide);
   const importModule = pyodide.pyimport("importlib").import_module;
   const finders = pyodide.pyimport("sys").path_importer_cache;
   /** @param {string} stage */
@@ -111,8 +116,10 @@ export default async function boot(_loader, stages) {
     interpreter: importModule("pywebmcp.browser.entry_points"),
     bundle: { root: ROOT.href, load },
     onCrash(listener) {
-      // Pyodide has no public hook for this.
-      pyodide._api.on_fatal = listener;
+      crashes.listener = listener;
     },
   };
 }
+
+/** `loadModule` keeps what this returns for the life of the page, so it must not be an interpreter. */
+export default () => boot;

@@ -46,7 +46,12 @@ export class Channel {
     this.#beforeSend?.();
     const { json, ...fields } = /** @type {Outgoing} */ (message);
     const isLong = json && json.length > SEND_AS_BYTES_FROM;
-    this.#deliver(JSON.stringify(fields), isLong ? new TextEncoder().encode(json) : json);
+    try {
+      this.#deliver(JSON.stringify(fields), isLong ? new TextEncoder().encode(json) : json);
+    } catch (error) {
+      // A crash closes the channel, which answers the requests, before its error arrives here.
+      if (!this.#isClosed) throw error;
+    }
   }
 
   /**

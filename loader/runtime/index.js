@@ -10,18 +10,19 @@ import { pack, unpack } from "./page-values.js";
 import { ProviderConnection } from "./provider.js";
 import { ServerConnection } from "./server.js";
 import { readThread } from "./thread.js";
-import { reportFailedStart, ToolHostConnection } from "./tool-host.js";
+import { describeLoss, reportFailedStart, ToolHostConnection } from "./tool-host.js";
 
 /**
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
  * @param {LoaderApi} loader
+ * @param {import("./clients.js").Clients} clients
  */
-const pageObjects = ({ page, formHelpers, descendantFrames, toolsOf, toListedTool }) => ({
+const pageObjects = ({ page, formHelpers, descendantFrames, toolsOf, toListedTool }, clients) => ({
   formHelpers,
   polyfill: () => page.polyfill,
   wrappedContext: () => page.installation?.wrapped,
   wrappedTestingApi: () => page.installation?.wrapped?.testing ?? undefined,
-  transportFactory: () => page.installation?.options.createTransport,
+  transportFactory: () => clients.transportFactory(),
   async listFrameTools() {
     const lists = descendantFrames().map(async (frame) =>
       (await toolsOf(frame)).map((tool) => toListedTool(JSON.parse(tool.descriptor), frame.window, origin)),
@@ -35,11 +36,11 @@ const pageObjects = ({ page, formHelpers, descendantFrames, toolsOf, toListedToo
  * @returns {Runtime}
  */
 export default function createRuntime(loader) {
-  const pageInterpreter = new PageInterpreter(loader);
+  const pageInterpreter = new PageInterpreter(loader, onCrash);
   const server = new ServerConnection(loader);
-  const forms = new ProviderConnection(loader, server, "form");
+  let forms = new ProviderConnection(loader, server, "form");
   const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
-  let isConnected = false;
+  let haveFilesCrashed = false;
   /** @type {Records | undefined} */
   let records;
   const { thread, problem } = readThread(loader);
@@ -48,37 +49,68 @@ export default function createRuntime(loader) {
 
   /** @param {Interpreter} interpreter */
   function connectServer(interpreter) {
-    if (isConnected) return;
-    interpreter.start_server(server.port, forms.channel.port, pageObjects(loader));
-    isConnected = true;
+    if (server.isConnected) return;
+    interpreter.start_server(server.port, forms.channel.port, pageObjects(loader, server.clients));
     server.sendState();
     initializeServer();
   }
 
   function initializeServer() {
     const { installation } = loader.page;
-    if (!isConnected || !installation) return;
+    if (!server.isConnected || !installation) return;
     forms.registerAll();
     server.notify({ type: "initialize", serves: installation.serves, json: installation.options.sources });
   }
 
+  /**
+   * Answer all that waits for the page's interpreter. The next request starts another.
+   * @param {string} cause
+   * @param {boolean} canRestart
+   */
+  function onCrash(cause, canRestart) {
+    const text = describeLoss(cause, canRestart);
+    if (loader.python.state === "serving") loader.python.state = canRestart ? "asleep" : "failed";
+    server.disconnect(text);
+    forms.unregisterAll();
+    forms.disconnect(text, []);
+    forms = new ProviderConnection(loader, server, "form");
+    if (thread === "page") haveFilesCrashed = toolHost.onPageInterpreterCrash(cause, canRestart);
+  }
+
   const runToolsFiles = () => toolHost.start().catch(reportFailedStart);
 
+  /** After a crash it begins again, until the limit on restarts ends that. */
   async function start() {
+    for (;;) {
+      const { crashSignal } = pageInterpreter;
+      const crashed = new Promise((resolve) => crashSignal.addEventListener("abort", resolve));
+      await Promise.race([crashed, startServer(crashSignal)]).catch((error) => {
+        if (!crashSignal.aborted) throw error;
+      });
+      if (!crashSignal.aborted) return;
+    }
+  }
+
+  /** @param {AbortSignal} crashSignal */
+  async function startServer(crashSignal) {
     const { python } = loader;
     if (problem) throw Error(problem);
     const isOnPage = thread === "page";
     records = await loader.loadRecords();
     if (records && !python.hasStartedFiles) server.setInstructions(records.instructions);
-    const needsToolHost = python.hasTools && (!records?.register() || python.needsToolHost);
+    const wantsToolHost = python.hasTools && (!records?.register() || python.needsToolHost);
+    // Files that crashed Python would take the next server with them. Only a request for them runs them again.
+    const needsToolHost = wantsToolHost && !haveFilesCrashed;
     // If a worker cannot start, the JavaScript tools are still served.
     const workerStarted = needsToolHost && !isOnPage && runToolsFiles();
     const { interpreter, bundle } = await pageInterpreter.start(
       needsToolHost && isOnPage ? ["server", "authoring"] : ["server"],
     );
     await bundle?.load("server");
+    crashSignal.throwIfAborted();
     connectServer(interpreter);
-    await (needsToolHost && isOnPage ? toolHost.start() : workerStarted);
+    await (needsToolHost && isOnPage ? runToolsFiles() : workerStarted);
+    crashSignal.throwIfAborted();
     await server.serve();
   }
 
@@ -102,7 +134,7 @@ export default function createRuntime(loader) {
       toolHost.connect(running);
     },
     get isConnected() {
-      return isConnected;
+      return server.isConnected;
     },
     get hasInterpreter() {
       return !!pageInterpreter.running;
@@ -113,12 +145,10 @@ export default function createRuntime(loader) {
       initializeServer();
     },
     cleanup() {
-      if (isConnected) server.notify({ type: "cleanup" });
+      server.cleanup();
       toolHost.unregisterAll();
     },
-    notify(message) {
-      if (isConnected) server.notify(message);
-    },
+    notify: (message, payload) => server.notify(message, payload),
     request(message, options, promise) {
       if (message.type === "check_files" || message.type === "run_source") {
         toolHost.request(message).then(settle(promise), promise.reject);
@@ -135,6 +165,6 @@ export default function createRuntime(loader) {
       }
     },
     callFrame,
-    getToolCalls: () => (isConnected ? server.getToolCalls() : []),
+    getToolCalls: () => (server.isConnected ? server.getToolCalls() : []),
   };
 }

@@ -1,6 +1,9 @@
 // The interpreter on the page's thread: the bundle's, or the page's own.
 
-/** @import { Interpreter, LoaderApi, RunningInterpreter, Stage } from "../types.js" */
+/** @import { Boot, Interpreter, LoaderApi, RunningInterpreter, Stage } from "../types.js" */
+
+import { CrashWatcher } from "./crashes.js";
+import { RestartLimit } from "./restart-limit.js";
 
 export class PageInterpreter {
   /** @type {RunningInterpreter | undefined} */
@@ -11,11 +14,27 @@ export class PageInterpreter {
   #provided = new Promise((resolve) => {
     this.#onProvided = resolve;
   });
+  /** @type {Promise<RunningInterpreter> | undefined} */
+  #booted;
+  #crashed = new AbortController();
+  #restartLimit = new RestartLimit();
+  /** Why the page's own interpreter, which cannot be replaced, is gone. @type {string | undefined} */
+  #lostForGood;
   #loader;
+  #onCrash;
 
-  /** @param {LoaderApi} loader */
-  constructor(loader) {
+  /**
+   * @param {LoaderApi} loader
+   * @param {(cause: string, canRestart: boolean) => void} onCrash
+   */
+  constructor(loader, onCrash) {
     this.#loader = loader;
+    this.#onCrash = onCrash;
+  }
+
+  /** Aborts when the present interpreter crashes, or the next one if there is none. */
+  get crashSignal() {
+    return this.#crashed.signal;
   }
 
   /**
@@ -23,7 +42,13 @@ export class PageInterpreter {
    * @param {Interpreter} interpreter
    */
   provide(interpreter) {
-    this.running ??= { interpreter };
+    if (this.#lostForGood) throw Error(this.#lostForGood);
+    if (!this.running) {
+      this.running = { interpreter };
+      const watcher = new CrashWatcher();
+      watcher.listener = (cause) => this.#crash(cause, false);
+      watcher.watchOwnPyodide(interpreter.pyodide_api());
+    }
     this.#onProvided(this.running);
     return this.running;
   }
@@ -34,10 +59,38 @@ export class PageInterpreter {
    * @returns {Promise<RunningInterpreter>}
    */
   async start(stages) {
-    const { python, loadModule } = this.#loader;
+    const { python } = this.#loader;
     if (python.pageInterpreter) return this.provide(python.pageInterpreter);
     if (python.isHosted) return this.#provided;
-    this.running ??= /** @type {RunningInterpreter} */ (await loadModule(BOOT_PATH, stages));
+    this.#booted ??= this.#boot(stages).catch((error) => {
+      this.#booted = undefined;
+      throw error;
+    });
+    return this.#booted;
+  }
+
+  /** @param {Stage[]} stages */
+  async #boot(stages) {
+    this.#restartLimit.check();
+    /** @type {Boot} */
+    const boot = await this.#loader.loadModule(BOOT_PATH);
+    this.running = await boot(stages);
+    this.running.onCrash?.((cause) => this.#crash(cause, true));
     return this.running;
+  }
+
+  /**
+   * @param {string} detail
+   * @param {boolean} canRestart
+   */
+  #crash(detail, canRestart) {
+    const cause = `it crashed (${detail})`;
+    const crashed = this.#crashed;
+    this.#crashed = new AbortController();
+    this.running = this.#booted = undefined;
+    this.#restartLimit.recordCrash(cause);
+    if (!canRestart) this.#lostForGood = `The page's own Python is gone, because ${cause}. Reload the page.`;
+    this.#onCrash(this.#lostForGood ?? cause, canRestart);
+    crashed.abort();
   }
 }

@@ -41,6 +41,10 @@ export class Invocations {
     queueMicrotask(() => controller?.abort());
   }
 
+  cancelAll() {
+    for (const id of this.#running.keys()) this.cancel(id);
+  }
+
   /**
    * @param {Invoke} message
    * @param {Registration | undefined} registration

@@ -1,13 +1,21 @@
 // Posts the server's messages to the tab and iframe transports' windows.
 
-/** @import { Post } from "../protocol.js" */
+/** @import { Post, TransportName } from "../protocol.js" */
 /** @import { Shortened } from "./long-strings.js" */
 
-/** @typedef {Post & {restore?: Shortened["restore"]}} Outgoing */
+/** @typedef {(transport: TransportName, payload: unknown) => void} OnPosted */
+/** @typedef {Post & {restore?: Shortened["restore"], onPosted?: OnPosted}} Outgoing */
 
 /** @param {Outgoing} message */
-export function postNow({ transport, targetOrigin, json, restore }) {
-  (transport === "tab" ? window : parent).postMessage(JSON.parse(json, restore), targetOrigin);
+function toEnvelope({ transport, json, restore, onPosted }) {
+  const envelope = JSON.parse(json, restore);
+  onPosted?.(transport, envelope.payload);
+  return envelope;
+}
+
+/** @param {Outgoing} message */
+export function postNow(message) {
+  (message.transport === "tab" ? window : parent).postMessage(toEnvelope(message), message.targetOrigin);
 }
 
 /**
@@ -24,7 +32,7 @@ export function postInMicrotask(message) {
  */
 export function postDuringPageHide(message) {
   if (message.transport === "tab") {
-    const data = JSON.parse(message.json, message.restore);
+    const data = toEnvelope(message);
     dispatchEvent(new MessageEvent("message", { data, origin, source: window }));
   } else {
     postNow(message);

@@ -1,11 +1,12 @@
-// The loader's connection to the server.
+// The loader's connection to the server, and to the next one if that dies.
 
 /** @import { Answer, FromServer, ServerNotification, ToolEvent, ToServer } from "../protocol.js" */
 /** @import { LoaderApi, LoaderRequest, Registration, RequestOptions, ToolHostRequest } from "../types.js" */
 /** @import { Shortened } from "./long-strings.js" */
 
-import { settle, valueIn } from "./answers.js";
+import { failure, settle, valueIn } from "./answers.js";
 import { Channel, unknownMessage } from "./channel.js";
+import { Clients } from "./clients.js";
 import { Invocations } from "./invocations.js";
 import { shorten } from "./long-strings.js";
 import { postDuringPageHide, postInMicrotask, postNow } from "./post.js";
@@ -18,12 +19,10 @@ import { describeRegistration, ChangeTracker } from "./change-tracker.js";
 const URGENT_POSTS = { pagehide: postDuringPageHide, cleanup: postNow };
 
 export class ServerConnection {
-  /** @type {Channel<ToServer, FromServer>} */
-  #channel = new Channel(
-    (message) => this.#receive(message),
-    () => this.#sendChanges(),
-  );
+  isConnected = false;
+  #channel = this.#createChannel();
   #changes = new ChangeTracker();
+  #lastCallId = 0;
   /** The page's running requests. Each keeps its registration callable, even once that is removed. @type {Set<RequestOptions>} */
   #pageRequests = new Set();
   #post = postInMicrotask;
@@ -37,6 +36,8 @@ export class ServerConnection {
   /** @param {LoaderApi} loader */
   constructor(loader) {
     this.#loader = loader;
+    this.clients = new Clients(loader);
+    loader.changeListeners.add((change, registration) => this.#onChange(change, registration));
     this.#invocations = new Invocations(loader, (answer, isFromJavaScriptTool) => {
       const isAccepted = isFromJavaScriptTool && this.#offerShortened(answer);
       if (!isAccepted) this.#channel.send(answer);
@@ -49,17 +50,34 @@ export class ServerConnection {
 
   /** Send a new server the loader's state, and each change to the registrations from now on. */
   sendState() {
-    const { registrations, changeListeners, mocks, pendingWaits } = this.#loader;
+    const { registrations, mocks, pendingWaits } = this.#loader;
+    this.isConnected = true;
     for (const byKey of Object.values(registrations)) {
       for (const registration of byKey.values()) this.#changes.record("added", registration);
     }
-    changeListeners.add((change, registration) => {
-      if (!this.#changes.hasChanges) queueMicrotask(() => this.#sendChanges());
-      this.#changes.record(change, registration);
-    });
     for (const [name, json] of mocks) this.notify({ type: "set_mock", name: `${name}`, json });
     for (const waitId of pendingWaits) this.notify({ type: "wait_started", waitId });
     this.setInstructions(this.#instructions);
+  }
+
+  /**
+   * The server has died. Answer all that waits for it, and be ready for another.
+   * @param {string} text the error
+   */
+  disconnect(text) {
+    const channel = this.#channel;
+    this.isConnected = false;
+    this.#channel = this.#createChannel();
+    this.#changes = new ChangeTracker();
+    this.#invocations.cancelAll();
+    this.clients.onServerLost(text);
+    channel.close(() => failure("ExecutionError", text));
+  }
+
+  cleanup() {
+    const hasServer = this.isConnected;
+    this.notify({ type: "cleanup" });
+    this.clients.cleanup(hasServer);
   }
 
   /** @param {string[]} texts from the tools files */
@@ -70,13 +88,22 @@ export class ServerConnection {
 
   /** Resolves when the server has opened its transports. */
   serve() {
+    const fields = { lastCallId: this.#lastCallId, json: this.clients.savedSessions };
     return new Promise((resolve, reject) =>
-      this.#channel.request({ type: "serve" }, settle({ resolve, reject })),
+      this.#channel.request({ type: "serve", ...fields }, settle({ resolve, reject })),
     );
   }
 
-  /** @param {ServerNotification} message */
-  notify(message) {
+  /**
+   * Without a server this does nothing, since a new one is sent the loader's state.
+   * @param {ServerNotification} message
+   * @param {unknown} [payload] a `transport_message`'s, as the client posted it
+   */
+  notify(message, payload) {
+    if (!this.isConnected) return;
+    if (message.type === "transport_message") {
+      return this.clients.receive(message, payload, () => this.#channel.send(message));
+    }
     const usualPost = this.#post;
     this.#post = URGENT_POSTS[message.type] ?? usualPost;
     try {
@@ -93,6 +120,9 @@ export class ServerConnection {
    */
   request(message, options, onAnswer) {
     const { signal, registration } = options;
+    if (!this.isConnected) {
+      return onAnswer({ ...failure("ClientError", "No MCP client is connected."), id: 0 });
+    }
     // The standard starts a call whose caller has already given up. Nothing else does.
     if (signal?.aborted && message.type !== "execute_tool") return;
     const finish = () => {
@@ -143,6 +173,28 @@ export class ServerConnection {
     return isAccepted;
   }
 
+  /** @returns {Channel<ToServer, FromServer>} */
+  #createChannel() {
+    return new Channel(
+      (message) => this.#receive(message),
+      () => this.#sendChanges(),
+    );
+  }
+
+  /**
+   * @param {"added" | "removed"} change
+   * @param {Registration} registration
+   */
+  #onChange(change, registration) {
+    if (this.isConnected) {
+      if (!this.#changes.hasChanges) queueMicrotask(() => this.#sendChanges());
+      this.#changes.record(change, registration);
+    } else if (registration.source === "page" && !this.clients.isEmpty) {
+      // Only a server can tell the clients of the one that died.
+      this.#loader.untilServing();
+    }
+  }
+
   /** This comes before every other message, so the server never acts on an outdated replica. */
   #sendChanges() {
     if (this.#changes.hasChanges) this.#channel.send(this.#changes.takeChanges());
@@ -152,8 +204,11 @@ export class ServerConnection {
   #receive(message) {
     switch (message.type) {
       case "post":
-        return this.#post({ ...message, restore: this.#restore });
+        return this.#post({ ...message, restore: this.#restore, onPosted: this.clients.onPosted });
+      case "session_changed":
+        return this.clients.saveSession(message);
       case "invoke":
+        this.#lastCallId = message.id;
         return void this.#invocations.start(message, this.#findRegistration(message.registrationId));
       case "cancel":
         return this.#invocations.cancel(message.id);

@@ -11,6 +11,7 @@ import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { HostServices } from "./host-services.js";
 import { removePlaceholders } from "./placeholders.js";
 import { ProviderConnection } from "./provider.js";
+import { RestartLimit } from "./restart-limit.js";
 import { readThread } from "./thread.js";
 import { toolsFileUrls } from "./tools-files.js";
 
@@ -30,6 +31,7 @@ export class ToolHostConnection {
   #host;
   #hasFailedFile = false;
   #hasSuggestedRecording = false;
+  #workerRestartLimit = new RestartLimit();
   #urls;
   #loader;
   #server;
@@ -104,6 +106,20 @@ export class ToolHostConnection {
     return fail(`"${key}" ${why}`);
   }
 
+  /**
+   * The interpreter on the page's thread has crashed. Say whether it was running the tools files.
+   * @param {string} cause
+   * @param {boolean} restarts
+   */
+  onPageInterpreterCrash(cause, restarts) {
+    const host = this.#host;
+    if (!host?.isConnected) return false;
+    // Starting takes the page's time, so the next one waits for a request.
+    host.isReplacement = true;
+    this.#onLost(host, { cause, restarts, notBegun: [] });
+    return !host.hasRunFiles;
+  }
+
   /** The API was installed. */
   registerAll() {
     this.#host?.provider.registerAll();
@@ -149,6 +165,7 @@ export class ToolHostConnection {
       await suggested;
       this.connect(running);
     } else {
+      this.#workerRestartLimit.check();
       /** @type {ConnectToWorker} */
       const connectToWorker = await loadModule(WORKERS_PATH, thread);
       await suggested;
@@ -172,9 +189,10 @@ export class ToolHostConnection {
    * @param {Host} host
    * @param {HostLoss} loss
    */
-  #onLost(host, { cause, restarts, notBegun }) {
+  #onLost(host, { cause, restarts, isCrash, notBegun }) {
+    if (isCrash) this.#workerRestartLimit.recordCrash(cause);
     this.#host = undefined;
-    const message = restarts ? `Python restarted and lost its state, because ${cause}.` : cause;
+    const message = describeLoss(cause, restarts);
     host.provider.disconnect(message, restarts ? notBegun : []);
     // Running the files again would only crash again.
     const failedToStart = !restarts || (host.isConnected && !host.hasRunFiles);
@@ -200,6 +218,14 @@ export class ToolHostConnection {
     );
   }
 }
+
+/**
+ * The error for the requests that an interpreter had begun.
+ * @param {string} cause
+ * @param {boolean} restarts
+ */
+export const describeLoss = (cause, restarts) =>
+  restarts ? `Python restarted and lost its state, because ${cause}.` : cause;
 
 /**
  * Log the error, and return its text.

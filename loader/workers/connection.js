@@ -1,6 +1,6 @@
 // A page's connection to one worker. It relays messages, and notices when the worker has to be replaced.
 
-/** @import { HostListener, Port } from "../types.js" */
+/** @import { HostListener, HostLoss, Port } from "../types.js" */
 /** @import { Endpoint, FromWorker, ToWorker } from "./messages.js" */
 
 import { readFields } from "./requests.js";
@@ -98,16 +98,19 @@ export class WorkerConnection {
     }, GRACE_MS);
   }
 
-  /** @param {string} cause */
-  replace(cause) {
+  /**
+   * @param {string} cause
+   * @param {boolean} [isCrash]
+   */
+  replace(cause, isCrash) {
     if (this.signal.aborted) return;
     this.#handle.discard();
-    this.leave({ cause, restarts: true });
+    this.leave({ cause, isCrash, restarts: true });
   }
 
   /**
    * End this connection, and leave the worker as it is.
-   * @param {{cause: string, restarts: boolean}} reason
+   * @param {Omit<HostLoss, "notBegun">} reason
    */
   leave(reason) {
     if (this.signal.aborted) return;
@@ -152,7 +155,7 @@ export class WorkerConnection {
         this.#state = "connected";
         return this.#settle();
       case "failed":
-        if (this.#state === "connected") return this.replace(`it crashed (${message.message})`);
+        if (this.#state === "connected") return this.replace(`it crashed (${message.message})`, true);
         this.#close();
         return this.#settle(Error(message.message));
       case "began":
@@ -187,7 +190,7 @@ export class WorkerConnection {
   #onRelayed(fields, json) {
     const { type, id, error } = readFields(fields);
     // WebAssembly's memory never shrinks, and whatever filled it may still be referenced.
-    if (error?.name === "OutOfMemory") return this.replace("it ran out of memory");
+    if (error?.name === "OutOfMemory") return this.replace("it ran out of memory", true);
     if (type === "result" || type === "error") this.#requests.delete(id);
     this.#port.send(fields, json);
   }

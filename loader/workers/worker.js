@@ -43,11 +43,11 @@ function fail(cause) {
  */
 async function startPython(isRetry) {
   const url = new URL(`../../${BOOT_PATH}${isRetry ? "?retry" : ""}`, import.meta.url).href;
-  const { default: boot } = await import(url).catch(() => {
+  const { boot } = await import(url).catch(() => {
     throw Error(`${url} did not load: check the file, its media type, CORS and script-src.`);
   });
   /** @type {RunningInterpreter} */
-  const running = await boot(undefined, ["authoring"]);
+  const running = await boot(["authoring"]);
   running.onCrash?.(fail);
   return running;
 }

@@ -1,5 +1,6 @@
 """What the loader calls to start the server and the tool host. `Interpreter` in loader/types.d.ts."""
 
+from importlib import import_module
 from typing import Literal
 
 from ..core import hints
@@ -25,6 +26,11 @@ def start_server(port: Port, forms_port: Port, page: PageObjects) -> None:
     channel.listen(forms_port, forms_provider.receive)
     server = PageServer(channel.sender(port), BrowserEnvironment(page, forms_provider))
     channel.listen(port, server.receive)
+
+
+def pyodide_api() -> object:
+    """Return Pyodide's private API, through which the loader hears of a fatal error."""
+    return import_module("pyodide_js")._api
 
 
 def start_tool_host(port: Port, bundle: Bundle | None, thread: Literal["page", "worker", "shared"]) -> None:

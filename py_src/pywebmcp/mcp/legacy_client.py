@@ -8,7 +8,8 @@ from ..core.call import Caller, Done, Json
 from ..core.errors import ClientError, LimitExceeded
 from ..core.limits import MAX_CALLS
 from . import client_requests
-from .revisions import LATEST_LEGACY, Revision
+from .revisions import LATEST_LEGACY, REVISIONS, Revision
+from .saved_session import SavedClient
 
 
 class LegacyClient(Caller):
@@ -26,6 +27,19 @@ class LegacyClient(Caller):
         self.revision = revision
         self._capabilities = capabilities
         self.initialized = True
+
+    def save(self) -> SavedClient:
+        return {
+            "version": self.revision.version,
+            "initialized": self.initialized,
+            "capabilities": self._capabilities,
+            "log_level": self.log_level,
+        }
+
+    def restore(self, saved: SavedClient) -> None:
+        if saved["initialized"]:
+            self.initialize(REVISIONS[saved["version"]], saved["capabilities"])
+        self.log_level = saved["log_level"]
 
     def capabilities(self) -> Json:
         return self._capabilities

@@ -66,22 +66,23 @@ class Revision:
 LATEST_LEGACY = Revision(
     "2025-11-25", elicitation_modes=True, errors_without_id=True, invalid_arguments_are_results=True
 )
+MODERN = replace(
+    LATEST_LEGACY,
+    version="2026-07-28",
+    modern=True,
+    unsupported_methods=(
+        "initialize",
+        "ping",
+        "logging/setLevel",
+        "resources/subscribe",
+        "resources/unsubscribe",
+    ),
+    unknown_resource_code=INVALID_PARAMS,
+)
 REVISIONS = {
     revision.version: revision
     for revision in (
-        replace(
-            LATEST_LEGACY,
-            version="2026-07-28",
-            modern=True,
-            unsupported_methods=(
-                "initialize",
-                "ping",
-                "logging/setLevel",
-                "resources/subscribe",
-                "resources/unsubscribe",
-            ),
-            unknown_resource_code=INVALID_PARAMS,
-        ),
+        MODERN,
         LATEST_LEGACY,
         Revision("2025-06-18"),
         Revision("2025-03-26", unsupported_content=("resource_link",), batches=True),

@@ -18,6 +18,7 @@ from .legacy_client import LegacyClient
 from .methods import HANDLERS, SessionState
 from .request import Request, Write
 from .request_context import RequestContext
+from .saved_session import STATEFUL_METHODS, SavedSession
 from .subscriptions import Subscriptions, subscription_meta
 
 log = logging.getLogger("pywebmcp.MCPBridge")
@@ -50,6 +51,8 @@ class Session:
     def __init__(self, server: Server, send: Write, *, posts_to_window: bool = False) -> None:
         self._send = send
         self._posts_to_window = posts_to_window
+        self.on_change: Callable[[], None] = lambda: None
+        """Called when `save` would return something else."""
         self._connection = Connection(send, server.info)
         self.client = LegacyClient(self._connection.send_message)
         self.subscriptions = Subscriptions(self._connection.notify)
@@ -82,6 +85,20 @@ class Session:
                 self._dispatch(item, batch.write)
         else:
             self._dispatch(message, self._write)
+
+    def save(self) -> SavedSession:
+        return {"client": self.client.save(), "subscriptions": self.subscriptions.save()}
+
+    def restore(self, saved: SavedSession) -> None:
+        """Go on from the session of a server that died."""
+        self.client.restore(saved["client"])
+        self.subscriptions.restore(saved["subscriptions"])
+        for request_id, _ in saved["subscriptions"]["listeners"]:
+            request = Request(request_id, "subscriptions/listen", {}, revisions.MODERN, self._write)
+            self._connection.open_requests[request_id] = request
+        # Nobody told the client of changes in between.
+        for kind in ("tool", "resource", "prompt"):
+            self.subscriptions.list_changed(kind)
 
     def interrupt(self, reason: str) -> None:
         """Fail every request in progress and cancel its call. The session and its subscriptions continue."""
@@ -124,6 +141,8 @@ class Session:
                 self._reject(request_id, error, write)
             else:
                 self._connection.run_handler(request, self._handle)
+                if method in STATEFUL_METHODS:
+                    self.on_change()
 
     def _open_request(self, request_id: Any, method: str, params: Any, write: Write) -> Request:
         if not is_id(request_id):
@@ -139,7 +158,9 @@ class Session:
         revision = revisions.for_request(method, meta, self.client.revision)
         if method not in HANDLERS or method in revision.unsupported_methods:
             raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {method}")
-        self.subscriptions.has_legacy_client |= not revision.modern
+        if not revision.modern and not self.subscriptions.has_legacy_client:
+            self.subscriptions.has_legacy_client = True
+            self.on_change()
         request = Request(request_id, method, params, revision, write)
         request.is_posted_at_once = self._posts_to_window and write == self._write
         self._connection.open_requests[request_id] = request
@@ -154,7 +175,9 @@ class Session:
     def _cancel(self, request_id: Any) -> None:
         """Cancel the client's request with this id, or else ours to the client."""
         if is_id(request_id) and (request := self._connection.open_requests.pop(request_id, None)):
-            self.subscriptions.stop_listening(request_id)
+            if self.subscriptions.is_listening(request_id):
+                self.subscriptions.stop_listening(request_id)
+                self.on_change()
             request.write("")
             if request.call:
                 request.call.cancel()

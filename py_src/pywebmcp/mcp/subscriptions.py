@@ -8,6 +8,7 @@ from ..core.errors import LimitExceeded
 from .jsonrpc import INVALID_PARAMS, ProtocolError, RequestId
 from .request import Request
 from .revisions import META_PREFIX
+from .saved_session import SavedSubscriptions
 
 MAX_SUBSCRIPTIONS = 1000
 _LIST_FILTERS = ("toolsListChanged", "resourcesListChanged", "promptsListChanged")
@@ -24,6 +25,18 @@ class Subscriptions:
         self._uris: set[str] = set()
         self._listeners: dict[RequestId, Json] = {}
         self._notify = notify
+
+    def save(self) -> SavedSubscriptions:
+        return {
+            "has_legacy_client": self.has_legacy_client,
+            "uris": list(self._uris),
+            "listeners": list(self._listeners.items()),
+        }
+
+    def restore(self, saved: SavedSubscriptions) -> None:
+        self.has_legacy_client = saved["has_legacy_client"]
+        self._uris = set(saved["uris"])
+        self._listeners = dict(saved["listeners"])
 
     def _check_limit(self) -> None:
         if len(self._uris) + len(self._listeners) >= MAX_SUBSCRIPTIONS:

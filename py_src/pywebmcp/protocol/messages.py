@@ -15,6 +15,7 @@ from ..core.current import ConsoleLevel, PageAction
 
 Source = Literal["page", "python", "form"]
 TransportName = Literal["tab", "iframe"]
+SessionName = Literal["tab", "iframe", "custom"]
 ToolEventType = Literal["toolactivated", "toolcancel"]
 ErrorName = Literal[
     "AuthorError",
@@ -175,10 +176,16 @@ class Cleanup(TypedDict):
 
 
 class Serve(TypedDict):
-    """The tools files have run, so open the transports. The result says that requests may come."""
+    """The tools files have run, so open the transports. The result says that requests may come.
+
+    After a server that died, `json` maps each transport to its last `session_changed`. Callbacks that it
+    invoked may still be running, so the ids of new calls begin after `lastCallId`.
+    """
 
     type: Literal["serve"]
     id: int
+    lastCallId: int
+    json: str
 
 
 class PageHide(TypedDict):
@@ -328,6 +335,14 @@ class Post(TypedDict):
     json: str
 
 
+class SessionChanged(TypedDict):
+    """Keep `json` for the next server. The first such message says that a transport's client is admitted."""
+
+    type: Literal["session_changed"]
+    transport: SessionName
+    json: str
+
+
 class ExternalTools(TypedDict):
     """`json` lists the descriptors of the tools that the wrapped context and frames have, for `listTools`."""
 
@@ -474,7 +489,7 @@ ServerNotification = (
     | Instructions
 )
 ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | ShortenedResult | Answer | Cancel
-FromServer = Invoke | Post | ExternalTools | ToolEvent | Answer | Cancel
+FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | Answer | Cancel
 
 ToProvider = Invoke | RegistrationRefused | Answer | Cancel
 FromProvider = (

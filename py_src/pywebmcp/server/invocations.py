@@ -34,6 +34,9 @@ class Invocations:
         self._next_id = count(1).__next__
         self._running: dict[int, _Invocation] = {}
 
+    def continue_after(self, last_call_id: int) -> None:
+        self._next_id = count(last_call_id + 1).__next__
+
     def invoke(
         self,
         registration_id: int | None,

@@ -16,13 +16,22 @@ from ..core.registry import Entry, Registry
 from ..core.testing import Recorder
 from ..core.version import VERSION
 from ..mcp.session import Server, Session, find_client
-from ..protocol.messages import ClientRequest, Initialize, ToolEventType, ToServer, TransportName
+from ..protocol.messages import (
+    ClientRequest,
+    Initialize,
+    Serve,
+    SessionName,
+    ToolEventType,
+    ToServer,
+    TransportName,
+)
 from .environment import Environment, Send, Transport
 from .external_tools import ExternalTools
 from .invocations import Invocations
 from .page_requests import PageRequests
 from .readiness import Readiness
 from .replica import Replica
+from .saved_sessions import keep_saved
 from .standard import StandardExecutor
 from .transports import WindowTransport, open_window_transports
 
@@ -111,7 +120,7 @@ class PageServer:
             case "initialize":
                 self._initialize(message)
             case "serve":
-                self._serve(message["id"])
+                self._serve(message)
             case "pagehide":
                 for session in self._sessions():
                     session.interrupt(NAVIGATED)
@@ -140,25 +149,30 @@ class PageServer:
         self._on_cleanup.callback(self._environment.watch_forms(self._fire_event))
         log.debug("Initialised")
         if self._is_serving:
-            self._open_transports(merged)
+            self._open_transports(merged, {})
             self._external_tools.refresh()
 
-    def _serve(self, request_id: int) -> None:
+    def _serve(self, message: Serve) -> None:
         self._is_serving = True
+        self._invocations.continue_after(message["lastCallId"])
         if self._options:
-            self._open_transports(self._options)
-        self._refresh_external_tools(lambda: self._send({"type": "result", "id": request_id}))
+            self._open_transports(self._options, json.loads(message["json"]))
+        self._refresh_external_tools(lambda: self._send({"type": "result", "id": message["id"]}))
 
-    def _open_transports(self, merged: options.Options) -> None:
+    def _open_transports(self, merged: options.Options, saved: dict[SessionName, str]) -> None:
         if not self._environment.has_custom_transport:
             origin = self._environment.origin
             self._window_transports = open_window_transports(self._mcp_server, self._send, merged, origin)
             self._transports = list(self._window_transports.values())
+            for name, transport in self._window_transports.items():
+                keep_saved(name, transport, self._send, saved.get(name))
         elif not merged.errors:
             try:
                 self._transports = [self._environment.open_custom_transport(self._mcp_server)]
             except AuthorError as error:
                 log.error("%s", error)
+            else:
+                keep_saved("custom", self._transports[0], self._send, saved.get("custom"))
 
     def _cleanup(self) -> None:
         transports, self._transports, self._window_transports = self._transports, [], {}

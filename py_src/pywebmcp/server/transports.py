@@ -32,7 +32,8 @@ class WindowTransport:
         self._options_are_valid = options_are_valid
         envelope = {"channel": options.channel, "type": "mcp", "direction": "server-to-client"}
         self._envelope_start = json.dumps(envelope).removesuffix("}") + ',"payload":'
-        self._target_origin = ""
+        self.target_origin = ""
+        """Empty until a client is admitted."""
         self._has_warned = False
 
     def receive(self, payload: str, origin: str) -> None:
@@ -40,7 +41,10 @@ class WindowTransport:
             self._warn_of_refusal(origin)
             return
         # An opaque origin cannot be addressed. The message still goes to that one window only.
-        self._target_origin = "*" if origin == "null" else origin
+        is_first_message = not self.target_origin
+        self.target_origin = "*" if origin == "null" else origin
+        if is_first_message and self._options_are_valid:
+            self.session.on_change()
         if not self._options_are_valid:
             # The loader has announced a server, so a client would otherwise wait for ever.
             self._post('"mcp-server-stopped"')
@@ -61,7 +65,7 @@ class WindowTransport:
     def _post(self, payload: str) -> None:
         envelope = f"{self._envelope_start}{payload}}}"
         self._send(
-            {"type": "post", "transport": self._name, "targetOrigin": self._target_origin, "json": envelope}
+            {"type": "post", "transport": self._name, "targetOrigin": self.target_origin, "json": envelope}
         )
 
 

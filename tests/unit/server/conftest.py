@@ -55,7 +55,10 @@ class Loader:
 
     def __init__(self):
         self.sent = []
-        self.routes = {}
+        self.sessions = {}
+        self.routes = {
+            "session_changed": lambda each: self.sessions.update({each["transport"]: each["json"]})
+        }
         self.next_id = count(1).__next__
         self.environment = MemoryEnvironment()
         self.server = PageServer(self._receive, self.environment)
@@ -75,9 +78,9 @@ class Loader:
         sources = {"attributes": {}, "argument": {"transport": transport}}
         self.send("initialize", serves=serves, json=json.dumps(sources))
 
-    def start(self, **options):
+    def start(self, last_call_id=0, sessions=None, **options):
         self.initialize(**options)
-        self.send("serve", id=0)
+        self.send("serve", id=0, lastCallId=last_call_id, json=json.dumps(sessions or {}))
         assert self.take("result") == [{"type": "result", "id": 0}]
         return self
 

@@ -4,7 +4,7 @@ let booted;
 let runSource;
 
 export async function startToolHost(bootUrl) {
-  booted = await (await import(bootUrl)).default(undefined, ["authoring"]);
+  booted = await (await import(bootUrl)).boot(["authoring"]);
   let receive;
   let answer;
   const port = {
