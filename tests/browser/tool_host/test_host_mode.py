@@ -85,3 +85,7 @@ def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
     assert set(webmcp.tools()) == {"double", "add"}
     fetched = {path.rpartition("/")[2] for path in site.requests if path.startswith("/webmcp/")}
     assert fetched == {"webmcp.js", "runtime.js", wheel.rpartition("/")[2]}
+
+    for source in ("import os; os.abort()", "pass"):
+        failure = page.evaluate("source => WebMCP.runPython(source).catch(String)", source)
+        assert "The page's own Python is gone, because it crashed" in failure
