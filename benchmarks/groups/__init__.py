@@ -1,3 +1,12 @@
 """Each group is a module with a `TITLE`, and a `run(bench)` that returns its rows of the table."""
 
-GROUPS = ["no_agent", "first_result", "threads", "calls", "results", "listing", "first_visit"]
+GROUPS = [
+    "no_agent",
+    "first_result",
+    "threads",
+    "calls",
+    "results",
+    "listing",
+    "validation_growth",
+    "first_visit",
+]

@@ -9,11 +9,11 @@ from typing import Any, get_origin
 
 from pydantic import AliasChoices, AliasPath, ConfigDict, PydanticUserError, TypeAdapter
 from pydantic.fields import FieldInfo
-from pydantic_core import PydanticOmit, SchemaError, ValidationError, from_json
+from pydantic_core import CoreConfig, PydanticOmit, SchemaError, ValidationError, from_json
 
 from ..core.call import Caller, Json
 from ..core.errors import AuthorError, InvalidArguments
-from . import docstrings, pydantic_errors, schemas, type_hints, validation
+from . import docstrings, pydantic_errors, recursive_unions, schemas, type_hints, validation
 from .context import Context
 
 # pydantic raises these for a type that it cannot read from JSON, or whose constraints are malformed.
@@ -146,8 +146,10 @@ def _adapt(parameters: list[Parameter]) -> tuple[TypeAdapter[Any], Json]:
         # Any class will do if a validator makes it from JSON and the hint says from which.
         with suppress(*_UNSUPPORTED):
             adapter = TypeAdapter(collector, config=config | {"arbitrary_types_allowed": True})
+            recursive_unions.discriminate(adapter, CoreConfig(validate_by_name=has_path))
             return adapter, schemas.generate(adapter, "validation")
         raise error
+    recursive_unions.discriminate(adapter, CoreConfig(validate_by_name=has_path))
     return adapter, schemas.generate(adapter, "validation")
 
 

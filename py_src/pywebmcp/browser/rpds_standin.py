@@ -1,5 +1,6 @@
-"""A substitute for `rpds`, which jsonschema needs and which has no wheel for the browser.
+"""A substitute for `rpds`, which jsonschema needs.
 
+The real wheel would add about 109 KB and 110 ms to every start: see docs/performance.md.
 It has only what jsonschema and referencing use. Each change copies, which is cheap at the size of a schema.
 """
 

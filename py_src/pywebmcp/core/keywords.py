@@ -1,6 +1,6 @@
-"""Replacements for the jsonschema keywords that use Python's regular expressions or float division.
+"""Replacements for the jsonschema keywords that use `re` or float division, are slow, or omit their limit.
 
-Each has the signature that `jsonschema.validators.extend` expects, and keeps jsonschema's messages.
+Each has the signature that `jsonschema.validators.extend` expects, and starts with jsonschema's message.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -9,6 +9,7 @@ from typing import Any
 
 from jsonschema.exceptions import ValidationError
 
+from .cached_values import CachedArray, equality_key
 from .call import Json
 from .patterns import Search
 
@@ -21,6 +22,44 @@ def multiple_of(validator: Any, step: float, instance: Any, schema: Json) -> Err
     # In decimal, 19.99 is a multiple of 0.01. In floating point, it is not.
     if validator.is_type(instance, "number") and Fraction(str(instance)) % Fraction(str(step)):
         yield ValidationError(f"{instance!r} is not a multiple of {step}")
+
+
+def unique_items(validator: Any, is_required: bool, instance: Any, schema: Json) -> Errors:
+    applies = is_required and validator.is_type(instance, "array")
+    if applies and len(set(map(equality_key, instance))) < len(instance):
+        yield ValidationError(f"{instance!r} has non-unique elements")
+
+
+def enum(validator: Any, allowed: list[Any], instance: Any, schema: Json) -> Errors:
+    # A list in one of the metaschemas is not ours.
+    allowed = allowed if isinstance(allowed, CachedArray) else CachedArray(allowed)
+    if equality_key(instance) not in allowed.item_keys:
+        yield ValidationError(f"{instance!r} is not one of {allowed!r}")
+
+
+def _size_keywords(suffix: str, json_type: str, too_small: str, too_large: str) -> dict[str, Keyword]:
+    def minimum(validator: Any, limit: int, instance: Any, schema: Json) -> Errors:
+        if validator.is_type(instance, json_type) and len(instance) < limit:
+            problem = "should be non-empty" if limit == 1 else too_small
+            yield ValidationError(
+                f"{instance!r} {problem}: the minimum is {limit}, and it has {len(instance)}"
+            )
+
+    def maximum(validator: Any, limit: int, instance: Any, schema: Json) -> Errors:
+        if validator.is_type(instance, json_type) and len(instance) > limit:
+            problem = "is expected to be empty" if limit == 0 else too_large
+            yield ValidationError(
+                f"{instance!r} {problem}: the maximum is {limit}, and it has {len(instance)}"
+            )
+
+    return {f"min{suffix}": minimum, f"max{suffix}": maximum}
+
+
+SIZE_KEYWORDS = {
+    **_size_keywords("Length", "string", "is too short", "is too long"),
+    **_size_keywords("Items", "array", "is too short", "is too long"),
+    **_size_keywords("Properties", "object", "does not have enough properties", "has too many properties"),
+}
 
 
 def additional_names(instance: Json, schema: Json, search: Search) -> list[str]:

@@ -8,14 +8,12 @@ from .call import Json
 from .errors import AuthorError
 
 DEFAULT_DIALECT = "json-schema.org/draft/2020-12/schema"
-DIALECTS = {
-    DEFAULT_DIALECT: "Draft202012Validator",
-    "json-schema.org/draft/2019-09/schema": "Draft201909Validator",
-    "json-schema.org/draft-07/schema": "Draft7Validator",
-    "json-schema.org/draft-06/schema": "Draft6Validator",
-    "json-schema.org/draft-04/schema": "Draft4Validator",
+_METASCHEMAS = {
+    DEFAULT_DIALECT,
+    "json-schema.org/draft/2019-09/schema",
+    *(f"json-schema.org/draft-0{number}/schema" for number in (4, 6, 7)),
 }
-"""The supported dialects, with the name of jsonschema's class for each."""
+"""jsonschema has copies of these, so a reference to one needs no fetching."""
 REPAIRS_KEY = "pywebmcp/schemaRepairs"
 """The member of a listed tool's `_meta` that has the repairs to each of its schemas."""
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
@@ -67,8 +65,8 @@ def dialect(schema: Any) -> str:
 
 
 def check(schema: Any) -> None:
-    """Raise `AuthorError`, naming the location, if a validator cannot use the schema."""
-    if dialect(schema) not in DIALECTS:
+    """Raise `AuthorError`, naming the location, if a validator cannot use the upgraded schema."""
+    if dialect(schema) != DEFAULT_DIALECT:
         raise AuthorError(f"the dialect {schema['$schema']} is not supported")
     parts = []
     for path, part in subschemas.walk(schema, subschemas.VALIDATED_KEYWORDS):
@@ -80,7 +78,7 @@ def check(schema: Any) -> None:
         return
     for part in parts:
         target = part.get("$ref", "#")
-        if not target.startswith("#") and dialect({"$schema": target}) not in DIALECTS:
+        if not target.startswith("#") and dialect({"$schema": target}) not in _METASCHEMAS:
             raise AuthorError(f"it refers to {target}, and schemas are never fetched")
 
 

@@ -1,104 +1,79 @@
-"""`unevaluatedProperties` for schemas with `patternProperties`, where jsonschema's own would use `re`.
+"""`unevaluatedItems` and `unevaluatedProperties`. jsonschema's own take quadratic time, and use `re`."""
 
-Finding the evaluated properties means following references, which jsonschema's public API does only while
-it validates. So the schema validates a `_Collector`, and each keyword that evaluates properties records them.
-"""
-
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from typing import Any
 
 from jsonschema.exceptions import ValidationError
 
 from .call import Json
-from .keywords import Keyword, additional_names
+from .keywords import Errors, Keyword, additional_names
 from .patterns import Search
+from .references import REFERENCE_KEYWORDS, enter, first_errors, follow
 
 
-@dataclass
-class _Collector:
-    """Gathers the names in `instance` that a schema evaluates."""
-
-    instance: Json
-    search: Search
-    evaluated: set[str] = field(default_factory=set)
-
-    def properties(self, validator: Any, properties: Json, schema: Json) -> None:
-        self.evaluated.update(properties)
-
-    def pattern_properties(self, validator: Any, patterns: Json, schema: Json) -> None:
-        unmatched = additional_names(self.instance, {"patternProperties": patterns}, self.search)
-        self.evaluated.update(self.instance.keys() - unmatched)
-
-    def remaining_properties(self, validator: Any, subschema: Any, schema: Json) -> None:
-        for name, value in self.instance.items():
-            if _is_valid(validator, value, subschema):
-                self.evaluated.add(name)
-
-    def dependent_schemas(self, validator: Any, dependents: Json, schema: Json) -> None:
-        for name in dependents.keys() & self.instance.keys():
-            self._visit(validator, dependents[name])
-
-    def valid_branches(self, validator: Any, branches: list[Any], schema: Json) -> None:
-        for branch in branches:
-            if _is_valid(validator, self.instance, branch):
-                self._visit(validator, branch)
-
-    def conditional(self, validator: Any, condition: Any, schema: Json) -> None:
-        if _is_valid(validator, self.instance, condition):
-            self._visit(validator, condition)
-            self._visit(validator, schema.get("then", True))
-        else:
-            self._visit(validator, schema.get("else", True))
-
-    def negation(self, validator: Any, subschema: Any, schema: Json) -> None:
-        """Nothing under `not` counts as evaluated."""
-
-    def _visit(self, validator: Any, subschema: Any) -> None:
-        list(validator.descend(self, subschema))  # The errors are about the collector, and mean nothing.
+def unevaluated_items(validator: Any, subschema: Any, instance: Any, schema: Json) -> Errors:
+    if not validator.is_type(instance, "array"):
+        return
+    remaining = dict(enumerate(instance))
+    for applied in _applied_in_place(validator, instance):
+        if "items" in applied.schema:
+            return
+        for index in range(len(applied.schema.get("prefixItems", []))):
+            remaining.pop(index, None)
+        remaining = _not_accepted(applied, ("contains", "unevaluatedItems"), remaining)
+    if remaining:
+        yield ValidationError(
+            f"Unevaluated items are not allowed ({_listed([*remaining.values()])} unexpected)"
+        )
 
 
-_Collect = Callable[[_Collector, Any, Any, Json], None]
-_COLLECTING_KEYWORDS: dict[str, _Collect] = {
-    "properties": _Collector.properties,
-    "patternProperties": _Collector.pattern_properties,
-    "additionalProperties": _Collector.remaining_properties,
-    "unevaluatedProperties": _Collector.remaining_properties,
-    "dependentSchemas": _Collector.dependent_schemas,
-    "allOf": _Collector.valid_branches,
-    "anyOf": _Collector.valid_branches,
-    "oneOf": _Collector.valid_branches,
-    "if": _Collector.conditional,
-    "not": _Collector.negation,
-}
-
-
-def unevaluated_keywords(base: Mapping[str, Keyword], search: Search) -> dict[str, Keyword]:
-    """Return `unevaluatedProperties`, and the keywords of `base` that it needs, extended to collect."""
-
-    def unevaluated_properties(
-        validator: Any, subschema: Any, instance: Any, schema: Json
-    ) -> Iterable[ValidationError] | None:
+def unevaluated_properties_keyword(search: Search) -> Keyword:
+    def unevaluated_properties(validator: Any, subschema: Any, instance: Any, schema: Json) -> Errors:
         if not validator.is_type(instance, "object"):
-            return None
-        collector = _Collector(instance, search)
-        list(validator.iter_errors(collector))
-        remaining = {name: value for name, value in instance.items() if name not in collector.evaluated}
-        return base["unevaluatedProperties"](validator, subschema, remaining, {})
+            return
+        remaining = instance
+        for applied in _applied_in_place(validator, instance):
+            remaining = {name: instance[name] for name in additional_names(remaining, applied.schema, search)}
+            remaining = _not_accepted(applied, ("additionalProperties", "unevaluatedProperties"), remaining)
+        if remaining and subschema is False:
+            yield ValidationError(
+                f"Unevaluated properties are not allowed ({_listed(sorted(remaining))} unexpected)"
+            )
+        elif remaining:
+            yield ValidationError(
+                "Unevaluated properties are not valid under the given schema "
+                f"({_listed([*remaining])} unevaluated and invalid)"
+            )
 
-    keywords = {**base, "unevaluatedProperties": unevaluated_properties}
-    return {name: _collecting(keywords[name], collect) for name, collect in _COLLECTING_KEYWORDS.items()}
-
-
-def _collecting(validate: Keyword, collect: _Collect) -> Keyword:
-    def keyword(validator: Any, value: Any, instance: Any, schema: Json) -> Iterable[ValidationError] | None:
-        if not isinstance(instance, _Collector):
-            return validate(validator, value, instance, schema)
-        collect(instance, validator, value, schema)
-        return None
-
-    return keyword
+    return unevaluated_properties
 
 
-def _is_valid(validator: Any, instance: Any, schema: Any) -> bool:
-    return next(validator.descend(instance, schema), None) is None
+def _applied_in_place(validator: Any, instance: Any) -> Iterator[Any]:
+    """Yield the validator of each schema that evaluates members of the instance, the given one last."""
+    schema = validator.schema
+    if isinstance(schema, bool):
+        return
+    inner = [follow(validator, schema[keyword]) for keyword in REFERENCE_KEYWORDS if keyword in schema]
+    branches = [branch for keyword in ("allOf", "anyOf", "oneOf") for branch in schema.get(keyword, [])]
+    applicable = [branch for branch in branches if not first_errors(enter(validator, branch), instance)]
+    if "if" in schema:
+        fails = first_errors(enter(validator, schema["if"]), instance)
+        applicable += [schema.get(keyword, True) for keyword in (["else"] if fails else ["if", "then"])]
+    if isinstance(instance, dict):
+        applicable += [each for name, each in schema.get("dependentSchemas", {}).items() if name in instance]
+    for each in inner + [enter(validator, subschema) for subschema in applicable]:
+        yield from _applied_in_place(each, instance)
+    yield validator
+
+
+def _not_accepted(validator: Any, keywords: tuple[str, ...], members: dict[Any, Any]) -> dict[Any, Any]:
+    """Return the members that none of these keywords' subschemas accepts."""
+    for keyword in keywords:
+        if (subschema := validator.schema.get(keyword, False)) is not False:
+            inner = enter(validator, subschema)
+            members = {key: member for key, member in members.items() if first_errors(inner, member)}
+    return members
+
+
+def _listed(values: list[Any]) -> str:
+    return f"{', '.join(map(repr, values))} {'was' if len(values) == 1 else 'were'}"

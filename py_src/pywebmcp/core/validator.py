@@ -1,83 +1,99 @@
 """Validates values with jsonschema. That is slow to import in a page, so this module loads on first use."""
 
 from functools import cache
-from itertools import islice
 from typing import Any
 
-import jsonschema
-from jsonschema.exceptions import ValidationError, best_match
+from jsonschema import Draft202012Validator, validators
+from jsonschema.exceptions import ValidationError, relevance
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from . import subschemas
+from . import keywords, references, subschemas, unevaluated
+from .cached_values import cached_copy, shorten
 from .call import Json
 from .errors import AuthorError
-from .keywords import multiple_of, pattern_keywords
 from .patterns import Search
-from .schemas import DIALECTS, dialect
-from .unevaluated import unevaluated_keywords
 
-_MAX_ERRORS = 5
-_MAX_MESSAGE_LENGTH = 300
+_REVISITING_KEYWORDS = {*references.REFERENCE_KEYWORDS, "unevaluatedItems", "unevaluatedProperties"}
+_SHALLOW_DEPTH = 32
+"""Only a loop of references can exhaust the stack on a value that is no deeper than this."""
 
 
 class Validator:
     def __init__(self, schema: Any, search: Search) -> None:
-        self._search = search
-        self._needs_unevaluated = _keywords_in(schema) >= {"unevaluatedProperties", "patternProperties"}
-        cls = self._class_for(schema)
+        """The schema is read as 2020-12. `schema_upgrade` rewrites an older one."""
+        parts = [part for _, part in subschemas.walk(schema, subschemas.NON_DATA_KEYWORDS)]
+        used = {keyword for part in parts if isinstance(part, dict) for keyword in part}
+        self._revisits = bool(used & _REVISITING_KEYWORDS)
         if isinstance(schema, dict):
-            without_dialect = {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
-            schema = self._redirect_dialects(without_dialect)
+            schema = cached_copy(_without_dialects(schema))
         # An explicit registry stops jsonschema from fetching references.
-        self._validator = cls(schema, registry=Registry())
+        self._validator = _extended_class(search, "$dynamicAnchor" in used)(schema, registry=Registry())
 
     def validation_errors(self, value: Any, root: str) -> str:
         """Name each invalid field and the rule that it breaks. `root` is the name of the whole value."""
         try:
-            errors = islice(self._validator.iter_errors(value), _MAX_ERRORS)
-            return "; ".join([_describe(error, root) for error in errors])
+            instance = cached_copy(value) if self._revisits else value
+            return "; ".join(
+                [_describe(each, root) for each in references.first_errors(self._validator, instance)]
+            )
         except Unresolvable as error:
             raise AuthorError(f"its reference to {error.ref} leads nowhere, and is never fetched") from None
         except RecursionError:
+            if _is_deeper(value, _SHALLOW_DEPTH):
+                return f"{root}: too deeply nested to check against the schema"
             raise AuthorError("its references form a loop") from None
         except Exception as error:
             raise AuthorError(str(error)) from error
 
-    def _class_for(self, schema: Any) -> Any:
-        return _extended_class(DIALECTS[dialect(schema)], self._search, self._needs_unevaluated)
-
-    def _redirect_dialects(self, schema: Json) -> Json:
-        """Make each `$schema` name our class for that dialect, or jsonschema would switch to its own."""
-        result = subschemas.map_children(schema, subschemas.NON_DATA_KEYWORDS, self._redirect_dialects)
-        if isinstance(schema.get("$schema"), str) and dialect(schema) in DIALECTS:
-            result["$schema"] = self._class_for(schema).META_SCHEMA["$id"]
-        return result
-
 
 @cache
-def _extended_class(name: str, search: Search, needs_unevaluated: bool) -> Any:
-    """Extend the jsonschema class of that name, and register the result under a `$schema` of its own."""
-    standard = getattr(jsonschema, name)
-    keywords = {"multipleOf": multiple_of, **pattern_keywords(standard.VALIDATORS, search)}
-    if needs_unevaluated and "unevaluatedProperties" in standard.VALIDATORS:
-        keywords |= unevaluated_keywords(standard.VALIDATORS | keywords, search)
-    validators: Any = jsonschema.validators
-    cls = validators.extend(standard, keywords)
-    uri = f"urn:pywebmcp:{name}:{id(cls)}"
-    cls.META_SCHEMA = {"$id": uri, "id": uri}  # Draft 4 reads `id`.
-    return validators.validates(uri)(cls)
+def _extended_class(search: Search, has_dynamic_anchors: bool) -> Any:
+    extend: Any = validators.extend
+    replacements = {
+        "enum": keywords.enum,
+        "multipleOf": keywords.multiple_of,
+        "uniqueItems": keywords.unique_items,
+        **keywords.SIZE_KEYWORDS,
+        **keywords.pattern_keywords(Draft202012Validator.VALIDATORS, search),
+        **dict.fromkeys(references.REFERENCE_KEYWORDS, references.reference),
+        "unevaluatedItems": unevaluated.unevaluated_items,
+        "unevaluatedProperties": unevaluated.unevaluated_properties_keyword(search),
+    }
+    cls = extend(Draft202012Validator, replacements)
+    cls.HAS_DYNAMIC_ANCHORS = has_dynamic_anchors  # For `references`, which sees only the validator.
+    return cls
 
 
-def _keywords_in(schema: Any) -> set[str]:
-    parts = subschemas.walk(schema, subschemas.NON_DATA_KEYWORDS)
-    return {keyword for _, part in parts if isinstance(part, dict) for keyword in part}
+def _without_dialects(schema: Json) -> Json:
+    """At a `$schema`, jsonschema would switch to a class of its own, which lacks our keywords."""
+    result = subschemas.map_children(schema, subschemas.NON_DATA_KEYWORDS, _without_dialects)
+    if isinstance(result.get("$schema"), str):
+        del result["$schema"]
+    return result
+
+
+def _is_deeper(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    members = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_is_deeper(member, depth - 1) for member in members)
 
 
 def _describe(error: ValidationError, root: str) -> str:
-    error = best_match([error])
-    message = error.message
-    if len(message) > _MAX_MESSAGE_LENGTH:
-        message = f"{message[: _MAX_MESSAGE_LENGTH // 2]} … {message[-_MAX_MESSAGE_LENGTH // 2 :]}"
-    field = ".".join(map(str, error.absolute_path)) or root
-    return f"{field}: {message} (rule: {error.validator or 'false'})"
+    # Branches share their cached errors, so `parent` and `absolute_path` may belong to another branch.
+    path = [*error.path]
+    while cause := _clearest_cause(error):
+        error = cause
+        path += error.path
+    field = ".".join(map(str, path)) or root
+    return f"{field}: {shorten(error.message)} (rule: {error.validator or 'false'})"
+
+
+def _clearest_cause(error: ValidationError) -> ValidationError | None:
+    """Return the deepest error in the branches of an `anyOf` or `oneOf`, unless they disagree about it."""
+    rank: Any = relevance
+    best = min(map(rank, error.context), default=None)
+    causes = [cause for cause in error.context if rank(cause) == best]
+    agree_on_member = len({cause.message for cause in causes}) == 1 and causes[0].path
+    return causes[0] if len(causes) == 1 or agree_on_member else None

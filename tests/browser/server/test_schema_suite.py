@@ -26,14 +26,29 @@ def cases(folder):
                 yield f"{file.stem}: {group['description']}: {test['description']}", schema, test
 
 
+def verdicts_in_page(page, pairs):
+    return page.run(
+        "window.cases = given[0]; await WebMCP.runPython(given[1]); return JSON.parse(verdicts)",
+        [json.dumps(pairs), VALIDATE],
+    )
+
+
 @pytest.mark.parametrize("draft", DIALECTS)
 def test_every_required_case_and_ecmascript_patterns(awake, test_data, draft):
     suite = list(cases(test_data / "json-schema-suite" / draft))
-    verdicts = awake.run(
-        "window.cases = given[0]; await WebMCP.runPython(given[1]); return JSON.parse(verdicts)",
-        [json.dumps([[schema, test["data"]] for _, schema, test in suite]), VALIDATE],
-    )
+    verdicts = verdicts_in_page(awake, [[schema, test["data"]] for _, schema, test in suite])
     assert len(suite) > 890
     print(len(suite), "cases")
     pairs = zip(suite, verdicts, strict=True)
     assert {name: verdict for (name, _, test), verdict in pairs if verdict != test["valid"]} == {}
+
+
+def test_a_value_at_the_depth_limit_does_not_overflow_the_browsers_stack(awake):
+    def nested(depth, leaf):
+        return {"not": nested(depth - 1, leaf)} if depth else leaf
+
+    negation = {"type": "object", "properties": {"not": {"$ref": "#"}}, "unevaluatedProperties": False}
+    schema = {"anyOf": [{"enum": [None]}, negation]}
+    cases = [[schema, nested(100, None)], [schema, nested(100, 1)], [schema, nested(126, 1)]]
+    loop = [{"unevaluatedItems": False, "$ref": "#"}, []]
+    assert verdicts_in_page(awake, [*cases, loop]) == [True, False, False, "its references form a loop"]

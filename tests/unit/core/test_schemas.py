@@ -17,7 +17,7 @@ DRAFT_7 = "http://json-schema.org/draft-07/schema#"
         ({"properties": {"a": "string"}}, "/properties/a must be an object"),
         ({"anyOf": [{}, {"minimum": "1"}]}, "/anyOf/1/minimum must be a number"),
         ({"items": 1}, "/items must be an object"),
-        ({"$schema": DRAFT_7, "items": [1]}, "/items/0 must be an object"),
+        ({"items": [1]}, "/items/0 must be an object"),
         ({"required": True}, "/required must be a list of names"),
         ({"not": {"$ref": "other.json"}}, "it refers to other.json, and schemas are never fetched"),
         ({"$schema": "draft-3"}, "the dialect draft-3 is not supported"),
