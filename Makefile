@@ -1,15 +1,22 @@
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
+COMMAND := .venv/.installed-command
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
 .PHONY: setup browsers nginx build demo format protocol check test test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
+# Without the bridge, whose dependencies need a Rust compiler on Intel Macs.
+$(COMMAND): pyproject.toml
+	python3 -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
 $(TOOLS): pyproject.toml requirements-dev.txt requirements-data.txt
 	python3 -m venv .venv
 	$(BIN)/pip install -q -e '.[bridge]' -r requirements-dev.txt
-	touch $@
+	touch $@ $(COMMAND)
 
 $(PACKAGES): package-lock.json
 	npm ci
@@ -20,10 +27,10 @@ browsers: $(TOOLS)
 nginx:
 	.ci/install-nginx
 
-build: $(TOOLS)
+build: $(COMMAND)
 	$(BIN)/pywebmcp build
 
-demo: $(TOOLS)
+demo: $(COMMAND)
 	$(BIN)/pywebmcp demo
 
 format: setup
@@ -44,7 +51,8 @@ check: setup
 	$(NODE_BIN)/biome ci --error-on-warnings
 
 # Building first keeps the first downloads out of a test's time limit.
-test: setup browsers nginx build
+test: setup browsers nginx
+	$(BIN)/pywebmcp build
 	$(BIN)/pytest -n 2 --dist worksteal
 
 # Installs a wheel, and the last commit, each into a new environment.

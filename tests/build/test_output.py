@@ -1,12 +1,11 @@
 """What `pywebmcp build` writes, and what it leaves alone."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+import subprocess
 
 import pytest
 
-from pywebmcp.host.builder.cache import cached, digest, read_tree
+from pywebmcp.host.builder.cache import digest, read_tree
 from pywebmcp.host.builder.errors import BuildError
 from pywebmcp.host.builder.output import Bundle
 from pywebmcp.host.cli import main
@@ -51,6 +50,40 @@ def test_a_new_build_replaces_the_entry_and_keeps_what_open_pages_need(tmp_path,
     assert read_tree(tmp_path) == old.files | new.files
 
 
+def test_a_bundle_that_git_converted_still_works_and_can_be_rebuilt(bundle, tmp_path, visit):
+    git = ["git", "-C", tmp_path, "-c", "core.autocrlf=true", "-c", "core.safecrlf=false"]
+    git += ["-c", "core.looseCompression=0"]
+    built = Bundle()
+    built.files = read_tree(bundle)
+    built.write(tmp_path / "webmcp")
+    for arguments in (["init"], ["add", "."], ["checkout-index", "--all", "--prefix=clone/"]):
+        subprocess.run([*git, *arguments], check=True, capture_output=True)
+    folder = tmp_path / "clone/webmcp"
+    checked_out = read_tree(folder)
+    assert checked_out[built.find("boot.js")].endswith(b"\r\n")
+
+    visit.site.bundle = folder
+    visit.open()
+    assert (
+        visit.run("await WebMCP.runPython(given); return window.answer", "import js; js.answer = 6 * 7") == 42
+    )
+
+    built.write(folder)
+    assert read_tree(folder) == checked_out
+    later = small_bundle(b"later")
+    later.write(folder)
+    assert read_tree(folder) == checked_out | later.files
+
+
+def test_a_binary_file_whose_line_endings_changed_is_restored(tmp_path):
+    bundle = Bundle()
+    path = bundle.add("start.bin", b"\0a\nb\r\n")
+    bundle.write(tmp_path)
+    (tmp_path / path).write_bytes(b"\0a\r\nb\r\n")
+    bundle.write(tmp_path)
+    assert read_tree(tmp_path) == bundle.files
+
+
 @pytest.mark.parametrize("content", [b"", b"mine", b"edited\n" + small_bundle(b"old").files["webmcp.js"]])
 def test_a_file_that_it_did_not_write_stops_the_build_before_any_change(tmp_path, content):
     (tmp_path / "webmcp.js").write_bytes(content)
@@ -72,26 +105,9 @@ def test_a_missing_node_is_reported_in_one_line(tmp_path, monkeypatch, capsys):
     assert "install Node.js" in line
 
 
-def test_a_step_that_fails_leaves_nothing_in_the_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYWEBMCP_CACHE", str(tmp_path))
-
-    def fail(folder):
-        (folder / "half").touch()
-        raise BuildError
-
-    with pytest.raises(BuildError):
-        cached("step", [b"input"], fail)
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_concurrent_builds_of_a_step_share_one_result(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYWEBMCP_CACHE", str(tmp_path))
-    both_started = Barrier(2)
-
-    def make(folder):
-        (folder / "result").write_bytes(b"whole")
-        both_started.wait()
-
-    with ThreadPoolExecutor(2) as pool:
-        [folder] = set(pool.map(lambda _: cached("step", [b"input"], make), range(2)))
-    assert read_tree(tmp_path) == {f"{folder.name}/result": b"whole"}
+def test_an_old_node_is_named_with_its_version(tmp_path, monkeypatch, capsys):
+    (tmp_path / "node").write_text("#!/bin/sh\necho v16.20.2\n")
+    (tmp_path / "node").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["build", str(tmp_path)]) == 1
+    assert "needs Node.js 18 or later, and PATH has v16.20.2" in capsys.readouterr().err

@@ -15,6 +15,7 @@ from .builder.distribution import WHEEL_NAME
 from .builder.errors import BuildError
 from .builder.finder import Finder
 from .builder.rebuilding import Rebuilder
+from .tools_watcher import ToolsWatcher
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -102,7 +103,12 @@ def _demo(arguments: argparse.Namespace) -> int:
     if not folder.is_dir():
         raise BuildError(f"{folder} is not a folder. Name the folder that holds your page.")
     rebuilder = Rebuilder(arguments.tools, arguments.package, Finder(arguments.pyodide_packages))
-    with demo.listen(folder, rebuilder.bundle, arguments.port, rebuilder.refresh) as server:
+    watcher = ToolsWatcher(folder, arguments.tools)
+    with (
+        demo.listen(folder, rebuilder.bundle, arguments.port, rebuilder.refresh) as server,
+        watcher.running(),
+    ):
+        server.on_file = watcher.add_served
         print(f"Serving at {server.url} (Ctrl+C stops it)", flush=True)
         with contextlib.suppress(KeyboardInterrupt):
             server.serve_forever()

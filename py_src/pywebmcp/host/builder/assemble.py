@@ -16,7 +16,7 @@ from .output import Bundle
 from .own_packages import read_packages
 from .recording.records import record
 from .scripts import bundle_script, terser
-from .toolchain import optional_wheels, pinned_wheels, program, report_progress
+from .toolchain import check_node, optional_wheels, pinned_wheels, report_progress
 from .wheels import Wheel, install_order
 
 # The page reads this file to find the bundled wheels for each requirement.
@@ -30,7 +30,7 @@ def assemble(
 ) -> Bundle:
     """Return the bundle, with these own packages, all wheels that are needed, and the files' records."""
     # Report a missing Node.js before anything is downloaded.
-    program("node")
+    check_node()
     bundle = Bundle()
     tools = list(tools)
     own_packages = read_packages(packages)

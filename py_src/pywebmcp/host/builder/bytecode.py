@@ -93,7 +93,7 @@ def compile_library() -> Path:
             archive.extractall(folder)
         _unpack_wheels(wheels, folder)
         (folder / "lib-dynload").mkdir()
-        _run_pyodide(stdlib, {"/out": folder}, "compile_tree('/out')")
+        run_pyodide(stdlib, {"/out": folder}, "compile_tree('/out')")
 
     return cached("library", [str(pyodide).encode(), str(wheels).encode(), *_compiler_sources()], make)
 
@@ -106,7 +106,7 @@ def compile_optional() -> dict[str, Path]:
         for stage, wheels in wheels_by_stage.items():
             _unpack_wheels(wheels, folder / stage)
         call = "; ".join(f"compile_tree('/out/{stage}')" for stage in wheels_by_stage)
-        _run_pyodide(pyodide / "python_stdlib.zip", {"/out": folder}, call)
+        run_pyodide(pyodide / "python_stdlib.zip", {"/out": folder}, call)
 
     compiled = cached(
         "optional", [str(pyodide).encode(), str(wheels_by_stage).encode(), *_compiler_sources()], make
@@ -143,7 +143,7 @@ def _compile_runtime(library: Path) -> Path:
         # As in a page, the library is a folder, and the zip file that Pyodide asks for is empty.
         (folder / "empty.zip").touch()
         call = f"compile_tree('/out/tree'); trace_imports('/out/tree', {modules!r}, '/out/imported.json')"
-        _run_pyodide(folder / "empty.zip", {LIBRARY: library, "/out": folder}, call)
+        run_pyodide(folder / "empty.zip", {LIBRARY: library, "/out": folder}, call)
 
     return cached("runtime", [library.name.encode(), str(list(sources)).encode(), *sources.values()], make)
 
@@ -153,7 +153,8 @@ def _compiler_sources() -> list[bytes]:
     return [(HERE / name).read_bytes() for name in ("bytecode.py", "in_pyodide.py", "run_pyodide.mjs")]
 
 
-def _run_pyodide(stdlib: Path, mounts: dict[str, Path], call: str) -> None:
+def run_pyodide(stdlib: Path, mounts: dict[str, Path], call: str) -> None:
+    """Run code in the page's interpreter, after in_pyodide.py. `mounts` has folders by their paths in it."""
     job = {
         "pyodide": node_modules() / "pyodide",
         "stdlib": stdlib,
@@ -162,4 +163,4 @@ def _run_pyodide(stdlib: Path, mounts: dict[str, Path], call: str) -> None:
         "call": call,
     }
     command = [program("node"), str(HERE / "run_pyodide.mjs"), json.dumps(job, default=str)]
-    run(command, "Pyodide could not compile the page's Python under Node.js, which must be 18 or later.")
+    run(command, "Pyodide could not compile the page's Python.")

@@ -2,11 +2,20 @@
 
 import hashlib
 import os
-import tempfile
+import shutil
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import platformdirs
+
+from .checksums import checksum, file_hashes
+from .staging import clear_abandoned, staging_folder
+
+CHECKSUMS = "checksums"
+"""This folder has an empty file for each good result, named by the entry and the checksum of its files.
+
+They are outside the entries, since version 0.1.0 shares the cache and takes all of an entry as its content.
+"""
 
 
 def digest(*parts: bytes) -> str:
@@ -14,24 +23,54 @@ def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
 
 
-def cached(step: str, inputs: Iterable[bytes], make: Callable[[Path], object]) -> Path:
-    """Return the folder that `make` fills for these inputs. The folder is created atomically."""
+def cached(
+    step: str,
+    inputs: Iterable[bytes],
+    make: Callable[[Path], object],
+    is_intact: Callable[[Path], bool] | None = None,
+) -> Path:
+    """Return the folder that `make` fills for these inputs. It is made again if a file in it has changed.
+
+    Version 0.1.0 wrote no checksums. `is_intact` checks such an entry in another way, to save a download.
+    """
     root = Path(os.environ.get("PYWEBMCP_CACHE") or platformdirs.user_cache_dir("pywebmcp")).absolute()
     folder = root / f"{step}-{digest(*inputs)}"
-    if folder.is_dir():
+    clear_abandoned(root)
+    if folder.is_dir() and (_checksum_file(folder, folder).exists() or (is_intact and is_intact(folder))):
         return folder
-    root.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="unfinished-", dir=root) as scratch:
-        staged = Path(scratch, step)
-        staged.mkdir()
+    with staging_folder(root) as staged:
         make(staged)
+        # The checksum goes first, so that no other build sees the entry without it.
+        checksum_file = _checksum_file(folder, staged)
+        checksum_file.parent.mkdir(exist_ok=True)
+        checksum_file.touch()
         try:
             staged.rename(folder)
         except OSError:
-            # Another build may have finished the same step first, with the same result.
+            # The entry is damaged or has no checksum, or another build has finished the same step first.
             if not folder.is_dir():
                 raise
+            if not _checksum_file(folder, folder).exists():
+                _repair(folder, staged)
     return folder
+
+
+def _checksum_file(entry: Path, content: Path) -> Path:
+    return entry.parent / CHECKSUMS / f"{entry.name}-{checksum(file_hashes(content))[:32]}"
+
+
+def _repair(entry: Path, staged: Path) -> None:
+    """Replace only the files that differ, each atomically, because other builds may be reading the entry."""
+    present, wanted = file_hashes(entry), file_hashes(staged)
+    for name in present.keys() - wanted.keys():
+        (entry / name).unlink(missing_ok=True)
+    for name in wanted:
+        if present.get(name) != wanted[name]:
+            target = entry / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.is_dir():
+                shutil.rmtree(target)
+            os.replace(staged / name, target)
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:

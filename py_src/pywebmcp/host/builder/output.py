@@ -9,6 +9,7 @@ from .cache import digest
 from .errors import BuildError
 
 CHECKSUM_LINE = re.compile(rb"(?P<body>.*)// pywebmcp (?P<digest>[0-9a-f]{16})\n", re.DOTALL)
+TEXT_SUFFIXES = (".js", ".mjs", ".ts", ".mts", ".txt")
 
 Asset = tuple[str, int]
 """A file's path in the bundle, and its size in bytes."""
@@ -60,11 +61,19 @@ def _must_write(path: Path, content: bytes) -> bool:
         present = path.read_bytes()
         if present == content:
             return False
-        # Git on Windows may have changed the line endings of a bundle that is checked in.
-        checksummed = CHECKSUM_LINE.fullmatch(present.replace(b"\r\n", b"\n"))
+        # Git's core.autocrlf changes the line endings of a bundle that is checked in.
+        present = _with_line_feeds(present)
+        if present == _with_line_feeds(content):
+            # Text works either way. A binary file, which Git converts only if told to, must be restored.
+            return path.suffix not in TEXT_SUFFIXES
+        checksummed = CHECKSUM_LINE.fullmatch(present)
         if checksummed and checksummed["digest"].decode() == digest(checksummed["body"]):
             return True
     raise BuildError(
         f"{path} is in the way: pywebmcp did not write it, or it has been changed since. "
         "Move it, or build into another folder."
     )
+
+
+def _with_line_feeds(content: bytes) -> bytes:
+    return re.sub(rb"\r+\n", b"\n", content)

@@ -6,6 +6,8 @@ import { pathToFileURL } from "node:url";
 const job = JSON.parse(process.argv[2]);
 const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`).href);
 const pyodide = await loadPyodide({
+  // Pyodide would read its folder from a stack trace, and misreads a path with parentheses there.
+  indexURL: job.pyodide,
   stdLibURL: job.stdlib,
   // A fixed seed keeps the order of sets, and so the bytecode, the same from build to build.
   // Column numbers are a tenth of the bytecode, and serve only the carets in a library's tracebacks.

@@ -1,5 +1,7 @@
 """Gets the pinned downloads with the user's own npm and pip, and runs the programs that a build needs."""
 
+import json
+import re
 import shutil
 import subprocess
 import sys
@@ -7,11 +9,15 @@ from pathlib import Path
 from platform import machine
 
 from .cache import cached
+from .checksums import checksum, file_hashes
 from .errors import BuildError
 
 PINS = Path(__file__).parent / "pins"
 PYTHON_VERSION = "3.14.2"
 PLATFORM = "pyemscripten_2026_0_wasm32"
+OLDEST_NODE = 18
+RELEASED_PACKAGES_CHECKSUM = "2957ad618eb8109c251d92c60466e2f48b99e4da66444018cc1c7df1b47c6b00"
+"""Of the npm packages that version 0.1.0 cached, without hidden files and esbuild's native program."""
 
 
 def report_progress(step: str) -> None:
@@ -23,10 +29,21 @@ def program(name: str) -> str:
     path = shutil.which(name)
     if path is None:
         raise BuildError(
-            f"The build needs {name}, which is not on PATH: install Node.js 18 or later, with npm, "
-            "from https://nodejs.org."
+            f"The build needs {name}, which is not on PATH: install Node.js {OLDEST_NODE} or later, "
+            "with npm, from https://nodejs.org."
         )
     return path
+
+
+def check_node() -> None:
+    """Raise a `BuildError` if Node.js is missing or too old."""
+    version = run([program("node"), "--version"], "Node.js did not start.").decode(errors="replace")
+    major = re.search(r"v(\d+)\.", version)
+    if major and int(major[1]) < OLDEST_NODE:
+        raise BuildError(
+            f"The build needs Node.js {OLDEST_NODE} or later, and PATH has {version.strip()}. "
+            "Install a later one from https://nodejs.org."
+        )
 
 
 def run(command: list[str], failure: str, *, cwd: Path | None = None) -> bytes:
@@ -52,7 +69,23 @@ def node_modules() -> Path:
         )
 
     host = f"{sys.platform} {machine()}".encode()
-    return cached("npm", [(PINS / "package-lock.json").read_bytes(), host], install) / "node_modules"
+    inputs = [(PINS / "package-lock.json").read_bytes(), host]
+    return cached("npm", inputs, install, _has_released_packages) / "node_modules"
+
+
+def _has_released_packages(folder: Path) -> bool:
+    # The lock file's hashes are of the packed packages, which npm does not leave here.
+    hashes = file_hashes(folder / "node_modules")
+    portable = {
+        name: value
+        for name, value in hashes.items()
+        if not name.startswith((".", "@esbuild/")) and "/." not in name
+    }
+    if checksum(portable) != RELEASED_PACKAGES_CHECKSUM:
+        return False
+    esbuild = json.loads((folder / "node_modules/esbuild/package.json").read_bytes())
+    programs = {name: value for name, value in esbuild["esbuild.binaryHashes"].items() if name in hashes}
+    return bool(programs) and programs.items() <= hashes.items()
 
 
 def download_wheels(arguments: list[str], folder: Path, failure: str) -> None:
@@ -86,4 +119,8 @@ def _download_pinned(pins: Path, description: str) -> list[Path]:
             "pip could not download the wheels for the page. Check the network and pip's index setting.",
         )
 
-    return sorted(cached("wheels", [pins.read_bytes()], download).glob("*.whl"))
+    def is_intact(folder: Path) -> bool:
+        pinned = re.findall(r"--hash=sha256:(\w+)", pins.read_text("utf-8"))
+        return sorted(file_hashes(folder).values()) == sorted(pinned)
+
+    return sorted(cached("wheels", [pins.read_bytes()], download, is_intact).glob("*.whl"))

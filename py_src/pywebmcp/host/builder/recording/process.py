@@ -113,7 +113,7 @@ def _run_interpreter(folder: Path, files: list[ToolsFile]) -> dict[int, Outcome]
             process.kill()
     if not outcomes:
         output = (folder / "errors.txt").read_text("utf-8", errors="replace").strip()
-        raise BuildError(f"Pyodide did not start under Node.js, which must be 18 or later.\n{output}")
+        raise BuildError(f"Pyodide did not start, so no tools file could be recorded.\n{output}")
     return outcomes
 
 

@@ -50,6 +50,8 @@ function copyFolder(FS, from, to) {
 try {
   const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`).href);
   const pyodide = await loadPyodide({
+    // Pyodide would read its folder from a stack trace, and misreads a path with parentheses there.
+    indexURL: job.pyodide,
     stdLibURL: job.stdlib,
     jsglobals: {},
     // A fixed seed keeps the order of sets the same from build to build.
