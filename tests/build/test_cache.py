@@ -140,6 +140,12 @@ def test_downloads_without_checksums_are_used_offline_unless_they_are_damaged(re
         use()
 
 
+def test_wheels_are_not_downloaded_again_for_another_list_of_the_same_pins(released_cache):
+    [entry] = released_cache.glob("wheels-*")
+    earlier = entry.rename(released_cache / "wheels-earlier")
+    assert read_tree(toolchain.pinned_wheels()[0].parent) == read_tree(earlier)
+
+
 def test_pyodide_runs_from_a_path_with_punctuation(downloads, tmp_path, monkeypatch):
     modules = tmp_path / "cache (x86) 100%41 #1 & é"
     shutil.copytree(downloads[0] / "node_modules/pyodide", modules / "pyodide")

@@ -18,7 +18,7 @@ def is_hidden(path: Path, folder: Path) -> bool:
     real_folder, real = Path(os.path.realpath(folder)), Path(os.path.realpath(path))
     # The folder itself may be inside a hidden one.
     shared = next((each for each in [real_folder, *real_folder.parents] if real.is_relative_to(each)), None)
-    target = (real.relative_to(shared) if shared else real).as_posix()
+    target = "/".join((real.relative_to(shared) if shared else real).parts)
     # With pnpm, each package in node_modules is a link into this folder.
     target = target.replace("node_modules/.pnpm/", "node_modules/")
     return _any_hidden(path.relative_to(folder).parts) or has_hidden_name(target)

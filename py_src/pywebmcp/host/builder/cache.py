@@ -23,6 +23,10 @@ def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("PYWEBMCP_CACHE") or platformdirs.user_cache_dir("pywebmcp")).absolute()
+
+
 def cached(
     step: str,
     inputs: Iterable[bytes],
@@ -33,7 +37,7 @@ def cached(
 
     Version 0.1.0 wrote no checksums. `is_intact` checks such an entry in another way, to save a download.
     """
-    root = Path(os.environ.get("PYWEBMCP_CACHE") or platformdirs.user_cache_dir("pywebmcp")).absolute()
+    root = cache_root()
     folder = root / f"{step}-{digest(*inputs)}"
     clear_abandoned(root)
     if folder.is_dir() and (_checksum_file(folder, folder).exists() or (is_intact and is_intact(folder))):

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from platform import machine
 
-from .cache import cached
+from .cache import cache_root, cached
 from .checksums import checksum, file_hashes
 from .errors import BuildError
 
@@ -111,16 +111,22 @@ def optional_wheels() -> dict[str, list[Path]]:
 
 
 def _download_pinned(pins: Path, description: str) -> list[Path]:
+    pinned = set(re.findall(r"--hash=sha256:(\w+)", pins.read_text("utf-8")))
+
+    def is_intact(folder: Path) -> bool:
+        return sorted(file_hashes(folder).values()) == sorted(pinned)
+
     def download(folder: Path) -> None:
+        # Another version's entry may hold the same wheels, which saves the network.
+        for entry in cache_root().glob("wheels-*"):
+            if is_intact(entry):
+                shutil.copytree(entry, folder, dirs_exist_ok=True)
+                return
         report_progress(f"Downloading {description}")
         download_wheels(
             ["--require-hashes", "--requirement", str(pins)],
             folder,
             "pip could not download the wheels for the page. Check the network and pip's index setting.",
         )
-
-    def is_intact(folder: Path) -> bool:
-        pinned = re.findall(r"--hash=sha256:(\w+)", pins.read_text("utf-8"))
-        return sorted(file_hashes(folder).values()) == sorted(pinned)
 
     return sorted(cached("wheels", [pins.read_bytes()], download, is_intact).glob("*.whl"))
