@@ -68,7 +68,9 @@ export function dispatchToolCall(name, args) {
 export async function runCallback(registration, callback, given, call) {
   // The await also keeps the page's code from running inside Python's stack.
   const args = await (callback === "complete" ? given : parse(registration, "input", given));
-  if (callback !== "execute") return registration.invoke(callback, args, call);
+  // A Python tool fires the event itself, once pydantic has checked the arguments.
+  if (callback !== "execute" || registration.source === "python")
+    return registration.invoke(callback, args, call);
 
   const answer = dispatchToolCall(registration.key, args);
   /** @type {any} */

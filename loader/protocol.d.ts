@@ -24,6 +24,7 @@ export interface Result {
   type: "result";
   id: number;
   json?: string;
+  fromListener?: boolean;
   format?: "javascript" | "form";
 }
 
@@ -334,7 +335,7 @@ export interface CallPython {
   json: string;
 }
 
-export type Callback = "execute" | "read" | "get" | "complete";
+export type Callback = "validate" | "execute" | "read" | "get" | "complete";
 
 export type Kind = "tool" | "resource" | "prompt";
 

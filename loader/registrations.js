@@ -47,6 +47,9 @@ export function add(registration) {
   registration.abortController = new AbortController();
   const mirrored = kind === "tool" && mirrorTool(registration, registration.abortController.signal);
   registrations[kind].set(key, registration);
+  registration.signal?.addEventListener("abort", () => remove(registration), {
+    signal: registration.abortController.signal,
+  });
   const added = Promise.all([mirrored, announce("added", registration)]);
   added.catch((error) => {
     remove(registration);
@@ -95,19 +98,18 @@ const share = ({ exposedTo }) =>
 export function register(kind, descriptor, options) {
   const { signal, exposedTo } = options ?? {};
   const registration = createRegistration(kind, descriptor, registrations[kind]);
-  const unregister = () => remove(registration);
   let added;
   if (!signal?.aborted) {
     registration.exposedTo = exposedTo && checkOrigins(exposedTo);
     // If this is not an AbortSignal, it throws before anything is added.
     signal?.throwIfAborted();
+    registration.signal = signal;
     added = Promise.all([add(registration), share(registration)]);
-    signal?.addEventListener("abort", unregister, { signal: registration.abortController?.signal });
   }
   const registered = Promise.resolve(added).then(() => signal?.throwIfAborted());
   // Pages written for MCP-B drop this promise, and their own abort must not show as an unhandled rejection.
   registered.catch(() => {});
-  return Object.assign(registered, { unregister });
+  return Object.assign(registered, { unregister: () => remove(registration) });
 }
 
 /**

@@ -37,6 +37,8 @@ export interface Registration extends Omit<protocol.RegistrationInfo, "parsesInp
   exposedTo?: string[];
   /** It stands for a declaration that Python has yet to make. Calling it runs the tools files. */
   isPlaceholder?: boolean;
+  /** The page's signal, which removes the registration. */
+  signal?: AbortSignal;
   /** Aborts when the registration is removed. */
   abortController?: AbortController;
 }

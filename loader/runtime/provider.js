@@ -10,6 +10,7 @@ import { Channel } from "./channel.js";
 import { answerPageAction, navigate } from "./page-actions.js";
 import { fillPlaceholder, removePlaceholders } from "./placeholders.js";
 import { TimeLimit } from "./time-limit.js";
+import { executeAfterToolCall } from "./toolcall.js";
 
 /**
  * What only the tool host has, of the two providers.
@@ -177,7 +178,12 @@ export class ProviderConnection {
       invoke: async (callback, args, call) => {
         if (call.id === null) await this.#host?.ready();
         if (!this.#isGone) {
-          const answer = await this.#invoke(registrationId, registration.key, callback, args, call);
+          /** @param {Callback} step */
+          const invoke = (step) => this.#invoke(registrationId, registration.key, step, args, call);
+          const answer = await (this.#source === "python" && callback === "execute"
+            ? executeAfterToolCall(this.#loader, registration.key, args, call, invoke)
+            : invoke(callback));
+          if ("response" in answer) return answer.response;
           const isFormResult = this.#source === "form" && answer.type === "result";
           if (!hasNotBegun(answer))
             return toCallResult(isFormResult ? { ...answer, format: "form" } : answer, call);
@@ -199,6 +205,7 @@ export class ProviderConnection {
   async #invoke(registrationId, name, callback, args, call) {
     const { id: serverCallId, signal, capabilities, json = JSON.stringify(args ?? {}) } = call;
     const id = this.channel.nextId();
+    if (this.#isGone) return { ...failure("NotBegun", "Python restarted."), id };
     const timeLimit = new TimeLimit();
     this.#calls.set(id, { serverCallId, timeLimit });
     try {

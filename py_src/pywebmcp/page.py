@@ -11,7 +11,7 @@ from .authoring.errors import ToolError
 from .authoring.http import Response
 from .core import current
 from .core.errors import AuthorError, ExecutionError, NotFound
-from .core.limits import encode
+from .core.limits import encode_exact
 
 __all__ = ["Response", "call", "cookie", "expose", "fetch", "navigate"]
 
@@ -99,7 +99,7 @@ async def _request(action: current.PageAction, details: Any) -> Any:
         if not answered.done():
             answered.set_result(outcome)
 
-    cancel = scope.page.request(action, encode(details, f"The data for page.{action}"), done)
+    cancel = scope.page.request(action, encode_exact(details, f"The data for page.{action}"), done)
     if scope.call:
         # The request may be in a task of the author's, which is not cancelled with the call.
         scope.call.on_cancel(answered.cancel)

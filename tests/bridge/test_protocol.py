@@ -49,6 +49,12 @@ def subscribed(bridge, uri):
         bridge.unsubscribe_resource(uri)
 
 
+def test_an_argument_that_the_page_would_round_is_refused(bridge):
+    result = bridge.call_tool("work", {"ids": [1, 2**53 + 1]})
+    assert result.is_error
+    assert "the integer 9007199254740993 at params.arguments.ids.1" in result.content[0].text
+
+
 def test_progress_and_logs_come_before_the_result(bridge):
     steps = []
 

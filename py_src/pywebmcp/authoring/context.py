@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar, get_args, overload
 
 from ..core.call import Caller, Json
 from ..core.catalogue import catalogue
-from . import elicitation, results
+from . import data_stack, elicitation, results, schemas
 from .content import camel_case, dump_model, without_none
 
 Model = TypeVar("Model")
@@ -88,7 +88,7 @@ class Context:
         self, progress: float, total: float | None = None, message: str | None = None
     ) -> Awaitable[None]:
         """Send a progress notification. Like the log methods, this works whether or not it is awaited."""
-        self._caller.progress(progress, total, message)
+        self._caller.progress(data_stack.convert(progress), data_stack.convert(total), message)
         return _Checkpoint()
 
     def log(self, level: Level, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:
@@ -129,7 +129,11 @@ class Context:
         return await self._show_form(message, elicitation.Form(schema), key)
 
     async def _show_form(self, message: str, form: elicitation.Form, key: str | None) -> Any:
-        params = {"mode": "form", "message": message, "requestedSchema": form.schema}
+        params = {
+            "mode": "form",
+            "message": message,
+            "requestedSchema": schemas.with_exact_numbers(form.schema),
+        }
         answer = await self._request("elicitation/create", params, key)
         if answer.action == "accept":
             return AcceptedElicitation(form.read(answer.get("content") or {}))

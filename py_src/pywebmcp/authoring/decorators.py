@@ -11,9 +11,9 @@ from pydantic_core import to_jsonable_python
 from ..core.call import Call, Json, is_number
 from ..core.catalogue import Declaration, Kind, catalogue
 from ..core.errors import AuthorError, LimitExceeded
-from ..core.limits import encode
+from ..core.limits import encode_exact
 from ..core.templates import Template
-from . import completion, modules, results
+from . import completion, modules, results, schemas
 from .completion import Completer
 from .content import camel_case, dump_model, without_none
 from .execution import run
@@ -72,6 +72,9 @@ def tool(
         output = results.ToolOutput(function.label, function.return_hint, structured_output)
         hints = annotations and {camel_case(key): value for key, value in dump_model(annotations).items()}
 
+        def validate(arguments: Json, call: Call) -> None:
+            run(function.label, call, lambda: function.check(arguments), dict)
+
         def execute(arguments: Json, call: Call) -> None:
             run(function.label, call, lambda: function.call(arguments, call.caller), output.result)
 
@@ -84,7 +87,8 @@ def tool(
             outputSchema=output.schema,
             annotations=hints,
         )
-        return Declaration("tool", descriptor | _icons_and_meta(icons, meta), {"execute": execute}, timeout)
+        handlers = {"validate": validate, "execute": execute}
+        return Declaration("tool", descriptor | _icons_and_meta(icons, meta), handlers, timeout)
 
     return _decorator("tool", name, declare)
 
@@ -253,7 +257,10 @@ def descriptor_as_json(declaration: Declaration) -> Json:
     """Return the descriptor with such values as dates in `meta` converted, as the SDK converts them."""
     try:
         descriptor: Json = to_jsonable_python(declaration.descriptor)
-        encode(descriptor, "It")
+        for member in ("inputSchema", "outputSchema", "argsSchema"):
+            if isinstance(descriptor.get(member), dict):
+                descriptor[member] = schemas.with_exact_numbers(descriptor[member])
+        encode_exact(descriptor, "It")
     except (ValueError, LimitExceeded) as error:
         raise AuthorError(
             f"The {declaration.kind} {declaration.key!r} cannot be sent as JSON. Check its options: {error}"

@@ -11,6 +11,7 @@ from pydantic import AliasChoices, AliasPath, ConfigDict, PydanticUserError, Typ
 from pydantic.fields import FieldInfo
 from pydantic_core import CoreConfig, PydanticOmit, SchemaError, ValidationError, from_json
 
+from ..core import integers
 from ..core.call import Caller, Json
 from ..core.errors import AuthorError, InvalidArguments
 from . import docstrings, pydantic_errors, recursive_unions, schemas, type_hints, validation
@@ -39,6 +40,8 @@ class Function:
             raise AuthorError(f"{target!r} has no name to give its {kind}. Pass name=.")
         self.label = f"{kind.capitalize()} '{self.name}'"
         self._target = target
+        self._checked: dict[str, Json] = {}
+        """The values that `check` made last, by the text of their arguments, so that validators run once."""
 
         signature = type_hints.signature(self.label, target, scope)
         self.return_hint = signature.return_annotation
@@ -73,8 +76,33 @@ class Function:
             if text and _key(parameter) in self.properties and not described:
                 self.properties[_key(parameter)]["description"] = text
 
+    def check(self, arguments: Json) -> Json:
+        """Raise `InvalidArguments`, or return those that were read as another JSON type: 3 for "3"."""
+        decoded = self._decode(arguments)
+        values = self._validate(decoded, arguments)
+        self._checked = {repr(arguments): values}
+        read = {
+            key: values[key] if type(values.get(key)) in (bool, int, float) else value
+            for key, value in decoded.items()
+        }
+        return {
+            key: value
+            for key, value in read.items()
+            if type(value) is not type(arguments[key]) and integers.all_exact(value)
+        }
+
     def call(self, arguments: Json, caller: Caller) -> Any:
         """Validate the arguments and call the function, or raise `InvalidArguments`."""
+        values = self._checked.pop(repr(arguments), None) if self._checked else None
+        if values is None:
+            values = self._validate(self._decode(arguments), arguments)
+        values |= self._fixed | {name: cls(caller) for name, cls in self._contexts.items()}
+        positional = [values.pop(name) for name in self._positional]
+        # A class's signature shows a placeholder for a default that its own factory makes.
+        named = {key: value for key, value in values.items() if not _is_factory_placeholder(value)}
+        return _collect(self._target(*positional, **named))
+
+    def _decode(self, arguments: Json) -> Json:
         decoded = dict(arguments)
         # Some clients send every object or list as JSON text, and a prompt's arguments are always text.
         for key in self._non_string_parameters & decoded.keys():
@@ -85,18 +113,17 @@ class Function:
         for key in self._none_by_default & decoded.keys():
             if decoded[key] is None:
                 del decoded[key]
+        return decoded
+
+    def _validate(self, decoded: Json, arguments: Json) -> Json:
         try:
-            values: Json = validation.validate(self._adapter, decoded)
+            values: Json = validation.validate(self._adapter, decoded, sent=arguments)
         except ValidationError as error:
             raise InvalidArguments(
                 f"Invalid arguments for {self.label[0].lower()}{self.label[1:]}: "
                 + pydantic_errors.explain(error, "arguments")
             ) from None
-        values |= self._fixed | {name: cls(caller) for name, cls in self._contexts.items()}
-        positional = [values.pop(name) for name in self._positional]
-        # A class's signature shows a placeholder for a default that its own factory makes.
-        named = {key: value for key, value in values.items() if not _is_factory_placeholder(value)}
-        return _collect(self._target(*positional, **named))
+        return values
 
     def _check_signature(self, parameters: list[Parameter]) -> None:
         if parameters and parameters[0].name in ("self", "cls") and parameters[0].annotation is Any:

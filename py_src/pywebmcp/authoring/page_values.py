@@ -4,7 +4,6 @@ Bytes become `{"$bytes": base64}`. A key of the data that looks like that marker
 """
 
 import dataclasses
-import math
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
+from ..core import integers
 from ..core.limits import MAX_DEPTH
 
 _MARKER = "$bytes"
@@ -22,6 +22,7 @@ _LIKE_MARKER = re.compile(r"\$+bytes")
 
 def pack(value: Any, subject: str, *, plain_json: bool = False) -> Any:
     """Return a JSON value, or raise `TypeError`. With `plain_json` there is no marker, and so no bytes."""
+    inexact: list[float] = []
 
     def refuse(what: str) -> TypeError:
         allowed = "JSON values" if plain_json else "JSON values or bytes"
@@ -37,9 +38,12 @@ def pack(value: Any, subject: str, *, plain_json: bool = False) -> Any:
         if depth > MAX_DEPTH:
             raise refuse(f"a cycle, or more than {MAX_DEPTH} levels")
         match item:
-            case float() if not math.isfinite(item):
-                raise refuse(f"the number {item}")
-            case None | str() | int() | float():
+            case None | str():
+                return item
+            case int() | float():
+                # Plain JSON travels as text, in which any integer is exact.
+                if not integers.is_exact(item) and not (plain_json and isinstance(item, int)):
+                    inexact.append(item)
                 return item
             case bytes() | bytearray() | memoryview():
                 if plain_json:
@@ -58,7 +62,13 @@ def pack(value: Any, subject: str, *, plain_json: bool = False) -> Any:
         except PydanticSerializationError:
             raise refuse(f"a value of type {type(item).__name__}") from None
 
-    return convert(value, 0)
+    packed = convert(value, 0)
+    if inexact:
+        try:
+            integers.check_exact(packed, subject)
+        except integers.InexactNumber as error:
+            raise TypeError(str(error)) from None
+    return packed
 
 
 def unpack(value: Any) -> Any:

@@ -4,12 +4,14 @@ import json
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from functools import partial
 from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import PydanticSchemaGenerationError, PydanticUserError, TypeAdapter
 from pydantic_core import PydanticSerializationError, SchemaError, ValidationError, to_jsonable_python
 
+from ..core import integers
 from ..core.call import Json
 from ..core.errors import AuthorError
 from ..core.schemas import wrapped
@@ -162,8 +164,17 @@ def jsonable(value: Any) -> Any:
 
 
 def loggable(value: Any) -> Any:
-    """Return JSON for any value: logging must never fail a call."""
-    return to_jsonable_python(value, by_alias=True, inf_nan_mode="null", bytes_mode="base64", fallback=str)
+    """Return JSON for any value: logging must never fail a call. A number that would change becomes text."""
+    return _inexact_as_text(to_jsonable_python(value, by_alias=True, bytes_mode="base64", fallback=str))
+
+
+def _inexact_as_text(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _inexact_as_text(member) for key, member in data.items()}
+    if isinstance(data, list):
+        return [_inexact_as_text(member) for member in data]
+    # Unlike `str`, `Decimal` writes an integer of any length.
+    return data if integers.is_exact(data) else str(Decimal(data))
 
 
 def _blocks(value: Any, named_classes: tuple[type, ...] = ()) -> list[Json]:
@@ -197,17 +208,9 @@ def _json_text(data: Any) -> str:
 
 
 def _non_finite_numbers(data: Any) -> Iterator[str]:
-    for path, leaf in _leaves(data, "result"):
+    for path, leaf in integers.leaves(data, "result"):
         if isinstance(leaf, float) and not math.isfinite(leaf):
             yield f"{json.dumps(leaf)} at {path}"
-
-
-def _leaves(data: Any, path: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(data, dict | list):
-        for key, member in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from _leaves(member, f"{path}.{key}")
-    else:
-        yield path, data
 
 
 def _from_data_stack(value: Any) -> Any:
@@ -242,7 +245,7 @@ def _serialize(
         data = dump(value, fallback=fallback)
     if not refused:
         return data
-    path = next((path for path, leaf in _leaves(data, "result") if leaf == marker), "a key")
+    path = next((path for path, leaf in integers.leaves(data, "result") if leaf == marker), "a key")
     is_content = content.is_content_class(type(refused[0]))
     raise InvalidResult(
         f"a value of type {type(refused[0]).__name__}, which cannot be written as JSON, at {path}. "

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 from pydantic_core import PydanticSerializationError
 
-from ..core import subschemas
+from ..core import integers, subschemas
 from ..core.call import Json
 
 _KEYWORDS = subschemas.VALIDATED_KEYWORDS | {"contentSchema"}
@@ -130,6 +130,22 @@ def generate(adapter: TypeAdapter[Any], mode: JsonSchemaMode) -> Json:
     while missing := sorted(recursive - kept.keys()):
         kept |= {name: expand(definitions[name], tuple(recursive)) for name in missing}
     return root | {"$defs": kept} if kept else root
+
+
+def with_exact_numbers(schema: Json) -> Json:
+    """Move each keyword whose integers JavaScript would round, such as `maximum`, into the description."""
+
+    def rewrite(given: Json) -> Json:
+        result = subschemas.map_children(given, _KEYWORDS, rewrite)
+        for keyword, value in list(result.items()):
+            if any(
+                isinstance(leaf, int) and not integers.is_exact(leaf) for _, leaf in integers.leaves(value)
+            ):
+                note = f"({keyword}: {json.dumps(result.pop(keyword), ensure_ascii=False)})"
+                result["description"] = f"{result.get('description', '')} {note}".lstrip()
+        return result
+
+    return rewrite(schema) if integers.may_have_large(json.dumps(schema, default=str)) else schema
 
 
 def alternatives(schema: Json) -> Iterator[Json]:

@@ -11,7 +11,7 @@ from pyodide.ffi import JsException, JsProxy, to_js
 
 from ..core.call import Call, Json
 from ..core.errors import AuthorError, ExecutionError
-from ..core.limits import decode, encode
+from ..core.limits import decode, encode_exact
 from ..core.results import StandardResult, TextOnly
 from ..core.tasks import finish_with
 from ..server.environment import ExternalTool
@@ -70,7 +70,7 @@ class TestingAdapter(Adapter):
 
     async def _call(self, tool: ListedTool, arguments: Any, options: JsProxy) -> Any:
         return await _read_result(
-            self._context.executeTool(tool.name, encode(arguments, "The call"), options)
+            self._context.executeTool(tool.name, encode_exact(arguments, "The call"), options)
         )
 
 
@@ -92,7 +92,7 @@ class StandardAdapter(Adapter):
     async def _call(self, tool: ListedTool, arguments: Any, options: JsProxy) -> Any:
         if not ffi.has(self._context, "executeTool"):
             return await super()._call(tool, arguments, options)
-        text = encode(arguments, "The call")
+        text = encode_exact(arguments, "The call")
         tool_input = text if ffi.has(self._context, "takesJsonText") else js.JSON.parse(text)
         result = await _read_result(self._context.executeTool(tool, tool_input, options))
         # The draft dropped `window`, and began to write every result as JSON, strings included.

@@ -14,11 +14,11 @@ from pyodide.ffi import JsException
 from pyodide.ffi.wrappers import clear_timeout, set_timeout
 
 from ..core.errors import AuthorError
-from ..core.limits import decode, encode
+from ..core.limits import decode, encode_exact
 
 
 def to_js(value: Any) -> Any:
-    return js.JSON.parse(encode(value, "The value"))
+    return js.JSON.parse(encode_exact(value, "The value"))
 
 
 def from_js(value: object) -> Any:

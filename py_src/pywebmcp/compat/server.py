@@ -173,6 +173,9 @@ class Server(NamesMissingMembers, ABC):
     def _tool(self, function: Function, descriptor: Json, options: Json) -> Declaration:
         schema, convert = self._tool_output(function, options)
 
+        async def validate(arguments: Json) -> Json:
+            return function.check(self._tool_arguments(function, arguments))
+
         async def execute(arguments: Json) -> Json:
             return convert(await _call(function, self._tool_arguments(function, arguments)))
 
@@ -180,7 +183,10 @@ class Server(NamesMissingMembers, ABC):
         description = descriptor.get("description") or descriptor.get("title") or function.name
         descriptor = {"inputSchema": function.schema} | descriptor
         descriptor |= without_none(description=description, outputSchema=schema)
-        handlers = {"execute": self._handler("tool", function, execute)}
+        handlers = {
+            "validate": self._handler("tool", function, validate),
+            "execute": self._handler("tool", function, execute),
+        }
         return Declaration("tool", descriptor, handlers, options.get("timeout"))
 
     def _resource(self, function: Function, descriptor: Json, options: Json) -> Declaration:

@@ -9,12 +9,19 @@ from .errors import AuthorError, ClientError
 Json = dict[str, Any]
 Done = Callable[[Any], None]
 """Takes an outcome: a value, or an `Exception`."""
-Callback = Literal["execute", "read", "get", "complete"]
-"""The functions that a tool, resource or prompt can have."""
+Callback = Literal["validate", "execute", "read", "get", "complete"]
+"""The functions that a tool, resource or prompt can have.
+
+Only a Python tool has "validate". It checks the arguments, and returns those that it converted.
+"""
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value)
+    return (
+        isfinite(value)
+        if isinstance(value, float)
+        else isinstance(value, int) and not isinstance(value, bool)
+    )
 
 
 def check_progress(progress: Any) -> None:

@@ -5,6 +5,7 @@ import re
 from itertools import accumulate
 from typing import Any
 
+from . import integers
 from .errors import LimitExceeded
 
 MAX_MESSAGE_BYTES = 32 * 1024 * 1024
@@ -72,6 +73,18 @@ def encode(value: Any, subject: str) -> str:
     if len(text) > MAX_MESSAGE_BYTES:
         _check_size(readable(value), subject)
     _check_depth(text, subject)
+    return text
+
+
+def encode_exact(value: Any, subject: str) -> str:
+    """Return JSON text for JavaScript to parse, or raise `InexactNumber` if that would change a number."""
+    try:
+        text = encode(value, subject)
+    except ValueError:
+        integers.check_exact(value, subject)
+        raise
+    if integers.may_have_large(text):
+        integers.check_exact(value, subject)
     return text
 
 

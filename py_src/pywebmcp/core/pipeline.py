@@ -43,6 +43,8 @@ def _converter(subject: str, to_result: Callable[[Any], Json]) -> Callable[[Any]
 
 
 def _tool_result(entry: Entry | None, value: Any, parsed: bool, search: Search) -> Json:
+    if isinstance(value, results.ListenerResponse):
+        value, parsed = value.value, False
     wraps = bool(entry and entry.wraps_output)
     result = results.tool_result(value, wraps)
     if entry and (schema := entry.output_schema) and not result.get("isError"):

@@ -5,6 +5,7 @@ from typing import Any
 
 from .call import Json
 from .errors import AuthorError
+from .integers import all_exact, may_have_large
 from .limits import decode, readable
 
 _REQUIRED_STRINGS = {
@@ -26,6 +27,13 @@ class TextOnly:
 
 
 @dataclass(frozen=True)
+class ListenerResponse:
+    """What a `toolcall` listener gave in place of a Python tool, whose own check it has not passed."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
 class StandardResult:
     """The result of the standard's `executeTool`: text, or `None` if the page navigates."""
 
@@ -43,7 +51,8 @@ class StandardResult:
             value = decode(self.text, "The result")
         except ValueError:
             return TextOnly(self.text)
-        return value if isinstance(value, dict | list) else TextOnly(self.text)
+        is_exact = not may_have_large(self.text) or all_exact(value)
+        return value if is_exact and isinstance(value, dict | list) else TextOnly(self.text)
 
 
 def standard_text(value: Any) -> str | None:

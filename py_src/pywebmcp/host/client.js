@@ -120,7 +120,9 @@
     }
     if (Array.isArray(value?.content) && value.content.every((block) => block?.type)) return value;
     const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-    return isObject ? { ...textResult(text), structuredContent: value } : textResult(text);
+    // Parsing may have rounded a large integer, which is exact in the text.
+    const isExact = !/[:,[]\s*-?\d{16}/.test(text) || JSON.stringify(value) === text;
+    return isObject && isExact ? { ...textResult(text), structuredContent: value } : textResult(text);
   }
 
   const nativeMethods = {

@@ -7,6 +7,7 @@ import secrets
 from importlib.resources import files
 from typing import Any
 
+from pywebmcp.core import integers
 from pywebmcp.core.call import Json as Json
 from pywebmcp.core.results import text_result
 from pywebmcp.core.version import VERSION
@@ -95,7 +96,11 @@ def initialize_params(capabilities: Json, revision: str = REVISION) -> Json:
 
 
 def encode(message: Json) -> str:
-    return json.dumps(message, allow_nan=False)
+    """JSON text for the page. Raises `ValueError` for a number that would not arrive as it is."""
+    text = json.dumps(message)
+    if integers.may_have_large(text) or "NaN" in text or "Infinity" in text:
+        integers.check_exact(message, "The message")
+    return text
 
 
 def decode_messages(texts: Any) -> list[Json]:
@@ -122,7 +127,9 @@ def parse_arguments(text: str | bytes) -> Json:
     example = 'Write a JSON object, such as {"text": "milk"}.'
     try:
         arguments = json.loads(text, parse_constant=reject_constant)
-        encode(arguments)  # A number such as 1e999 parses as infinity, which is not JSON.
+        json.dumps(
+            arguments, allow_nan=False
+        )  # A number such as 1e999 parses as infinity, which is not JSON.
     except ValueError as error:
         raise ValueError(f"The arguments are not JSON ({error}). {example}") from None
     if not isinstance(arguments, dict):

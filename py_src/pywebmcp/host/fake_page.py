@@ -13,7 +13,7 @@ from pywebmcp.authoring import http, page_values
 from pywebmcp.core import current, exposed
 from pywebmcp.core.call import Call, Caller, Done
 from pywebmcp.core.errors import AuthorError, ExecutionError
-from pywebmcp.core.limits import decode, encode
+from pywebmcp.core.limits import decode, encode, encode_exact
 from pywebmcp.core.tasks import spawn
 from pywebmcp.host.client import PageError
 
@@ -173,7 +173,7 @@ class _Connection:
 
 
 def _through_json(value: Any) -> Any:
-    return decode(encode(value, "The result"), "The result")
+    return decode(encode_exact(value, "The result"), "The result")
 
 
 async def _awaited(value: Any) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from ..core import errors
-from ..core.limits import decode, encode
+from ..core.limits import decode, encode_exact
 from .messages import Answer, ErrorInfo, ErrorName
 
 # Subclasses come before their bases.
@@ -55,7 +55,7 @@ def to_answer(request_id: int, outcome: Any, subject: str = "The result") -> Ans
     """Return the message for a JSON value or an exception. A value that cannot be sent becomes an error."""
     if not isinstance(outcome, Exception):
         try:
-            return {"type": "result", "id": request_id, "json": encode(outcome, subject)}
+            return {"type": "result", "id": request_id, "json": encode_exact(outcome, subject)}
         except (errors.LimitExceeded, TypeError, ValueError) as error:
             outcome = errors.ExecutionError(str(error))
     return {"type": "error", "id": request_id, "error": describe_error(outcome)}

@@ -66,11 +66,13 @@ class Result(TypedDict):
 
     With the format "javascript", `json` is a value other than a string as JavaScript writes it, which may not
     be JSON: `NaN`. With "form", it is what a form answered: a string, or null if the page is navigating.
+    `fromListener` marks what a `toolcall` listener gave for a Python tool, which pydantic has not checked.
     """
 
     type: Literal["result"]
     id: int
     json: NotRequired[str]
+    fromListener: NotRequired[bool]
     format: NotRequired[Literal["javascript", "form"]]
 
 

@@ -7,7 +7,7 @@ from typing import Any, assert_never
 from ..core.call import Call, Caller, Done, Json, check_progress, is_number
 from ..core.catalogue import Declaration
 from ..core.errors import AuthorError, ClientError, ExecutionError, LimitExceeded
-from ..core.limits import check_calls_in_flight, decode, encode
+from ..core.limits import check_calls_in_flight, decode, encode, encode_exact
 from .answers import to_answer
 from .messages import FromProvider, Invoke, ToProvider
 from .requests import OutgoingRequests
@@ -128,7 +128,8 @@ class _RemoteClient(Caller):
             "total": total if is_number(total) else None,
             "message": None if message is None else str(message),
         }
-        self._send({"type": "progress", "callId": self._call_id, "json": encode(report, "The message")})
+        text = encode_exact(report, "The progress report")
+        self._send({"type": "progress", "callId": self._call_id, "json": text})
 
     def log(self, level: str, data: Any, logger: str | None = None) -> None:
         report = {"level": level, "data": data, "logger": None if logger is None else str(logger)}
@@ -141,7 +142,7 @@ class _RemoteClient(Caller):
         self, method: str, params: Json, done: Done, key: str | None = None
     ) -> Callable[[], None] | None:
         try:
-            text = encode(params, "The message")
+            text = encode_exact(params, "The message")
         except (LimitExceeded, TypeError, ValueError) as error:
             done(ClientError(str(error)))
             return None

@@ -6,9 +6,10 @@ from itertools import count
 from typing import Any
 
 from ..core.call import Call, Callback, Caller
-from ..core.errors import AuthorError, LimitExceeded
-from ..core.limits import decode, encode
-from ..core.results import StandardResult, TextOnly
+from ..core.errors import AuthorError, InvalidArguments, LimitExceeded
+from ..core.integers import InexactNumber, is_exact
+from ..core.limits import decode, encode, encode_exact
+from ..core.results import ListenerResponse, StandardResult, TextOnly
 from ..protocol.answers import to_outcome
 from ..protocol.messages import Answer, Log, Progress, ShortenedResult
 from . import shortened_results
@@ -46,8 +47,13 @@ class Invocations:
         call: Call,
         *,
         has_output_schema: bool = False,
+        is_python: bool = False,
     ) -> None:
-        text = encode(arguments, "The call")
+        try:
+            # A Python callback reads the text itself, so JavaScript rounds nothing in it.
+            text = (encode if is_python else encode_exact)(arguments, "The call")
+        except InexactNumber as error:
+            raise InvalidArguments(str(error)) from None
         call_id = self._next_id()
         self._running[call_id] = _Invocation(name, call, has_output_schema)
         call.on_cancel(lambda: self._cancel(call_id))
@@ -74,7 +80,9 @@ class Invocations:
 
     def receive_answer(self, answer: Answer) -> None:
         if invocation := self._running.pop(answer["id"], None):
-            invocation.call.finish(_outcome(answer, invocation))
+            outcome, call = _outcome(answer, invocation), invocation.call
+            is_checked = not isinstance(outcome, Exception) and not isinstance(call.caller, TextCaller)
+            call.finish(ListenerResponse(outcome) if is_checked and "fromListener" in answer else outcome)
 
     def accept_shortened_result(self, message: ShortenedResult) -> bool:
         """Finish the call, unless the full result could give its client a different response."""
@@ -118,6 +126,8 @@ def _outcome(answer: Answer, invocation: _Invocation) -> Any:
     if isinstance(invocation.call.caller, TextCaller):
         return TextOnly(text)
     try:
-        return to_outcome(answer, subject) if "json" in answer else TextOnly(text)
+        value = to_outcome(answer, subject) if "json" in answer else TextOnly(text)
     except ValueError:
         return TextOnly(text)
+    # A BigInt is exact only as text.
+    return value if is_exact(value) else TextOnly(text)

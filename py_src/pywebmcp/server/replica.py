@@ -37,11 +37,17 @@ class Replica:
     def _create_entry(self, registration: RegistrationInfo) -> Entry:
         kind, key = registration["kind"], registration["key"]
         descriptor = decode(registration["descriptor"], f'The {kind} "{key}"')
-        has_output_schema = "outputSchema" in descriptor
+        invoke = partial(
+            self._invocations.invoke,
+            registration["id"],
+            key,
+            has_output_schema="outputSchema" in descriptor,
+            is_python=registration["source"] == "python",
+        )
         return Entry(
             kind,
             descriptor,
-            partial(self._invocations.invoke, registration["id"], key, has_output_schema=has_output_schema),
+            invoke,
             parses_input=registration["parsesInput"],
             parses_output=registration["parsesOutput"],
             completes=registration["completes"],

@@ -37,6 +37,29 @@ def test_a_call_is_bound_to_its_tool_and_outlives_it(app):
     """) == ["old", "new"]
 
 
+def test_the_tools_that_a_failed_provide_context_restores_still_obey_their_signals(app):
+    error, restored, left = app.run("""
+        const controller = new AbortController();
+        mc.registerTool(tool("t"), { signal: controller.signal });
+        const prompts = Array.from({ length: 10001 }, (_, index) => ({ name: `p${index}`, get() {} }));
+        const error = await failure(() => mc.provideContext({ prompts }));
+        const restored = names(mc.listTools());
+        controller.abort();
+        return [error, restored, names(mc.listTools())];
+    """)
+    assert error.startswith("RangeError")
+    assert (restored, left) == (["t"], [])
+
+
+def test_a_large_integer_is_exact_in_text_or_is_refused(app):
+    result, refusal = app.run("""
+        mc.registerTool(tool("t", () => 1234567890123456789n));
+        return [await mc.callTool({ name: "t" }), await testing.executeTool("t", '{"id": 9007199254740993}')];
+    """)
+    assert result == text("1234567890123456789")
+    assert "the integer 9007199254740993 at id" in refusal
+
+
 def test_arguments_are_checked_and_a_failure_names_the_field_and_the_rule(app):
     results, unknown = app.call(scenarios.callWithBadArguments)
     assert results == [

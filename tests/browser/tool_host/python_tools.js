@@ -69,3 +69,33 @@ export async function intercept() {
   texts.push(await add("b"), await add("c"));
   return { texts, history: testing.getToolCalls().map((call) => call.arguments.text) };
 }
+
+/** Calls `following` while a `toolcall` listener watches, and answers for two ids. */
+export async function listenToCalls() {
+  const seen = [];
+  const responses = { 4: { id: "x" }, 5: { id: 0 } };
+  const listener = (event) => {
+    seen.push(event.arguments);
+    if (!responses[event.arguments.id]) return;
+    event.preventDefault();
+    event.respondWith(responses[event.arguments.id]);
+  };
+  mc.addEventListener("toolcall", listener);
+  const texts = [];
+  for (const id of ["many", "3", 4, 5]) {
+    texts.push((await mc.callTool({ name: "following", arguments: { id } })).content[0].text);
+  }
+  mc.removeEventListener("toolcall", listener);
+  return [seen, ...texts];
+}
+
+/** Returns what each kind of caller gets for the integer that follows `id`, as text. */
+export async function askForLargeInteger(id) {
+  const listed = (await document.modelContext.getTools()).find(({ name }) => name === "following");
+  return [
+    (await wire().call("following", { id })).result.content[0].text,
+    (await mc.callTool({ name: "following", arguments: { id } })).content[0].text,
+    await document.modelContext.executeTool(listed, { id }),
+    await failure(() => WebMCP.callPython("parse_following", id)),
+  ];
+}

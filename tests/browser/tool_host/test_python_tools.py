@@ -123,6 +123,33 @@ def test_mocks_toolcall_listeners_and_the_history_see_python_tools(todos):
     assert todos.call(scenarios.intercept) == {"texts": ["mocked", "heard b", "1"], "history": list("abc")}
 
 
+@pytest.fixture
+def numbers(todos):
+    run_python(todos, (PAGES / "number_tools.py").read_text("utf-8"))
+    yield todos
+    run_python(todos, "for name in ('following', 'as_text'): remove_tool(name)")
+
+
+def test_toolcall_follows_validation_and_its_response_must_fit_the_output_schema(numbers):
+    seen, invalid, converted, misfit, fit = numbers.call(scenarios.listenToCalls)
+    assert seen == [{"id": 3}, {"id": 4}, {"id": 5}]
+    assert "id: Input should be a valid integer" in invalid
+    assert (converted, fit) == ('{"id":4}', '{"id":0}')
+    assert misfit.startswith("Invalid result from \"following\": id: 'x' is not of type 'integer'")
+
+
+def test_no_caller_gets_a_rounded_integer(numbers, client):
+    big = "1234567890123456789"
+    for outcome in numbers.call(scenarios.askForLargeInteger, big):
+        assert "the integer 1234567890123456790 at " in outcome
+    assert client.call("as_text", id=big).text == big
+    assert client.call("as_text", id=10**18).text == str(10**18)
+    with pytest.raises(ValueError, match=f"the integer {big} at params.arguments.id"):
+        client.call("as_text", id=int(big))
+    rounded = numbers.run(f"return mc.callTool({{name: 'as_text', arguments: {{id: {big}}}}})")
+    assert "id: JavaScript may have rounded this integer" in rounded["content"][0]["text"]
+
+
 def test_print_and_logging_reach_the_console(todos):
     run_python(todos, "import logging; print('a', 'é', end=''); print(); logging.getLogger('x').error('b')")
     todos.logged("warning: b")

@@ -36,13 +36,13 @@ def test_notifications_are_sent_whether_or_not_they_are_awaited(declared):
     @tool
     async def work(ctx: Context):
         await ctx.report_progress(1, 2, "Half")
-        ctx.warning({"on": date(2026, 1, 2), "mean": math.nan}, logger_name="db")
+        ctx.warning({"on": date(2026, 1, 2), "mean": math.nan, "id": 2**63 - 1}, logger_name="db")
         await ctx.info("Done")
 
     declared.call("work")
     assert declared.notifications == [
         (1, 2, "Half"),
-        ("warning", {"on": "2026-01-02", "mean": None}, "db"),
+        ("warning", {"on": "2026-01-02", "mean": "NaN", "id": "9223372036854775807"}, "db"),
         ("info", "Done", None),
     ]
 

@@ -54,10 +54,16 @@ def test_values_cross_as_json_or_bytes(fake):
 
 @pytest.mark.parametrize(
     ("value", "cause"),
-    [([object()], "type object"), (float("nan"), "nan"), ({(1,): 1}, "key of type tuple"), (CYCLE, "cycle")],
+    [
+        ([object()], "type object"),
+        ({(1,): 1}, "key of type tuple"),
+        (CYCLE, "cycle"),
+        ({"a": float("nan")}, "NaN at (0.)?a"),
+        ({"id": 2**63 - 1}, "9223372036854775807 at (0.)?id"),
+    ],
 )
 def test_the_sender_refuses_other_values(fake, value, cause):
-    with pytest.raises(TypeError, match=f"An argument of .* cannot be sent: .*{cause}"):
+    with pytest.raises(TypeError, match=f"An argument of .*{cause}"):
         run(page.call("echo", value))
     fake.expose("get", lambda: value)
     with pytest.raises(TypeError, match=f"The result of .*{cause}"):

@@ -11,6 +11,7 @@ from typing import Any
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import JSHandle
 
+from pywebmcp.core.integers import InexactNumber
 from pywebmcp.host import client
 from pywebmcp.host.bridge.watchdog import Watchdog
 from pywebmcp.host.client import Json, PageError, RequestFailed
@@ -192,7 +193,12 @@ class Document:
         if progress:
             meta = {**(params or {}).get("_meta", {}), "progressToken": request_id}
             request["params"] = {**(params or {}), "_meta": meta}
-        self._send(request)
+        try:
+            self._send(request)
+        except InexactNumber as error:
+            if method == "tools/call":
+                return client.error_result(str(error))
+            raise RequestFailed(INVALID_PARAMS, str(error)) from None
         reply = self._replies[request_id] = asyncio.get_running_loop().create_future()
         if progress:
             self._progress[request_id] = progress
@@ -281,4 +287,8 @@ class Document:
             reply = {"error": error.to_json()}
         except ValueError:
             reply = {"error": RequestFailed(INVALID_PARAMS, f"The params of {method} are invalid.").to_json()}
-        self._send({"jsonrpc": "2.0", "id": request_id, **reply})
+        envelope = {"jsonrpc": "2.0", "id": request_id}
+        try:
+            self._send(envelope | reply)
+        except InexactNumber as error:
+            self._send(envelope | {"error": RequestFailed(INVALID_PARAMS, str(error)).to_json()})
