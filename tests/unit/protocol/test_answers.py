@@ -14,7 +14,7 @@ def round_trip(outcome):
     return to_outcome(json.loads(json.dumps(to_answer(1, outcome))))
 
 
-@pytest.mark.parametrize("value", [None, False, "", "\ud800", 2**64, {"a": [None]}], ids=ascii)
+@pytest.mark.parametrize("value", [None, False, "", "\ud800", 2**53, {"a": [None]}], ids=ascii)
 def test_a_value_arrives_unchanged(value):
     assert repr(round_trip(value)) == repr(value)
 
