@@ -11,7 +11,8 @@ from mcp import MCPError
 from pywebmcp.host import client, testing
 from pywebmcp.host.bridge.chrome import Launch
 from pywebmcp.host.bridge.document import Agent
-from pywebmcp.host.bridge.tab import Settings, open_tab
+from pywebmcp.host.bridge.settings import Settings
+from pywebmcp.host.bridge.tab import open_tab
 from pywebmcp.testing import Navigation, PageError, ToolFailed, WebMCP
 from support.bridge import BROWSER, COMMAND, bridge_to, html, page_script
 from support.shop import FIELD_ERRORS, add_shop

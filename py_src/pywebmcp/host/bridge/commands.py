@@ -18,7 +18,7 @@ from pywebmcp.host.bridge.terminal import escape_controls, log_to_stderr
 from pywebmcp.host.client import PageError, RequestFailed, parse_arguments
 
 if TYPE_CHECKING:
-    from pywebmcp.host.bridge.tab import Settings
+    from pywebmcp.host.bridge.settings import Settings
 
 T = TypeVar("T")
 Command = Callable[[argparse.Namespace, "Settings"], Coroutine[Any, Any, int]]
@@ -161,7 +161,7 @@ def _run(name: str, command: Command, arguments: argparse.Namespace) -> int:
         if not all(map(find_spec, needed)):
             raise PageError(f'`{name}` needs the bridge extra. In a clone, run: pip install ".[bridge]"')
         from pywebmcp.host.bridge.chrome import Launch
-        from pywebmcp.host.bridge.tab import Settings
+        from pywebmcp.host.bridge.settings import Settings
 
         launch = Launch(
             arguments.browser,

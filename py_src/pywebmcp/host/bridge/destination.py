@@ -8,7 +8,8 @@ from playwright.async_api import Error as PlaywrightError
 
 from pywebmcp.host.bridge import addresses, client_compat
 from pywebmcp.host.bridge.document import Document
-from pywebmcp.host.bridge.tab import NothingAvailable, Tab
+from pywebmcp.host.bridge.follower import NothingAvailable
+from pywebmcp.host.bridge.tab import Tab
 from pywebmcp.host.client import PageError, RequestFailed
 from pywebmcp.host.navigation import READ_SCRIPT, Navigation, PageText, read_options
 from pywebmcp.host.navigation_tracker import REQUEST_SECONDS, Position

@@ -18,8 +18,10 @@ from pywebmcp.core.version import VERSION
 from pywebmcp.host import client, page_json
 from pywebmcp.host.bridge import addresses, client_compat, navigation_tools, proxy_tools
 from pywebmcp.host.bridge.document import Progress
+from pywebmcp.host.bridge.follower import NothingAvailable
 from pywebmcp.host.bridge.relay import Context, Relay
-from pywebmcp.host.bridge.tab import NothingAvailable, Settings, Tab, open_tab
+from pywebmcp.host.bridge.settings import Settings
+from pywebmcp.host.bridge.tab import Tab, open_tab
 from pywebmcp.host.bridge.tools import PageTools
 from pywebmcp.host.client import Json, PageError, RequestFailed
 from pywebmcp.mcp import input_required, jsonrpc

@@ -18,7 +18,8 @@ from pywebmcp.host import client
 from pywebmcp.host.bridge import client_compat
 from pywebmcp.host.bridge.document import Agent
 from pywebmcp.host.bridge.page_diagnostics import LogPrinter
-from pywebmcp.host.bridge.tab import Settings, Tab, open_tab
+from pywebmcp.host.bridge.settings import Settings
+from pywebmcp.host.bridge.tab import Tab, open_tab
 from pywebmcp.host.bridge.terminal import escape_controls, escape_unencodable_output
 from pywebmcp.host.bridge.tools import PageTools
 from pywebmcp.host.client import Json

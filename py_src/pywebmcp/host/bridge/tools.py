@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pywebmcp.host import client, page_json
 from pywebmcp.host.bridge import client_compat, destination
 from pywebmcp.host.bridge.document import Document, Progress
-from pywebmcp.host.bridge.tab import NothingAvailable, Tab
+from pywebmcp.host.bridge.follower import NothingAvailable
+from pywebmcp.host.bridge.tab import Tab
 from pywebmcp.host.client import Json, RequestFailed, RequestInterrupted
 from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
 
