@@ -4,7 +4,7 @@
 
 import { clientRequests } from "./client.js";
 import { completeList, descendantFrames } from "./frames.js";
-import { notify, python, request, startPython, toJson } from "./python.js";
+import { notify, python, request, runtime, startPython, toJson } from "./python.js";
 import {
   clear,
   isFromPage,
@@ -28,6 +28,8 @@ function list(kind) {
       page.installation?.externalToolCount || descendantFrames().some((frame) => frame.tools.size);
     if (hasExternalTools) startPython();
     else completeList();
+  } else {
+    runtime?.completeList();
   }
   return listDescriptors(kind);
 }

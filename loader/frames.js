@@ -3,7 +3,7 @@
 /** @import { Registration } from "./types.js" */
 
 import { findForms } from "./forms.js";
-import { notify, python, registerPythonTools, request, toJson, untilServing } from "./python.js";
+import { notify, python, registerPythonTools, request, runtime, toJson, untilServing } from "./python.js";
 import { registrations } from "./registrations.js";
 import { page } from "./state.js";
 
@@ -12,6 +12,7 @@ const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedConte
 
 /** Register this document's forms and Python tools, which may start Python. It never rejects. */
 export async function completeList() {
+  if (runtime && (await runtime.completeList())) return;
   if (python.state !== "serving" && page.polyfill && findForms(document).length) await untilServing();
   else if (python.hasTools) await registerPythonTools();
 }

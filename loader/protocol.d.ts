@@ -7,6 +7,14 @@ export interface ErrorInfo {
   data?: any;
 }
 
+/** Why a tools file is not served, or not whole. `url` is null for a refusal that came from a worker. */
+export interface FileFailure {
+  url: string | null;
+  kind: FileFailureKind;
+  summary: string;
+  detail: string;
+}
+
 /** What the server knows of a registration. `descriptor` is JSON text, without the callbacks. */
 export interface RegistrationInfo {
   id: number;
@@ -137,6 +145,17 @@ export interface WaitEnded {
   waitId: number;
 }
 
+/** What to tell a caller who asks for an unknown name. It is empty if no tools file has failed. */
+export interface FilesFailed {
+  type: "files_failed";
+  summary: string;
+}
+
+/** Follows `files_wanted`, once the loader has tried the failed downloads again, or has chosen not to. */
+export interface FilesRetried {
+  type: "files_retried";
+}
+
 /** Answer calls to a tool with `json`. Without it, remove the mock. */
 export interface SetMock {
   type: "set_mock";
@@ -238,6 +257,11 @@ export interface ExternalTools {
   json: string;
 }
 
+/** A list or a call may need a file that failed. It waits for `files_retried`. */
+export interface FilesWanted {
+  type: "files_wanted";
+}
+
 /** Fire one of the standard's events about a call. */
 export interface ToolEvent {
   type: "tool_event";
@@ -281,6 +305,13 @@ export interface Console {
   text: string;
 }
 
+/** A tools file has begun, ended or failed. The loader keeps the time for the one that is running. */
+export interface FilesStatus {
+  type: "files_status";
+  runningUrl: string | null;
+  failures: FileFailure[];
+}
+
 /** The answer shows that the loader has handled every earlier message. */
 export interface Ping {
   type: "ping";
@@ -314,7 +345,25 @@ export interface RunFiles {
   urls: string[];
 }
 
-/** `WebMCP.start`: fail if a tools file did. After the first check, try those files again. */
+/** Try again the tools files whose code has not begun to run. */
+export interface RetryDownloads {
+  type: "retry_downloads";
+  id: number;
+}
+
+/** The running file has had its time, so go on to the next. */
+export interface FileOverdue {
+  type: "file_overdue";
+  url: string;
+}
+
+/** Is a tools file on the stack? Only on the page's thread does the answer come before `send` returns. */
+export interface IsInFile {
+  type: "is_in_file";
+  id: number;
+}
+
+/** `WebMCP.start`: fail if a tools file did. Retry downloads, and after the first check, errors too. */
 export interface CheckFiles {
   type: "check_files";
   id: number;
@@ -351,26 +400,28 @@ export type SessionName = "tab" | "iframe" | "custom";
 
 export type ToolEventType = "toolactivated" | "toolcancel";
 
+export type FileFailureKind = "download" | "waiting" | "overdue" | "error" | "refused";
+
 export type ErrorName = "AuthorError" | "CallerError" | "ClientError" | "ExecutionError" | "InvalidArguments" | "LimitExceeded" | "MissingCapability" | "NotBegun" | "NotFound" | "OutOfMemory" | "ResourceNotFound" | "TypeError" | "UnknownError";
 
 export type Answer = Result | Failure;
 
 export type PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest;
 
-export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions;
+export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions;
 
-export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
+export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
 
-export type FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | Result | Failure | Cancel;
+export type FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Result | Failure | Cancel;
 
 export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cancel;
 
 export type FromProvider = Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
 
-export type ToolHostRequest = RunFiles | CheckFiles | RunSource | CallPython;
+export type ToolHostRequest = RunFiles | RetryDownloads | IsInFile | CheckFiles | RunSource | CallPython;
 
-export type ToToolHost = RunFiles | CheckFiles | RunSource | CallPython | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
+export type ToToolHost = RunFiles | RetryDownloads | IsInFile | CheckFiles | RunSource | CallPython | FileOverdue | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
 
-export type ToolHostService = Console | Ping;
+export type ToolHostService = Console | Ping | FilesStatus;
 
-export type FromToolHost = Console | Ping | Instructions | UsePage | Navigate | Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
+export type FromToolHost = Console | Ping | FilesStatus | Instructions | UsePage | Navigate | Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;

@@ -113,7 +113,8 @@ export function request(message, options = {}) {
     };
     const promise = { resolve: withCleanup(resolve), reject: withCleanup(reject) };
     signal?.addEventListener("abort", onAbort);
-    whenServing(() => runtime?.request(message, options, promise), promise.reject);
+    if (runtime?.isUrgent(options)) runtime?.request(message, options, promise);
+    else whenServing(() => runtime?.request(message, options, promise), promise.reject);
   });
 }
 

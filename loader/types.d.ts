@@ -37,6 +37,8 @@ export interface Registration extends Omit<protocol.RegistrationInfo, "parsesInp
   exposedTo?: string[];
   /** It stands for a declaration that Python has yet to make. Calling it runs the tools files. */
   isPlaceholder?: boolean;
+  /** The tools file whose record the placeholder is from. */
+  fileUrl?: string;
   /** The page's signal, which removes the registration. */
   signal?: AbortSignal;
   /** Aborts when the registration is removed. */
@@ -121,6 +123,10 @@ export interface Runtime {
   readonly hasInterpreter: boolean;
   /** Run the tools files so that their tools are registered. It never rejects. */
   runToolsFiles(): Promise<unknown>;
+  /** Retry failed downloads. True means that a tools file is asking, so the list must not wait for the files. */
+  completeList(): Promise<boolean>;
+  /** Whether a tools file may be waiting for this request, which then must not wait for the files. */
+  isUrgent(options: RequestOptions): boolean;
   /** `WebMCP.callPython`. It starts only the tool host. */
   callPython(name: string, args: unknown[]): Promise<unknown>;
   invokePlaceholder(placeholder: Registration, ...args: Parameters<Invoke>): unknown;

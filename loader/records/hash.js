@@ -26,7 +26,7 @@ export function contentHash(bytes) {
 export async function fetchHash(url) {
   try {
     const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return contentHash(new Uint8Array(await response.arrayBuffer()));
+    return response.ok ? contentHash(new Uint8Array(await response.arrayBuffer())) : undefined;
   } catch {
     return undefined;
   }

@@ -5,13 +5,15 @@
 import { toolsFileUrls } from "../runtime/tools-files.js";
 import { fetchHash } from "./hash.js";
 
+/** @typedef {FileRecord["declared"][number] & {fileUrl: string}} RecordedDeclaration */
+
 /**
  * What the recorded files among these leave declared once they have run in order.
  * @param {string[]} urls
  */
 async function findDeclarations(urls) {
   const hashes = await Promise.all(urls.map(fetchHash));
-  /** @type {Map<string, FileRecord["declared"][number]>} */
+  /** @type {Map<string, RecordedDeclaration>} */
   const declarations = new Map();
   const matched = new Set();
   const unrecordedUrls = [];
@@ -28,7 +30,8 @@ async function findDeclarations(urls) {
     instructions.push(...record.instructions);
     for (const { kind, key } of [...record.removed, ...record.declared])
       declarations.delete(`${kind} ${key}`);
-    for (const each of record.declared) declarations.set(`${each.kind} ${each.key}`, each);
+    for (const each of record.declared)
+      declarations.set(`${each.kind} ${each.key}`, { ...each, fileUrl: url });
   }
   return { declarations: [...declarations.values()], unrecordedUrls, hashes, instructions };
 }
@@ -44,10 +47,10 @@ export default async function loadRecords(loader) {
   let isComplete = !found.unrecordedUrls.length;
 
   /**
-   * @param {FileRecord["declared"][number]} declaration
+   * @param {RecordedDeclaration} declaration
    * @param {AbortSignal} signal removes it
    */
-  function addPlaceholder({ kind, completes, json }, signal) {
+  function addPlaceholder({ kind, completes, json, fileUrl }, signal) {
     /** @type {Registration} */
     const placeholder = loader.createRegistration(kind, JSON.parse(json), loader.registrations[kind], {
       source: "python",
@@ -55,6 +58,7 @@ export default async function loadRecords(loader) {
       isPlaceholder: true,
       invoke: async (...args) => (await loader.loadRuntime()).invokePlaceholder(placeholder, ...args),
     });
+    placeholder.fileUrl = fileUrl;
     loader.add(placeholder);
     signal.addEventListener("abort", () => loader.remove(placeholder));
   }

@@ -2,14 +2,20 @@
 
 /** @import { FromToolHost, ToolHostService, ToToolHost } from "../protocol.js" */
 /** @import { Channel } from "./channel.js" */
+/** @import { FilesStatus } from "./files-status.js" */
 
 import { unknownMessage } from "./channel.js";
 
 export class HostServices {
   #channel;
+  #files;
 
-  /** @param {Channel<ToToolHost, FromToolHost>} channel */
-  constructor(channel) {
+  /**
+   * @param {Channel<ToToolHost, FromToolHost>} channel
+   * @param {FilesStatus} files
+   */
+  constructor(channel, files) {
+    this.#files = files;
     this.#channel = channel;
   }
 
@@ -18,6 +24,8 @@ export class HostServices {
     switch (message.type) {
       case "console":
         return console[message.level](message.text);
+      case "files_status":
+        return this.#files.receive(message);
       case "ping":
         return this.#channel.send({ type: "result", id: message.id });
       default:

@@ -4,6 +4,7 @@
 
 import { messageOf } from "../errors.js";
 import { settle, toPageError } from "./answers.js";
+import { EarlyRequests } from "./early-requests.js";
 import { callFrame } from "./frame-calls.js";
 import { PageInterpreter } from "./interpreter.js";
 import { pack, unpack } from "./page-values.js";
@@ -40,6 +41,7 @@ export default function createRuntime(loader) {
   const server = new ServerConnection(loader);
   let forms = new ProviderConnection(loader, server, "form");
   const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
+  const earlyRequests = new EarlyRequests(loader);
   let haveFilesCrashed = false;
   /** @type {Records | undefined} */
   let records;
@@ -53,6 +55,7 @@ export default function createRuntime(loader) {
     interpreter.start_server(server.port, forms.channel.port, pageObjects(loader, server.clients));
     server.sendState();
     initializeServer();
+    earlyRequests.onServerConnected();
   }
 
   function initializeServer() {
@@ -117,8 +120,12 @@ export default function createRuntime(loader) {
   return {
     start,
     async runToolsFiles() {
-      await (!problem && thread !== "page" ? runToolsFiles() : loader.untilServing());
+      if (problem || thread === "page") await loader.untilServing();
+      // `completeList` has just tried that download again, if it is time to.
+      else if (!toolHost.hasFailedToDownload) await runToolsFiles();
     },
+    completeList: () => toolHost.completeList(),
+    isUrgent: ({ registration }) => toolHost.isAwaitedByFile(registration),
     async callPython(name, args) {
       const json = pack(args, `An argument of callPython("${name}")`);
       const answer = await toolHost.request({ type: "call_python", name: `${name}`, json }).catch((cause) => {
@@ -152,8 +159,10 @@ export default function createRuntime(loader) {
     request(message, options, promise) {
       if (message.type === "check_files" || message.type === "run_source") {
         toolHost.request(message).then(settle(promise), promise.reject);
-      } else {
+      } else if (server.isConnected || !toolHost.isAwaitedByFile(options.registration)) {
         server.request(message, options, settle(promise));
+      } else {
+        earlyRequests.add(() => server.request(message, options, settle(promise)), promise.reject);
       }
     },
     invokePlaceholder: (...args) => toolHost.invokePlaceholder(...args),

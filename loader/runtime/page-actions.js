@@ -8,19 +8,27 @@ import { failure } from "./answers.js";
 import { pack, unpack } from "./page-values.js";
 import { yieldToPage } from "./tasks.js";
 
+/** @typedef {(callback: () => unknown) => unknown} RunCall surrounds the call of an exposed function */
+
 /**
  * @param {UsePage} message
  * @param {LoaderApi["exposed"]} exposed
  * @param {AbortSignal} signal
+ * @param {RunCall} [runCall]
  * @returns {Promise<WithoutId<Answer>>}
  */
-export async function answerPageAction({ action, json }, exposed, signal) {
+export async function answerPageAction(
+  { action, json },
+  exposed,
+  signal,
+  runCall = (callback) => callback(),
+) {
   await undefined; // Leave Python's stack.
   try {
     const details = unpack(json);
     switch (action) {
       case "call":
-        return await callExposed(details, exposed);
+        return await callExposed(details, exposed, runCall);
       case "fetch":
         return result(await fetchWhole(details, signal), "The response");
       case "cookie":
@@ -59,8 +67,9 @@ function result(value, subject) {
 /**
  * @param {{name: string, args: unknown[]}} details
  * @param {LoaderApi["exposed"]} exposed
+ * @param {RunCall} runCall
  */
-async function callExposed({ name, args }, exposed) {
+async function callExposed({ name, args }, exposed, runCall) {
   if (!exposed.has(name)) {
     const names = [...exposed.keys()].join(", ") || "nothing";
     const message = `The page exposes no function "${name}". It exposes: ${names}. Add it with WebMCP.expose.`;
@@ -70,7 +79,7 @@ async function callExposed({ name, args }, exposed) {
   if (typeof callback !== "function") {
     return failure("AuthorError", `WebMCP.expose("${name}", …) needs a function, not ${typeof callback}.`);
   }
-  return result(await callback(...args), `The result of "${name}"`);
+  return result(await runCall(() => callback(...args)), `The result of "${name}"`);
 }
 
 /**

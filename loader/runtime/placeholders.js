@@ -16,9 +16,14 @@ export function fillPlaceholder({ registrations }, { kind, key, descriptor, comp
   return Object.assign(found, { invoke, isPlaceholder: false });
 }
 
-/** @param {LoaderApi} loader */
-export function removePlaceholders({ registrations, remove }) {
+/**
+ * @param {LoaderApi} loader
+ * @param {(placeholder: Registration) => boolean} [isKept]
+ */
+export function removePlaceholders({ registrations, remove }, isKept) {
   for (const byKey of Object.values(registrations)) {
-    for (const registration of byKey.values()) if (registration.isPlaceholder) remove(registration);
+    for (const registration of byKey.values()) {
+      if (registration.isPlaceholder && !isKept?.(registration)) remove(registration);
+    }
   }
 }

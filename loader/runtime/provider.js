@@ -17,6 +17,8 @@ import { executeAfterToolCall } from "./toolcall.js";
  * @typedef {object} HostHooks
  * @property {() => Promise<unknown>} ready what a call from the wrapped context waits for
  * @property {import("../types.js").Runtime["invokePlaceholder"]} invokePlaceholder
+ * @property {() => boolean} isBlocked whether a tools file keeps it from answering
+ * @property {import("./page-actions.js").RunCall} runPageCall
  * @property {(message: ToolHostService) => void} serve
  */
 
@@ -72,15 +74,26 @@ export class ProviderConnection {
     }
   }
 
-  /** The tools files have run, so their declarations take over from the placeholders. */
-  replacePlaceholders() {
+  /** Put each declaration in the place of a placeholder that equals it. */
+  fillPlaceholders() {
     for (const declaration of this.#declarations.values()) {
       declaration.registration ??= fillPlaceholder(
         this.#loader,
         this.#createRegistration(declaration.message),
       );
     }
-    removePlaceholders(this.#loader);
+  }
+
+  /**
+   * The tools files have run, so their declarations take over from the placeholders.
+   * @param {(placeholder: Registration) => boolean} isExpected whether one may yet be declared
+   */
+  replacePlaceholders(isExpected) {
+    this.fillPlaceholders();
+    const waiting = [...this.#declarations.values()].filter(({ registration }) => !registration);
+    const declared = waiting.map(({ message }) => this.#createRegistration(message));
+    const names = new Set(declared.map(({ kind, key }) => `${kind} ${key}`));
+    removePlaceholders(this.#loader, (each) => isExpected(each) && !names.has(`${each.kind} ${each.key}`));
     this.registerAll();
   }
 
@@ -177,7 +190,7 @@ export class ProviderConnection {
       completes,
       invoke: async (callback, args, call) => {
         if (call.id === null) await this.#host?.ready();
-        if (!this.#isGone) {
+        if (!this.#isGone && !this.#host?.isBlocked()) {
           /** @param {Callback} step */
           const invoke = (step) => this.#invoke(registrationId, registration.key, step, args, call);
           const answer = await (this.#source === "python" && callback === "execute"
@@ -227,7 +240,12 @@ export class ProviderConnection {
     const { id } = message;
     const controller = new AbortController();
     this.#requests.set(id, controller);
-    const answer = await answerPageAction(message, this.#loader.exposed, controller.signal);
+    const answer = await answerPageAction(
+      message,
+      this.#loader.exposed,
+      controller.signal,
+      this.#host?.runPageCall,
+    );
     if (this.#requests.delete(id)) this.channel.send({ ...answer, id });
   }
 

@@ -30,6 +30,9 @@ export class ServerConnection {
   #restore;
   /** @type {string[]} */
   #instructions = [];
+  #failedFiles = "";
+  /** @type {() => Promise<void>} */
+  #retryFiles = async () => {};
   #loader;
   #invocations;
 
@@ -58,6 +61,7 @@ export class ServerConnection {
     for (const [name, json] of mocks) this.notify({ type: "set_mock", name: `${name}`, json });
     for (const waitId of pendingWaits) this.notify({ type: "wait_started", waitId });
     this.setInstructions(this.#instructions);
+    this.setFailedFiles(this.#failedFiles, this.#retryFiles);
   }
 
   /**
@@ -84,6 +88,16 @@ export class ServerConnection {
   setInstructions(texts) {
     this.#instructions = texts;
     this.notify({ type: "instructions", texts });
+  }
+
+  /**
+   * @param {string} summary what a caller of an unknown name is told
+   * @param {() => Promise<void>} retry what that call, or a list, waits for
+   */
+  setFailedFiles(summary, retry) {
+    this.#failedFiles = summary;
+    this.#retryFiles = retry;
+    this.notify({ type: "files_failed", summary });
   }
 
   /** Resolves when the server has opened its transports. */
@@ -214,6 +228,8 @@ export class ServerConnection {
         return this.#invocations.cancel(message.id);
       case "external_tools":
         return this.#setExternalTools(JSON.parse(message.json));
+      case "files_wanted":
+        return void this.#retryFiles().then(() => this.notify({ type: "files_retried" }));
       case "tool_event":
         return this.#fireToolEvent(message);
       default:

@@ -1,6 +1,6 @@
 // The loader's connection to the tool host, on whichever thread. It starts one, and another if that is lost.
 
-/** @import { Answer, Callback } from "../protocol.js" */
+/** @import { Answer, Callback, FileFailure } from "../protocol.js" */
 /** @import { Call, ConnectToWorker, HostLoss, LoaderApi, Registration } from "../types.js" */
 /** @import { RunningInterpreter, ToolHostRequest } from "../types.js" */
 /** @import { PageInterpreter } from "./interpreter.js" */
@@ -8,28 +8,37 @@
 
 import { messageOf } from "../errors.js";
 import { failure, hasNotBegun, toCallResult } from "./answers.js";
+import { DownloadRetries } from "./download-retries.js";
+import { FilesStatus } from "./files-status.js";
 import { HostServices } from "./host-services.js";
 import { removePlaceholders } from "./placeholders.js";
 import { ProviderConnection } from "./provider.js";
 import { RestartLimit } from "./restart-limit.js";
 import { readThread } from "./thread.js";
-import { toolsFileUrls } from "./tools-files.js";
+import { fileName, toolsFileUrls } from "./tools-files.js";
 
 /**
  * One tool host, from its start until it is lost.
  * @typedef {object} Host
  * @property {ProviderConnection} provider
+ * @property {FilesStatus} files
  * @property {boolean} isConnected
  * @property {boolean} hasRunFiles
+ * @property {boolean} [isSettled] `ready` has settled
  * @property {boolean} [isReplacement] it was started because another was lost, and not for a request
- * @property {Promise<void>} ready resolves once every tools file has run or failed, or the host is lost
+ * @property {Promise<void>} ready resolves once every tools file has run, failed or is overdue, or the host is lost
  * @property {(error?: unknown) => void} settle
  */
 
 export class ToolHostConnection {
   /** @type {Host | undefined} */
   #host;
-  #hasFailedFile = false;
+  /** Why the last host did not start. @type {FileFailure | undefined} */
+  #startFailure;
+  #retries = new DownloadRetries(
+    () => this.#host?.files.canRetry ?? this.hasFailedToDownload,
+    () => this.#host?.files.request({ type: "retry_downloads" }) ?? this.start(),
+  );
   #hasSuggestedRecording = false;
   #workerRestartLimit = new RestartLimit();
   #urls;
@@ -47,6 +56,41 @@ export class ToolHostConnection {
     this.#server = server;
     this.#interpreter = interpreter;
     this.#urls = toolsFileUrls(loader.attributes);
+    // For the bridge. After a call to a recorded tool, the server's own state does not show this.
+    /** @type {any} */ (window).__pywebmcp.isToolHostStarting = () =>
+      !!this.#host && (!this.#host.isSettled || this.#host.files.isRunning);
+  }
+
+  /**
+   * The files that are not served now and the refused declarations, with their tracebacks.
+   * @returns {FileFailure[]}
+   */
+  get failures() {
+    return this.#startFailure ? [this.#startFailure] : (this.#host?.files.failures ?? []);
+  }
+
+  /** Whether there is no tool host because its own files did not arrive. */
+  get hasFailedToDownload() {
+    return !this.#host && this.#startFailure?.kind === "download";
+  }
+
+  /** Retry failed downloads for a list. Resolves to true if the running file is asking for that list. */
+  async completeList() {
+    if (this.#host?.files.isCalledByFile()) return true;
+    await this.#retries.retryAndWait();
+    return false;
+  }
+
+  /**
+   * Whether the running file may be waiting for a request of the page.
+   * @param {Registration} [registration] what the request calls
+   */
+  isAwaitedByFile(registration) {
+    const host = this.#host;
+    if (!host?.files.isCalledByFile()) return !!host?.files.isAwaitingPage && registration?.source === "page";
+    // The file may call a tool that it has declared.
+    if (registration?.isPlaceholder) host.provider.fillPlaceholders();
+    return true;
   }
 
   /**
@@ -77,7 +121,12 @@ export class ToolHostConnection {
    * @returns {Promise<Answer>}
    */
   async request(message) {
-    const answer = await (await this.start()).provider.channel.requestAsync(message);
+    const caller = this.#host?.files.isCalledByFile() ? this.#host : undefined;
+    if (caller && message.type === "check_files") return { type: "result", id: 0 };
+    // `check_files` retries by itself.
+    const host = await (caller ?? (message.type === "check_files" ? this.start() : this.#startOrRetry()));
+    const answer = await host.files.request(message);
+    if (message.type === "run_source") this.#replacePlaceholders(host);
     return hasNotBegun(answer) ? this.request(message) : answer;
   }
 
@@ -92,18 +141,19 @@ export class ToolHostConnection {
   async invokePlaceholder({ kind, key }, callback, args, call) {
     /** @param {string} message */
     const fail = (message) => toCallResult({ ...failure("ExecutionError", message), id: 0 }, call);
+    /** @type {Host} */
+    let host;
     try {
-      await this.start();
+      host = await this.#startOrRetry();
     } catch (cause) {
       return fail(reportFailedStart(cause));
     }
+    this.#replacePlaceholders(host);
     const declared = this.#loader.registrations[kind].get(key);
-    if (declared?.source === "python") return declared.invoke(callback, args, call);
-    // The cause could hold the page's private data, so it stays in the console.
-    const why = this.#hasFailedFile
-      ? "did not load: a tools file failed. The page's console has the cause."
-      : "was removed.";
-    return fail(`"${key}" ${why}`);
+    const isCallable = declared?.source === "python" && !declared.isPlaceholder && !host.files.blocker;
+    if (isCallable) return declared.invoke(callback, args, call);
+    const summary = summarize(this.failures);
+    return fail(summary ? `"${key}" did not load. ${summary}` : `"${key}" was removed.`);
   }
 
   /**
@@ -123,6 +173,7 @@ export class ToolHostConnection {
   /** The API was installed. */
   registerAll() {
     this.#host?.provider.registerAll();
+    this.#publishFailures();
   }
 
   unregisterAll() {
@@ -130,17 +181,30 @@ export class ToolHostConnection {
     removePlaceholders(this.#loader);
   }
 
+  /** Like `start`, but if the files had been tried before this request, retry their failed downloads. */
+  async #startOrRetry() {
+    if (this.#host?.hasRunFiles) await this.#retries.retryAndWait();
+    return this.start();
+  }
+
   #createHost() {
     const host = /** @type {Host} */ ({ isConnected: false, hasRunFiles: false });
     host.ready = new Promise((resolve, reject) => {
-      host.settle = (error) => (error ? reject(error) : resolve());
+      host.settle = (error) => {
+        host.isSettled = true;
+        if (error) reject(error);
+        else resolve();
+      };
     });
     host.provider = new ProviderConnection(this.#loader, this.#server, "python", {
       ready: () => host.ready,
       invokePlaceholder: (...args) => this.invokePlaceholder(...args),
+      isBlocked: () => !!host.files.blocker,
+      runPageCall: (callback) => host.files.runPageCall(callback),
       serve: (message) => services.receive(message),
     });
-    const services = new HostServices(host.provider.channel);
+    host.files = new FilesStatus(host.provider.channel, () => this.#onFilesChanged(host));
+    const services = new HostServices(host.provider.channel, host.files);
     this.#host = host;
     return host;
   }
@@ -149,6 +213,7 @@ export class ToolHostConnection {
     const host = this.#createHost();
     this.#connectOnItsThread(host).catch((error) => {
       if (this.#host === host) this.#host = undefined;
+      this.#setStartFailure("download", messageOf(error));
       host.settle(error);
     });
     return host;
@@ -177,12 +242,41 @@ export class ToolHostConnection {
   /** @param {Host} host */
   async #runFiles(host) {
     host.isConnected = this.#loader.python.hasStartedFiles = true;
-    const answer = await host.provider.channel.requestAsync({ type: "run_files", urls: this.#urls });
+    this.#startFailure = undefined;
+    await host.provider.channel.requestAsync({ type: "run_files", urls: this.#urls });
     if (host !== this.#host) return;
-    this.#hasFailedFile = answer.type === "error";
     host.hasRunFiles = true;
-    host.provider.replacePlaceholders();
+    this.#onFilesChanged(host);
     host.settle();
+  }
+
+  /** @param {Host} host */
+  #onFilesChanged(host) {
+    this.#replacePlaceholders(host);
+    this.#publishFailures();
+    if (host.files.blocker) host.settle();
+  }
+
+  /** @param {Host} host */
+  #replacePlaceholders({ hasRunFiles, files, provider }) {
+    if (hasRunFiles && !files.isRunning) provider.replacePlaceholders((each) => files.mayDeclare(each));
+  }
+
+  /**
+   * @param {FileFailure["kind"]} kind
+   * @param {string} detail
+   */
+  #setStartFailure(kind, detail) {
+    const summary = kind === "download" ? `Python could not start. ${detail}` : "Python stopped in one.";
+    this.#startFailure = { url: null, kind, summary, detail };
+    this.#publishFailures();
+  }
+
+  #publishFailures() {
+    this.#server.setFailedFiles(summarize(this.failures), () => this.#retries.retryAndWait());
+    // Every call fires this, even one from the browser's own agent, which does not pass through the server.
+    const context = /** @type {any} */ (navigator).modelContext;
+    if (this.failures.length) context?.addEventListener?.("toolcall", this.#retries.retryInBackground);
   }
 
   /**
@@ -192,6 +286,7 @@ export class ToolHostConnection {
   #onLost(host, { cause, restarts, isCrash, notBegun }) {
     if (isCrash) this.#workerRestartLimit.recordCrash(cause);
     this.#host = undefined;
+    host.files.close();
     const message = describeLoss(cause, restarts);
     host.provider.disconnect(message, restarts ? notBegun : []);
     // Running the files again would only crash again.
@@ -199,6 +294,7 @@ export class ToolHostConnection {
     host.settle(
       failedToStart ? Error(restarts ? `It stopped in a tools file, because ${cause}.` : cause) : undefined,
     );
+    if (failedToStart && restarts) this.#setStartFailure("error", cause);
     if (failedToStart) return;
     if (host.hasRunFiles) console.warn(`pywebmcp: ${message}`);
     // A task that a tools file starts may crash every host. So the one after a replacement waits for a request.
@@ -211,7 +307,7 @@ export class ToolHostConnection {
     const unrecordedUrls = (await this.#loader.loadRecords())?.unrecordedUrls ?? this.#urls;
     if (!unrecordedUrls.length || this.#hasSuggestedRecording || this.#loader.python.isHosted) return;
     this.#hasSuggestedRecording = true;
-    const names = (/** @type {string[]} */ urls) => urls.map((url) => url.split(/[?#]/)[0].split("/").pop());
+    const names = (/** @type {string[]} */ urls) => urls.map(fileName);
     console.info(
       `pywebmcp: the bundle has no record of ${names(unrecordedUrls).join(", ")} as it is now, so listing ` +
         `tools starts Python. To record: pywebmcp build OUT --tools ${names(this.#urls).join(",")}`,
@@ -226,6 +322,16 @@ export class ToolHostConnection {
  */
 export const describeLoss = (cause, restarts) =>
   restarts ? `Python restarted and lost its state, because ${cause}.` : cause;
+
+/**
+ * What a caller is told. An exception's message could hold the page's private data, so it stays in the console.
+ * @param {FileFailure[]} failures
+ */
+function summarize(failures) {
+  if (!failures.length) return "";
+  const causes = [...new Set(failures.map(({ summary }) => summary))].join(" ");
+  return `A tools file failed: ${causes} The page's console has the details.`;
+}
 
 /**
  * Log the error, and return its text.

@@ -11,3 +11,6 @@ export function toolsFileUrls({ python = "" }) {
     .map((address) => URL.parse(address, document.baseURI)?.href ?? address);
   return [...new Set(urls)];
 }
+
+/** @param {string} url */
+export const fileName = (url) => url.split(/[?#]/)[0].split("/").pop();

@@ -7,6 +7,8 @@ import { readFields } from "./requests.js";
 
 /** How long Python has to notice a cancellation. */
 const GRACE_MS = 1000;
+/** How long a worker has to say that its script has loaded. A shared one may be stuck in another page's file. */
+const LOAD_SECONDS = 20;
 
 /** The worker's script did not load. The browser does not say why. */
 export class WorkerRefused extends Error {}
@@ -16,6 +18,7 @@ export class WorkerRefused extends Error {}
  * @property {Endpoint<ToWorker, FromWorker>} endpoint
  * @property {(listener: () => void) => void} onError
  * @property {() => void} discard terminates the worker, or has all of its pages abandon it
+ * @property {() => void} [release] terminates the worker, if no other page can be using it
  */
 
 export class WorkerConnection {
@@ -31,6 +34,7 @@ export class WorkerConnection {
   /** @type {(error?: Error) => void} */
   #settle = () => {};
   #onPong = () => {};
+  #loadTimer = setTimeout(() => this.#giveUp(), LOAD_SECONDS * 1000);
   #handle;
   #port;
   #listener;
@@ -120,7 +124,17 @@ export class WorkerConnection {
     this.#listener({ ...reason, notBegun });
   }
 
+  #giveUp() {
+    this.#post({ type: "disconnect" });
+    this.#close();
+    this.#handle.release?.();
+    this.#settle(
+      Error(`Its worker did not answer in ${LOAD_SECONDS} seconds. It is busy, or has not loaded.`),
+    );
+  }
+
   #close() {
+    clearTimeout(this.#loadTimer);
     clearInterval(this.#graceTimer);
     this.#handle.endpoint.onmessage = null;
     this.#closed.abort();
@@ -149,6 +163,7 @@ export class WorkerConnection {
   #receive(message) {
     switch (message.type) {
       case "loaded":
+        clearTimeout(this.#loadTimer);
         this.#state = "starting";
         return this.#watchLock(message.lock);
       case "connected":

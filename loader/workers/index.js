@@ -25,6 +25,7 @@ function createDedicatedWorker() {
     endpoint: worker,
     onError: (listener) => worker.addEventListener("error", listener),
     discard: () => worker.terminate(),
+    release: () => worker.terminate(),
   };
 }
 

@@ -14,7 +14,7 @@ from types import ModuleType
 
 from ..core import current
 from ..core.catalogue import Declaration, catalogue
-from ..core.errors import AuthorError, DeclarationsRefused
+from ..core.errors import AuthorError, DeclarationsRefused, SourceFailed
 from . import tracebacks
 
 _log = logging.getLogger("pywebmcp")
@@ -71,11 +71,16 @@ def skipping_refusal() -> Iterator[None]:
         _log.error("%s", running.refusals[-1])
 
 
-async def run_file(source: str, url: str) -> None:
-    """Run a tools file, which later code can import by its file's name unless a library has that name."""
+def import_name(url: str) -> str | None:
+    """Return the name that later code imports a tools file by: its file's, unless a library has that."""
     name = url.partition("#")[0].partition("?")[0].rpartition("/")[2].partition(".")[0]
     if not name.isidentifier() or (name not in _files and (name in sys.modules or find_spec(name))):
-        name = f"_tools_{len(_files)}"
+        return None
+    return name
+
+
+async def run_file(source: str, url: str) -> None:
+    name = import_name(url) or f"_tools_{len(_files)}"
     module = sys.modules[name] = _files[name] = ModuleType(name)
     module.__file__ = url
     try:
@@ -100,10 +105,14 @@ async def run(source: str, filename: str, module: ModuleType) -> None:
         code = compile(source, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
         if coroutine := eval(code, vars(module)):
             await coroutine
-    except (Exception, SystemExit) as error:
+    except GeneratorExit:
+        raise
+    except BaseException as error:
+        # That includes the `CancelledError` from awaiting a task that was cancelled.
         for undo in reversed(running.undo_steps):
             undo()
-        raise AuthorError(_explain(error, filename)) from None
+        line = _failing_line(error, filename)
+        raise SourceFailed(_explain(error, filename, line), type(error).__name__, line) from None
     finally:
         running.has_ended = True
         _run.reset(token)
@@ -121,13 +130,19 @@ def _place(filename: str, line: int | None) -> str:
     return f"{filename}, line {line}" if line else filename
 
 
-def _explain(error: BaseException, filename: str) -> str:
+def _failing_line(error: BaseException, filename: str) -> int | None:
+    if isinstance(error, SyntaxError) and error.filename == filename:
+        return error.lineno
     frames = traceback.walk_tb(error.__traceback__)
-    lines: list[int | None] = [line for frame, line in frames if frame.f_code.co_filename == filename]
+    lines = [line for frame, line in frames if frame.f_code.co_filename == filename]
+    return lines[-1] if lines else None
+
+
+def _explain(error: BaseException, filename: str, line: int | None) -> str:
     cause = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.filename == filename:
-        lines, cause = [error.lineno], f"{type(error).__name__}: {error.msg}"
-    place = _place(filename, lines[-1] if lines else None)
+        cause = f"{type(error).__name__}: {error.msg}"
+    place = _place(filename, line)
     if isinstance(error, AuthorError):
         return f"{place}: {error}"
     if isinstance(error, ModuleNotFoundError):

@@ -1,6 +1,8 @@
-"""Reads a tools file: its text, and the packages that its PEP 723 block lists."""
+"""Reads a tools file: its text, what it imports, and the packages that its PEP 723 block lists."""
 
+import ast
 import re
+from collections.abc import Iterator
 from importlib.util import decode_source
 
 from ..core.errors import AuthorError
@@ -18,6 +20,29 @@ def decode(content: bytes, name: str) -> str:
     except (SyntaxError, UnicodeError) as error:
         line = content.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
         raise AuthorError(f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def required_imports(source: str) -> set[str]:
+    """Return the modules that the top level imports, other than in a `try` that could do without them."""
+    try:
+        return {name.partition(".")[0] for name in _imports_in(ast.parse(source))}
+    except (SyntaxError, ValueError):
+        return set()  # Running the source reports it.
+
+
+def _imports_in(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Import(names=aliases):
+            yield from (alias.name for alias in aliases)
+        case ast.ImportFrom(module=str(name), level=0):
+            yield name
+        case ast.Call(func=ast.Attribute(attr="import_module"), args=[ast.Constant(value=str(name))]):
+            yield name
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Try(handlers=[_, *_]):
+            pass
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _imports_in(child)
 
 
 def requirements(source: str, name: str) -> list[str]:

@@ -17,6 +17,9 @@ from .live_objects import Bundle
 STALL_SECONDS = 20
 OWN_PACKAGES_INDEX = Path(__file__).with_name("own_packages.json")
 
+_requested_urls: set[str] = set()
+"""A second request is a retry, so it bypasses the HTTP cache, which may hold the bad answer."""
+
 
 class BundleDownloads:
     """The tool host's `Downloads`. A page's own Pyodide has no bundle, and has its whole library already."""
@@ -132,8 +135,10 @@ async def _fetch_bytes(url: str) -> bytes:
     """Return a file that is not a web page, or raise an `AuthorError` with its URL and the cause."""
     controller = js.AbortController.new()
     chunks: list[bytes] = []
+    cache = "reload" if url in _requested_urls else "default"
+    _requested_urls.add(url)
     try:
-        response = await asyncio.wait_for(js.fetch(url, signal=controller.signal), STALL_SECONDS)
+        response = await asyncio.wait_for(js.fetch(url, signal=controller.signal, cache=cache), STALL_SECONDS)
         if not response.ok:
             raise AuthorError(f"Could not load {url}: the server answered {response.status}")
         if response.body:

@@ -11,6 +11,15 @@ class DeclarationsRefused(AuthorError):
     """A source ran to its end, without the declarations that were refused. The console has each of them."""
 
 
+class SourceFailed(AuthorError):
+    """A source's top level raised an exception, which the message explains."""
+
+    def __init__(self, message: str, class_name: str, line: int | None) -> None:
+        super().__init__(message)
+        self.class_name = class_name
+        self.line = line
+
+
 class CallerError(Exception):
     """The caller asked for something that cannot be given."""
 

@@ -79,6 +79,8 @@ class Pipeline:
         self._search = search
         self._call_unregistered = call_unregistered
         self.calls: set[Call] = set()
+        self.failed_files = ""
+        """Which tools files failed, and why. An unknown name may be declared in one of them."""
 
     def begin(self, caller: Caller, done: Done) -> Call:
         """Return a call that counts towards the limit on calls in flight until it ends."""
@@ -114,7 +116,7 @@ class Pipeline:
         elif entry:
             entry.invoke("execute", arguments, call)
         else:
-            self._call_unregistered(name, arguments, call)
+            self._call_unregistered(name, arguments, call.child(self._explain_unknown))
 
     def call_tool(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
         # A mock skips the tool's own parsers too, so the JSON Schemas are checked instead.
@@ -125,7 +127,27 @@ class Pipeline:
         convert = _converter(name, lambda value: _tool_result(entry, value, parsed, self._search))
         self.execute(entry, name, arguments, call.child(convert))
 
+    def _explain_unknown(self, outcome: Any) -> Any:
+        if isinstance(outcome, NotFound) and self.failed_files:
+            outcome.args = (f"{outcome}. {self.failed_files}",)
+        return outcome
+
+    def _after_retrying_files(self, call: Call, work: Callable[[Call], None]) -> None:
+        child = call.child(self._explain_unknown)
+
+        def start() -> None:
+            if child.running:
+                child.start(lambda: work(child))
+
+        self.refresh(start)
+
     def read_resource(self, uri: str, call: Call) -> None:
+        if self.failed_files and not self.registry.resolve(uri):
+            self._after_retrying_files(call, lambda child: self._read_resource(uri, child))
+        else:
+            self._read_resource(uri, call)
+
+    def _read_resource(self, uri: str, call: Call) -> None:
         if not (found := self.registry.resolve(uri)):
             raise ResourceNotFound(uri)
         entry, params = found
@@ -133,6 +155,15 @@ class Pipeline:
         entry.invoke("read", {"uri": uri, "params": params}, call.child(convert))
 
     def get_prompt(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
+        if self.failed_files and not entry:
+            self._after_retrying_files(
+                call,
+                lambda child: self._get_prompt(self.registry.get("prompt", name), name, arguments, child),
+            )
+        else:
+            self._get_prompt(entry, name, arguments, call)
+
+    def _get_prompt(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
         if not entry:
             raise NotFound(f"Unknown prompt: {name}")
         _check_arguments(entry, arguments, entry.parses_input, self._search)

@@ -60,7 +60,8 @@
     hasFiredBeforeUnload = true;
   });
 
-  const isStarting = () => window.__mcpBridge?.server?.state === "starting";
+  const isStarting = () =>
+    window.__mcpBridge?.server?.state === "starting" || !!window.__pywebmcp?.isToolHostStarting?.();
 
   /**
    * Waits until `isDone()`, for at most `ms`. Returns whether the time ran out while Python was starting.

@@ -17,6 +17,7 @@ Source = Literal["page", "python", "form"]
 TransportName = Literal["tab", "iframe"]
 SessionName = Literal["tab", "iframe", "custom"]
 ToolEventType = Literal["toolactivated", "toolcancel"]
+FileFailureKind = Literal["download", "waiting", "overdue", "error", "refused"]
 ErrorName = Literal[
     "AuthorError",
     "CallerError",
@@ -43,6 +44,18 @@ class ErrorInfo(TypedDict):
     name: ErrorName
     message: str
     data: NotRequired[Any]
+
+
+class FileFailure(TypedDict):
+    """Why a tools file is not served, or not whole. `url` is null for a refusal that came from a worker.
+
+    `summary` is for callers. `detail` has the traceback, and could hold the page's private data.
+    """
+
+    url: str | None
+    kind: FileFailureKind
+    summary: str
+    detail: str
 
 
 class RegistrationInfo(TypedDict):
@@ -224,6 +237,19 @@ class WaitEnded(TypedDict):
     waitId: int
 
 
+class FilesFailed(TypedDict):
+    """What to tell a caller who asks for an unknown name. It is empty if no tools file has failed."""
+
+    type: Literal["files_failed"]
+    summary: str
+
+
+class FilesRetried(TypedDict):
+    """Follows `files_wanted`, once the loader has tried the failed downloads again, or has chosen not to."""
+
+    type: Literal["files_retried"]
+
+
 class SetMock(TypedDict):
     """Answer calls to a tool with `json`. Without it, remove the mock."""
 
@@ -352,6 +378,12 @@ class ExternalTools(TypedDict):
     json: str
 
 
+class FilesWanted(TypedDict):
+    """A list or a call may need a file that failed. It waits for `files_retried`."""
+
+    type: Literal["files_wanted"]
+
+
 class ToolEvent(TypedDict):
     """Fire one of the standard's events about a call."""
 
@@ -407,6 +439,14 @@ class Console(TypedDict):
     text: str
 
 
+class FilesStatus(TypedDict):
+    """A tools file has begun, ended or failed. The loader keeps the time for the one that is running."""
+
+    type: Literal["files_status"]
+    runningUrl: str | None
+    failures: list[FileFailure]
+
+
 class Ping(TypedDict):
     """The answer shows that the loader has handled every earlier message."""
 
@@ -448,8 +488,29 @@ class RunFiles(TypedDict):
     urls: list[str]
 
 
+class RetryDownloads(TypedDict):
+    """Try again the tools files whose code has not begun to run."""
+
+    type: Literal["retry_downloads"]
+    id: int
+
+
+class FileOverdue(TypedDict):
+    """The running file has had its time, so go on to the next."""
+
+    type: Literal["file_overdue"]
+    url: str
+
+
+class IsInFile(TypedDict):
+    """Is a tools file on the stack? Only on the page's thread does the answer come before `send` returns."""
+
+    type: Literal["is_in_file"]
+    id: int
+
+
 class CheckFiles(TypedDict):
-    """`WebMCP.start`: fail if a tools file did. After the first check, try those files again."""
+    """`WebMCP.start`: fail if a tools file did. Retry downloads, and after the first check, errors too."""
 
     type: Literal["check_files"]
     id: int
@@ -482,6 +543,8 @@ ServerNotification = (
     | ExternalToolsChanged
     | WaitStarted
     | WaitEnded
+    | FilesFailed
+    | FilesRetried
     | SetMock
     | ClearToolCalls
     | TransportMessage
@@ -491,14 +554,14 @@ ServerNotification = (
     | Instructions
 )
 ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | ShortenedResult | Answer | Cancel
-FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | Answer | Cancel
+FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Answer | Cancel
 
 ToProvider = Invoke | RegistrationRefused | Answer | Cancel
 FromProvider = (
     Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Answer | Cancel
 )
 
-ToolHostRequest = RunFiles | CheckFiles | RunSource | CallPython
-ToToolHost = ToolHostRequest | Disconnect | ToProvider
-ToolHostService = Console | Ping
+ToolHostRequest = RunFiles | RetryDownloads | IsInFile | CheckFiles | RunSource | CallPython
+ToToolHost = ToolHostRequest | FileOverdue | Disconnect | ToProvider
+ToolHostService = Console | Ping | FilesStatus
 FromToolHost = ToolHostService | Instructions | UsePage | Navigate | FromProvider

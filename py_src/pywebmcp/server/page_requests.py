@@ -85,8 +85,10 @@ class PageRequests:
                 arguments = standard.read_input(request)
                 self._executor.execute(self._require("tool", request), arguments, call)
             case "get_prompt":
-                entry = self._require("prompt", request)
-                self._pipeline.get_prompt(entry, entry.key, decode(request["json"], "The call") or {}, call)
+                entry, name = self._find("prompt", request), f"{request['name']}"
+                self._pipeline.get_prompt(
+                    entry, entry.key if entry else name, decode(request["json"], "The call") or {}, call
+                )
             case "read_resource":
                 self._pipeline.read_resource(request["uri"], call)
             case "client_request":
@@ -94,10 +96,13 @@ class PageRequests:
             case _:
                 assert_never(request)
 
-    def _require(self, kind: Kind, request: ExecuteTool | GetPrompt) -> Entry:
+    def _find(self, kind: Kind, request: ExecuteTool | GetPrompt) -> Entry | None:
         if registration := request["registration"]:
             return self._replica.entry_for(registration)
-        if entry := self._pipeline.registry.get(kind, request["name"] or ""):
+        return self._pipeline.registry.get(kind, request["name"] or "")
+
+    def _require(self, kind: Kind, request: ExecuteTool) -> Entry:
+        if entry := self._find(kind, request):
             return entry
         raise NotFound(f"Unknown {kind}: {request['name']}")
 

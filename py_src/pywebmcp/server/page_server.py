@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import assert_never
 
 from ..core import options
@@ -65,6 +66,7 @@ class PageServer:
         info = {"name": f"{environment.hostname or 'localhost'}-webmcp", "version": VERSION}
         self._mcp_server = Server(self._pipeline, info, environment.later, self._instructions)
         self._files_instructions: list[str] = []
+        self._awaiting_files: list[Callable[[], None]] = []
         self._is_serving = False
 
         self._on_cleanup = ExitStack()
@@ -107,6 +109,12 @@ class PageServer:
                     session.subscriptions.resource_updated(message["uri"])
             case "instructions":
                 self._files_instructions = message["texts"]
+            case "files_failed":
+                self._pipeline.failed_files = message["summary"]
+            case "files_retried":
+                callbacks, self._awaiting_files = self._awaiting_files, []
+                for callback in callbacks:
+                    self._readiness.when_ready(callback)
             case "wait_started":
                 self._readiness.wait_started(message["waitId"])
             case "wait_ended":
@@ -202,7 +210,12 @@ class PageServer:
         self._send({"type": "tool_event", "event": event, "toolName": tool_name})
 
     def _when_list_is_complete(self, callback: Callable[[], None]) -> None:
-        self._readiness.when_ready(lambda: self._refresh_external_tools(callback))
+        refresh = partial(self._refresh_external_tools, callback)
+        if self._pipeline.failed_files:
+            self._awaiting_files.append(refresh)
+            self._send({"type": "files_wanted"})
+        else:
+            self._readiness.when_ready(refresh)
 
     def _refresh_external_tools(self, callback: Callable[[], None]) -> None:
         if self._external_tools:

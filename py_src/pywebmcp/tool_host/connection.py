@@ -12,9 +12,10 @@ from ..core.current import ConsoleLevel, PageAction, Scope
 from ..core.errors import AuthorError, ExecutionError, NotFound
 from ..core.tasks import finish_with
 from ..protocol.answers import to_answer
-from ..protocol.messages import CallPython, FromToolHost, ToToolHost
+from ..protocol.messages import CallPython, FileFailure, FromToolHost, ToToolHost
 from ..protocol.provider import Provider
-from .files import ToolsFiles
+from .files import NOT_BEGUN, UNFINISHED, ToolsFiles, is_in_file
+from .scripts import Scripts
 
 log = logging.getLogger("pywebmcp")
 
@@ -24,6 +25,7 @@ class PageConnection:
         self,
         send: Callable[[FromToolHost], None],
         files: ToolsFiles,
+        scripts: Scripts,
         on_disconnect: Callable[["PageConnection"], None],
         *,
         is_shared: bool,
@@ -32,6 +34,7 @@ class PageConnection:
         self.provider = Provider(send, run_call=self._run_call, on_late_refusal=self._report_refusal)
         self._send = send
         self._files = files
+        self._scripts = scripts
         self._on_disconnect = on_disconnect
         self._has_checked = False
         self._refusals: dict[Declaration, str] = {}
@@ -44,6 +47,16 @@ class PageConnection:
                 self.provider.register(declaration)
             except AuthorError as error:
                 log.error("%s", error)
+        if self._files.running_url or self._files.failures:
+            self.send_files_status()
+
+    def send_files_status(self) -> None:
+        late_refusals: list[FileFailure] = [
+            {"url": None, "kind": "refused", "summary": "A declaration was refused.", "detail": reason}
+            for reason in self._standing_refusals()
+        ]
+        failures = [*self._files.failures, *late_refusals]
+        self._send({"type": "files_status", "runningUrl": self._files.running_url, "failures": failures})
 
     def send_instructions(self) -> None:
         self._send({"type": "instructions", "texts": catalogue.instructions})
@@ -52,6 +65,12 @@ class PageConnection:
         match message["type"]:
             case "run_files":
                 self._answer(message["id"], self._run_files(message["urls"]))
+            case "retry_downloads":
+                self._answer(message["id"], self._retry_downloads())
+            case "file_overdue":
+                current.run_in(Scope(self), lambda: self._files.stop_waiting(message["url"]))
+            case "is_in_file":
+                self._send(to_answer(message["id"], is_in_file()))
             case "check_files":
                 self._answer(message["id"], self._check_files())
             case "run_source":
@@ -88,7 +107,7 @@ class PageConnection:
             del self._exposed_calls[request_id]
             if isinstance(outcome, NotFound):
                 # The function may be in a file that failed.
-                outcome = NotFound("\n".join([str(outcome), *self._files.failures.values()]))
+                outcome = NotFound("\n".join([str(outcome), *self._file_failures()]))
             self._send(to_answer(request_id, outcome))
 
         def run() -> None:
@@ -103,24 +122,39 @@ class PageConnection:
 
     async def _run_files(self, urls: list[str]) -> None:
         await self._files.run_once(urls)
-        # These replace the recorded ones, even if there are none.
-        self.send_instructions()
-        _raise_all(list(self._files.failures.values()))
+        self._replace_recorded_instructions()
+        _raise_all(self._file_failures())
+
+    async def _retry_downloads(self) -> None:
+        await self._files.try_again(NOT_BEGUN)
+        self._replace_recorded_instructions()
+
+    def _replace_recorded_instructions(self) -> None:
+        """Once every file has run, their instructions replace the recorded ones, even if there are none."""
+        if not any(failure["kind"] in UNFINISHED for failure in self._files.failures):
+            self.send_instructions()
+
+    def _file_failures(self) -> list[str]:
+        return [failure["detail"] for failure in self._files.failures]
+
+    def _standing_refusals(self) -> list[str]:
+        declared = set(catalogue.declarations.values()) if self._refusals else set()
+        return [reason for declaration, reason in self._refusals.items() if declaration in declared]
 
     async def _check_files(self) -> None:
         had_checked, self._has_checked = self._has_checked, True
-        if had_checked:
-            await self._files.run_failed_again()
+        await self._files.try_again([*NOT_BEGUN, "error"] if had_checked else NOT_BEGUN)
         await self._wait_for_refusals()
-        declared = set(catalogue.declarations.values())
-        refusals = [reason for declaration, reason in self._refusals.items() if declaration in declared]
-        _raise_all([*self._files.failures.values(), *refusals])
+        _raise_all([*self._file_failures(), *self._standing_refusals()])
 
     async def _run_source(self, source: str) -> None:
         earlier = set(self._refusals)
-        await self._files.run_source(source)
+        await self._scripts.run_source(source)
         await self._wait_for_refusals()
-        _raise_all([self._refusals.pop(each) for each in list(self._refusals) if each not in earlier])
+        refusals = [self._refusals.pop(each) for each in list(self._refusals) if each not in earlier]
+        if refusals:
+            self.send_files_status()
+        _raise_all(refusals)
 
     async def _wait_for_refusals(self) -> None:
         """In a worker they arrive later, but before the answer to any request that is sent now."""
@@ -133,6 +167,7 @@ class PageConnection:
     def _report_refusal(self, declaration: Declaration, reason: str) -> None:
         self._refusals[declaration] = f"{declaration.place}: {reason}" if declaration.place else reason
         current.run_in(Scope(self), lambda: log.error("%s", self._refusals[declaration]))
+        self.send_files_status()
 
 
 def _raise_all(failures: list[str]) -> None:

@@ -15,7 +15,7 @@ class ToolHost:
 
     def __init__(self, downloads: Downloads, *, is_shared: bool = False) -> None:
         self._scripts = Scripts(downloads)
-        self._files = ToolsFiles(self._scripts)
+        self._files = ToolsFiles(self._scripts, self._send_files_status)
         self._is_shared = is_shared
         self._pages: list[PageConnection] = []
         catalogue.registrar = self
@@ -23,7 +23,7 @@ class ToolHost:
 
     def connect(self, send: Callable[[FromToolHost], None]) -> PageConnection:
         """Return a page's connection. Call its `start` once its `receive` is listening."""
-        page = PageConnection(send, self._files, self._pages.remove, is_shared=self._is_shared)
+        page = PageConnection(send, self._files, self._scripts, self._pages.remove, is_shared=self._is_shared)
         self._pages.append(page)
         if not self._is_shared:
             current.set_only_page(page)
@@ -40,6 +40,10 @@ class ToolHost:
     def resource_updated(self, uri: str) -> None:
         for page in self._pages:
             page.provider.resource_updated(uri)
+
+    def _send_files_status(self) -> None:
+        for page in self._pages:
+            page.send_files_status()
 
     def _send_instructions(self) -> None:
         for page in self._pages:

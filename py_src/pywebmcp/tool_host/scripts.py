@@ -1,10 +1,15 @@
 """Runs a tools file or the text of `WebMCP.runPython`, after downloading what it needs."""
 
+import asyncio
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from textwrap import dedent
 from types import ModuleType
 from typing import Protocol
+
+from ..core.errors import AuthorError
 
 RUN_PYTHON_MODULE = "_run_python"
 
@@ -23,25 +28,59 @@ class Downloads(Protocol):
     async def fetch_bytes(self, url: str) -> bytes: ...
 
 
+class DownloadFailed(AuthorError):
+    """A file, or something that it needs, did not arrive. None of its code has run."""
+
+
+@contextmanager
+def _downloading() -> Iterator[None]:
+    try:
+        yield
+    except AuthorError as error:
+        raise DownloadFailed(str(error)) from None
+
+
 class Scripts:
-    """Both methods raise `AuthorError`. They import `authoring` late: the start does not download it."""
+    """The methods raise `AuthorError`. They import `authoring` late: the start does not download it."""
 
     def __init__(self, downloads: Downloads) -> None:
         self._downloads = downloads
         self._next_number = count(1).__next__
+        self._source_lock = asyncio.Lock()
 
-    async def run_file(self, url: str) -> None:
-        await self._downloads.load_authoring()
+    async def download_file(self, url: str) -> str:
+        """Return a file's source, once all that it needs is there."""
+        with _downloading():
+            await self._downloads.load_authoring()
+            content = await self._downloads.fetch_bytes(url)
+        from ..authoring import sources
+
+        source = sources.decode(content, url)
+        requirements = sources.requirements(source, url)
+        with _downloading():
+            # A file that is named like a library must not take the library's place.
+            await self._downloads.load_libraries_named_in(f"{url} {source}")
+            await self._downloads.install_requirements(requirements)
+        return source
+
+    def first_imported(self, source: str, urls: list[str]) -> str | None:
+        """Return the first of these tools files that the source cannot run without."""
         from ..authoring import modules, sources
 
-        source = sources.decode(await self._downloads.fetch_bytes(url), url)
-        # A file that is named like a library must not take the library's place.
-        await self._downloads.load_libraries_named_in(f"{url} {source}")
-        await self._downloads.install_requirements(sources.requirements(source, url))
+        names = sources.required_imports(source) if urls else set()
+        return next((url for url in urls if modules.import_name(url) in names), None)
+
+    async def run_file(self, source: str, url: str) -> None:
+        from ..authoring import modules
+
         await modules.run_file(source, url)
 
     async def run_source(self, source: str) -> None:
-        """Run text in the namespace that all such text shares."""
+        """Run text after all earlier such text, in the namespace that they share."""
+        async with self._source_lock:
+            await self._run_source(source)
+
+    async def _run_source(self, source: str) -> None:
         await self._downloads.load_authoring()
         from ..authoring import modules, sources
 
