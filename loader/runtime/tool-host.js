@@ -267,6 +267,7 @@ export class ToolHostConnection {
    * @param {string} detail
    */
   #setStartFailure(kind, detail) {
+    if (!this.#urls.length) return;
     const summary = kind === "download" ? `Python could not start. ${detail}` : "Python stopped in one.";
     this.#startFailure = { url: null, kind, summary, detail };
     this.#publishFailures();

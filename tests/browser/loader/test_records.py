@@ -5,7 +5,10 @@ import json
 
 import pytest
 
+from pywebmcp.host import client
 from pywebmcp.host.builder.assemble import assemble
+from pywebmcp.host.client import PageError
+from pywebmcp.host.testing import WebMCP
 from support.site import ROOT, TESTS, Site
 from support.visit import Scenarios, Visit
 
@@ -138,6 +141,37 @@ def test_a_failed_start_answers_the_call_and_start_runs_every_file(native_page, 
     site.remove(boot)
     visit.run("await WebMCP.start()")
     assert site.requests.count("/tools.3f9a.py") == 2
+
+
+def test_placeholders_stay_while_a_download_fails_and_the_next_call_retries_it(native_page, site):
+    archive = (
+        "/webmcp/" + next(site.bundle.glob("runtime/*/authoring.bin")).relative_to(site.bundle).as_posix()
+    )
+    visit = Visit(native_page, site).open(attributes=f'{BOTH} data-webmcp-thread="worker"')
+    visit.call(scenarios.untilListed, "loaded")
+    visit.call(scenarios.countChanges)
+
+    def call():
+        return native_page.webmcp.call_tool("loaded", {"modules": ["names"]})["content"][0]["text"]
+
+    site.add(archive, b"", status=503)
+    assert "Could not load authoring.bin: the server answered 503" in call()
+    site.remove(archive)
+    site.add("names.3f9a.py", b"", status=503)
+    assert "tools.3f9a.py waits for names.3f9a.py, which it imports" in call()
+    site.add("names.3f9a.py", FILES["names.py"])
+    assert call() == '["names"]'
+    assert visit.run("await drained(); return changes") == 0
+
+
+def test_the_fixture_gives_up_on_a_start_that_a_recorded_tool_began(native_page, site, monkeypatch):
+    webmcp = WebMCP(Visit(native_page, site).open(attributes=BOTH).page)
+    assert "loaded" in webmcp.tools()
+    site.add("names.3f9a.py", "await __import__('asyncio').Future()")
+    monkeypatch.setattr(client, "EXTRA_START_SECONDS", 0.3)
+    webmcp.timeout = 0.3
+    with pytest.raises(PageError, match="Python did not finish starting"):
+        webmcp.call("loaded", modules=[])
 
 
 def test_the_page_hashes_a_file_as_the_build_does(visit, site):

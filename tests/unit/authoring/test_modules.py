@@ -8,7 +8,7 @@ import pytest
 
 from pywebmcp.authoring import modules
 from pywebmcp.core.catalogue import catalogue
-from pywebmcp.core.errors import AuthorError
+from pywebmcp.core.errors import AuthorError, SourceFailed
 
 URL = "https://example.com/app/shop_tools.py?v=2"
 
@@ -80,6 +80,6 @@ def test_a_broken_file_removes_what_it_declared_and_nothing_else(declared, run):
             return_exceptions=True,
         )
 
-    assert [type(outcome) for outcome in declared.run_async(together())] == [AuthorError, type(None)]
+    assert [type(outcome) for outcome in declared.run_async(together())] == [SourceFailed, type(None)]
     assert {name for _, name in catalogue.declarations} == {"kept", "beside"}
     assert declared.value("kept") == "old"

@@ -39,11 +39,15 @@ class MemoryDownloads:
 
 
 class Loader:
-    """`registered` has the id of each registration by its name. It refuses the names in `taken`."""
+    """`registered` has the id of each registration by its name. It refuses the names in `taken`.
+
+    A file in `overdue` runs out of time at its first `await`.
+    """
 
     def __init__(self, run, tool_host, downloads):
         self.registered = {}
         self.taken = set()
+        self.overdue = set()
         self.notifications = []
         self.downloads = downloads
         self.host = tool_host.connect(self._receive)
@@ -65,12 +69,20 @@ class Loader:
                 self.registered = {name: each for name, each in self.registered.items() if each != number}
             case {"type": "instructions", "texts": texts}:
                 self.instructions = list(texts)
+            case {"type": "files_status"}:
+                self.status = message
+                if message["runningUrl"] in self.overdue:
+                    overdue = {"type": "file_overdue", "url": message["runningUrl"]}
+                    asyncio.get_running_loop().call_soon(self.host.receive, overdue)
             case {"type": "ping", "id": number}:
                 self.host.receive({"type": "result", "id": number})
             case {"type": "console" | "time_limit" | "resource_updated"}:
                 self.notifications.append(message)
             case _:
                 self._answers.pop(message["id"]).set_result(message)
+
+    def summaries(self):
+        return [failure["summary"] for failure in self.status["failures"]]
 
     def request_all(self, *requests):
         """Send the requests together. Return each one's value, or "Name: message"."""

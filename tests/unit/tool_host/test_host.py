@@ -27,11 +27,11 @@ def test_a_file_that_fails_is_reported_and_undone_and_the_next_one_runs(loader, 
     assert loader.request("check_files") == f"AuthorError: {missing}\n{broken}"
 
 
-def test_only_failed_files_are_tried_again_and_not_by_the_first_check(loader):
-    loader.downloads.files["/fine.py"] = ""
+def test_only_failed_files_run_again_and_not_at_the_first_check(loader):
+    loader.downloads.files = {"/fine.py": "", "/late.py": "1 / 0"}
     loader.request("run_files", urls=["/late.py", "/fine.py"])
     loader.downloads.files["/late.py"] = tool_source("late")
-    assert loader.request("check_files") == "AuthorError: /late.py answered 404."
+    assert loader.request("check_files").startswith("AuthorError: /late.py, line 1: ZeroDivisionError")
     assert loader.request_all({"type": "check_files"}, {"type": "check_files"}) == [None, None]
     assert loader.downloads.fetched == ["/late.py", "/fine.py", "/late.py"]
     assert list(loader.registered) == ["late"]
