@@ -267,7 +267,8 @@ export class ToolHostConnection {
    * @param {string} detail
    */
   #setStartFailure(kind, detail) {
-    if (!this.#urls.length) return;
+    // After a crash in a file, no failure makes its code run again unasked.
+    if (!this.#urls.length || this.#startFailure?.kind === "error") return;
     const summary = kind === "download" ? `Python could not start. ${detail}` : "Python stopped in one.";
     this.#startFailure = { url: null, kind, summary, detail };
     this.#publishFailures();

@@ -38,7 +38,7 @@ def open_files(visit, thread, files, missing=()):
     return visit.open(PAGE, attributes=attributes, libs=["clients"])
 
 
-@pytest.mark.parametrize("thread", ["page", "shared"])
+@pytest.mark.parametrize("thread", ["page", "worker"])
 def test_the_rest_is_served_and_what_was_missing_follows(visit, site, thread):
     files = {
         "/early.py": TOOL("early") + REENTERS + (USES_JS if thread == "page" else ""),

@@ -13,7 +13,7 @@ from support.visit import PAGES
 
 TOOLS = (PAGES / "basket_tools.py").read_text("utf-8")
 PAGE = """<!doctype html>
-<script src="/webmcp/webmcp.js" data-webmcp-boot="host"></script>
+<script src="/webmcp/webmcp.js" data-webmcp-boot="host" data-webmcp-python="/late.py"></script>
 <script>
 navigator.modelContext.registerTool({
   name: "double", description: "Double.", execute: ({n}) => String(2 * n),
@@ -21,6 +21,11 @@ navigator.modelContext.registerTool({
 });
 </script>
 """
+LATE = """import js, pywebmcp
+listed = await js.document.modelContext.getTools()
+pywebmcp.tool("late")(lambda: str(len(listed)))
+"""
+CALL_LATE = "navigator.modelContext.callTool({name: 'late'}).then((result) => result.content[0].text, String)"
 OWN_PYODIDE = """<script type="module">
 import { loadPyodide } from "/pyodide/pyodide.mjs";
 const pyodide = await loadPyodide();
@@ -83,6 +88,10 @@ def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
 
     page.evaluate("WebMCP.runPython('import pywebmcp; pywebmcp.remove_tool(\"crash\")')")
     assert set(webmcp.tools()) == {"double", "add"}
+
+    assert "late.py: the server answered 404" in page.evaluate(CALL_LATE)
+    site.add("/late.py", LATE)
+    assert page.evaluate(CALL_LATE) == "2"
     fetched = {path.rpartition("/")[2] for path in site.requests if path.startswith("/webmcp/")}
     assert fetched == {"webmcp.js", "runtime.js", wheel.rpartition("/")[2]}
 
