@@ -34,7 +34,7 @@ export const loadRecords = async () =>
 export async function registerPythonTools() {
   if (RECORDS_PATH && (await loadRecords())?.register() && python.state !== "starting") return;
   // With a worker, no interpreter need start on the page's thread.
-  if (attributes.thread) await loadRuntime().then((loaded) => loaded.runToolsFiles(), untilServing);
+  if (attributes.thread) await loadRuntime().then((loaded) => loaded.registerTools(), untilServing);
   else await untilServing();
 }
 

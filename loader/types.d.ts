@@ -122,7 +122,7 @@ export interface Runtime {
   readonly isConnected: boolean;
   readonly hasInterpreter: boolean;
   /** Run the tools files so that their tools are registered. It never rejects. */
-  runToolsFiles(): Promise<unknown>;
+  registerTools(): Promise<unknown>;
   /** Retry failed downloads. True means that a tools file is asking, so the list must not wait for the files. */
   completeList(): Promise<boolean>;
   /** Whether a tools file may be waiting for this request, which then must not wait for the files. */

@@ -119,7 +119,7 @@ export default function createRuntime(loader) {
 
   return {
     start,
-    async runToolsFiles() {
+    async registerTools() {
       if (problem || thread === "page") await loader.untilServing();
       // `completeList` has just tried that download again, if it is time to.
       else if (!toolHost.hasFailedToDownload) await runToolsFiles();
