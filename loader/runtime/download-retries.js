@@ -1,8 +1,8 @@
 // Decides which requests retry a failed download, so that a file that is gone for good costs little.
 
 const MAX_PAUSE_MS = 30_000;
-/** After a failure that took longer than this, requests do not wait for the next attempt. */
-const SLOW_FAILURE_MS = 2000;
+/** If an attempt takes longer than this and changes nothing, requests do not wait for the next one. */
+const SLOW_FAILURE_MS = 5000;
 /** No request waits longer for an attempt. Clients are told of the tools that arrive later. */
 const MAX_WAIT_MS = 15_000;
 
@@ -35,15 +35,15 @@ export class DownloadRetries {
   /** What requests wait for while an attempt is under way. @type {Promise<unknown> | undefined} */
   #attempt;
   #wasSlow = false;
-  #canRetry;
+  #failure;
   #retry;
 
   /**
-   * @param {() => boolean} canRetry whether a download has failed
+   * @param {() => string} failure describes the failed downloads, and is empty if there is none to retry
    * @param {() => Promise<unknown>} retry
    */
-  constructor(canRetry, retry) {
-    this.#canRetry = canRetry;
+  constructor(failure, retry) {
+    this.#failure = failure;
     this.#retry = retry;
   }
 
@@ -58,14 +58,15 @@ export class DownloadRetries {
 
   /** @param {Backoff} backoff */
   #begin(backoff) {
-    if (this.#attempt || !this.#canRetry() || !backoff.take()) return;
+    const failure = this.#failure();
+    if (this.#attempt || !failure || !backoff.take()) return;
     const began = performance.now();
     this.#attempt = new Promise((resolve) => {
       const timer = setTimeout(resolve, MAX_WAIT_MS);
       const end = () => {
         clearTimeout(timer);
         this.#attempt = undefined;
-        this.#wasSlow = this.#canRetry() && performance.now() - began > SLOW_FAILURE_MS;
+        this.#wasSlow = this.#failure() === failure && performance.now() - began > SLOW_FAILURE_MS;
         resolve(undefined);
       };
       // The microtask leaves Python's stack.

@@ -36,7 +36,7 @@ export class ToolHostConnection {
   /** Why the last host did not start. @type {FileFailure | undefined} */
   #startFailure;
   #retries = new DownloadRetries(
-    () => this.#host?.files.canRetry ?? this.hasFailedToDownload,
+    () => ((this.#host?.files.canRetry ?? this.hasFailedToDownload) ? summarize(this.failures) : ""),
     () => this.#host?.files.request({ type: "retry_downloads" }) ?? this.start(),
   );
   #hasSuggestedRecording = false;
