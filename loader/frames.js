@@ -12,7 +12,7 @@ const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedConte
 
 /** Register this document's forms and Python tools, which may start Python. It never rejects. */
 export async function completeList() {
-  if (runtime && (await runtime.completeList())) return;
+  if (await runtime?.completeList()) return;
   if (python.state !== "serving" && page.polyfill && findForms(document).length) await untilServing();
   else if (python.hasTools) await registerPythonTools();
 }

@@ -113,7 +113,7 @@ export function request(message, options = {}) {
     };
     const promise = { resolve: withCleanup(resolve), reject: withCleanup(reject) };
     signal?.addEventListener("abort", onAbort);
-    if (runtime?.isAwaited(options)) runtime?.request(message, options, promise);
+    if (runtime?.isUrgent(options)) runtime?.request(message, options, promise);
     else whenServing(() => runtime?.request(message, options, promise), promise.reject);
   });
 }

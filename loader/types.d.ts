@@ -126,7 +126,7 @@ export interface Runtime {
   /** Retry failed downloads. True means that a tools file is asking, so the list must not wait for the files. */
   completeList(): Promise<boolean>;
   /** Whether a tools file may be waiting for this request, which then must not wait for the files. */
-  isAwaited(options: RequestOptions): boolean;
+  isUrgent(options: RequestOptions): boolean;
   /** `WebMCP.callPython`. It starts only the tool host. */
   callPython(name: string, args: unknown[]): Promise<unknown>;
   invokePlaceholder(placeholder: Registration, ...args: Parameters<Invoke>): unknown;

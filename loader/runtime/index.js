@@ -125,7 +125,7 @@ export default function createRuntime(loader) {
       else if (!toolHost.hasFailedToDownload) await runToolsFiles();
     },
     completeList: () => toolHost.completeList(),
-    isAwaited: ({ registration }) => toolHost.isAwaitedByFile(registration),
+    isUrgent: ({ registration }) => toolHost.isAwaitedByFile(registration),
     async callPython(name, args) {
       const json = pack(args, `An argument of callPython("${name}")`);
       const answer = await toolHost.request({ type: "call_python", name: `${name}`, json }).catch((cause) => {
