@@ -5,6 +5,7 @@
 import { archiveFetcher, onceEach, unpack } from "./archives.js";
 import { CrashWatcher } from "./crashes.js";
 import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
+import { limitStack } from "./stack-limit.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
@@ -96,6 +97,7 @@ export async function boot(stages) {
   const crashes = new CrashWatcher();
   const pyodide = await startPyodide(files, pyodideScript, createModule, crashes);
   crashes.watchFatalErrors(pyodide);
+  limitStack(pyodide._module);
   const importModule = pyodide.pyimport("importlib").import_module;
   const finders = pyodide.pyimport("sys").path_importer_cache;
   /** @param {string} stage */

@@ -10,7 +10,16 @@ REPLACED_GLOBALS = {
     # A page may define any of these, and Pyodide would then conclude that it is not in a browser.
     **dict.fromkeys(["process", "read", "load", "Deno", "Bun"], "undefined"),
 }
+# Both scripts use the browser's own Promise, for the reason that loader/native-promise.js gives.
+NATIVE_PROMISE = "const Promise=(async()=>{})().constructor;"
 NODE_DETECTION = "globalThis.process?.versions?.node"
+SUSPENSION = "const stackState=new StackState;"
+REPLACED_CODE = {
+    # A page's `process` global is not Node.js.
+    NODE_DETECTION: "false",
+    # Python gets a new thread state when a task suspends, and runtime/stack-limit.js must limit that too.
+    SUSPENSION: f"{SUSPENSION}Module.onSuspend?.();",
+}
 
 
 def patch_pyodide(source: bytes) -> bytes:
@@ -25,15 +34,18 @@ def patch_pyodide(source: bytes) -> bytes:
 
 
 def patch_emscripten(source: bytes) -> bytes:
-    """Return pyodide.asm.mjs, changed so that it does not mistake a page's `process` global for Node.js."""
-    if NODE_DETECTION.encode() not in source:
-        raise _no_match("pyodide.asm.mjs", NODE_DETECTION)
-    return source.replace(NODE_DETECTION.encode(), b"false")
+    """Return pyodide.asm.mjs with its code replaced."""
+    for code, replacement in REPLACED_CODE.items():
+        if code.encode() not in source:
+            raise _no_match("pyodide.asm.mjs", code)
+        source = source.replace(code.encode(), replacement.encode())
+    return NATIVE_PROMISE.encode() + source
 
 
 def _replace_globals(source: bytes, replacements: dict[str, str]) -> bytes:
     defines = [f"--define:{name}={value}" for name, value in replacements.items()]
-    return esbuild({"pyodide.mjs": source}, "pyodide.mjs", "--banner:js=export const host={};", *defines)
+    banner = f"--banner:js={NATIVE_PROMISE}export const host={{}};"
+    return esbuild({"pyodide.mjs": source}, "pyodide.mjs", banner, *defines)
 
 
 def _no_match(filename: str, expression: str) -> BuildError:

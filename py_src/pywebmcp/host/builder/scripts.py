@@ -25,7 +25,7 @@ def esbuild(sources: Mapping[str, bytes], entry: str, *options: str) -> bytes:
 
 def bundle_script(folder: Path, entry: str, format: Literal["esm", "iife"], **constants: object) -> bytes:
     """Return `entry` and all that it imports from a folder as one script, with the constants filled in."""
-    options = ["--bundle", f"--format={format}", "--target=es2022"]
+    options = ["--bundle", f"--format={format}", "--target=es2022", "--inject:./native-promise.js"]
     sources = read_tree(folder)
     for name, value in constants.items():
         if isinstance(value, list):
