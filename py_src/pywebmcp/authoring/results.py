@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args, get_origin
 from pydantic import PydanticSchemaGenerationError, PydanticUserError, TypeAdapter
 from pydantic_core import PydanticSerializationError, SchemaError, ValidationError, to_jsonable_python
 
-from ..core import integers
+from ..core import integers, stack_limit
 from ..core.call import Json
 from ..core.errors import AuthorError
 from ..core.schemas import wrapped
@@ -85,6 +85,7 @@ class ToolOutput:
             "structuredContent": {"result": data} if self.is_wrapped else data,
         }
 
+    @stack_limit.lifted()
     def _validate(self, value: Any, original: Any) -> Any:
         # Walking a large result is slow, so try other forms of it only after validation fails.
         with suppress(ValidationError):
@@ -224,6 +225,7 @@ def _to_json(value: Any, named_classes: tuple[type, ...] = ()) -> Any:
     return _serialize(partial(to_jsonable_python, by_alias=True), value, "JSON", named_classes)
 
 
+@stack_limit.lifted()
 def _serialize(
     dump: Callable[..., Any], value: Any, target: str, named_classes: tuple[type, ...] = ()
 ) -> Any:

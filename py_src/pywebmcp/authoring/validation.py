@@ -9,12 +9,13 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import PydanticCustomError, ValidationError
 
-from ..core import integers
+from ..core import integers, stack_limit
 
 # Rounding leaves 15 to 17 significant digits. A number with this few, such as 10**18, was written so.
 _ROUND_NUMBER_DIGITS = 12
 
 
+@stack_limit.lifted()
 def validate(adapter: TypeAdapter[Any], value: Any, *, sent: Any = None) -> Any:
     """Return the value as the adapter's type, or raise `ValidationError`.
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Literal
 
-from ..core import hints
+from ..core import hints, stack_limit
 from ..protocol.provider import Provider
 from ..tool_host.host import ToolHost
 from . import channel, console, rpds_standin, worker_globals, worker_output
@@ -12,6 +12,7 @@ from .live_objects import Bundle, PageObjects, Port
 
 # The loader imports jsonschema before it starts the server, and a tools file may import it without one.
 rpds_standin.install()
+stack_limit.swap = getattr(import_module("pyodide_js")._module, "swapStackLimit", None)
 
 _tool_host: ToolHost | None = None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 swap: Callable[..., int] | None = None
-"""Sets the limit, or with no argument removes it, and returns the one before. Only a bundle's Python has one."""
+"""Sets the limit, or removes it, and returns the one before. Only a bundle's Python has one."""
 
 
 @contextmanager

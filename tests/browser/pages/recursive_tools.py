@@ -6,10 +6,10 @@ import functools
 import json
 import re
 
+import js
 from pydantic import BaseModel, field_validator
 from pyodide.ffi import create_once_callable, run_sync
 
-import js
 from pywebmcp import tool
 
 
@@ -136,3 +136,8 @@ class Node(BaseModel):
 @tool
 def echo(node: Node) -> Node:
     return node
+
+
+@tool
+def dump(depth: int) -> None:
+    Node.model_validate(nest(depth)).model_dump()

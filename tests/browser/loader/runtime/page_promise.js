@@ -6,7 +6,9 @@ export async function useTools() {
   const members = () => [Promise, Promise.prototype].flatMap(Object.getOwnPropertyNames).join();
   const before = members();
 
-  await mc.registerTool(tool("javascript", () => new Promise((resolve) => setTimeout(resolve, 0, "resolved"))));
+  await mc.registerTool(
+    tool("javascript", () => new Promise((resolve) => setTimeout(resolve, 0, "resolved"))),
+  );
   await mc.registerTool(tool("rejecting", () => Promise.reject(new Error("rejected"))));
   document.forms[0].onsubmit = (event) => {
     event.preventDefault();

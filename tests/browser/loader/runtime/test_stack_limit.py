@@ -6,7 +6,7 @@ import pytest
 
 from support.visit import PAGES
 
-THROUGH_C = ["cache", "getattr", "repr", "init", "json", "deepcopy", "sorted", "re.sub", "generator"]
+THROUGH_C = ["cache", "getattr", "repr", "init", "deepcopy", "sorted", "re.sub", "generator"]
 CALL = "return (await client.callTool({ name: given[0], arguments: given[1] }))"
 
 
@@ -28,11 +28,15 @@ def test_recursion_is_limited_on_every_stack(visit, thread, cache_depth):
         return by_stack["task"]
 
     assert "RecursionError" in call("fibonacci", n=900)["content"][0]["text"]
-    assert raised("recurse", {**dict.fromkeys(THROUGH_C, 1200), "json": 2400}) == THROUGH_C
+    too_deep = dict.fromkeys(THROUGH_C, 1200)
+    assert raised("recurse", too_deep) == THROUGH_C
 
-    allowed = {**dict.fromkeys(THROUGH_C, 128), "plain": 980, "cache": cache_depth, "sorted": 50}
+    allowed = {**dict.fromkeys(THROUGH_C, 128), "json": 128, "plain": 980, "cache": cache_depth, "sorted": 50}
     assert raised("recurse", allowed) == []
     assert raised("recurse_beside_suspended_tasks", allowed) == []
+
+    # pydantic's frames are large, and must not carry it past the limit into an abort.
+    assert "failed with ValidationError" in call("dump", depth=200)["content"][0]["text"]
 
     # With its envelope, this is about as deep as a message may be.
     node = functools.reduce(lambda child, _: {"child": child}, range(124), None)
