@@ -141,3 +141,8 @@ def echo(node: Node) -> Node:
 @tool
 def dump(depth: int) -> None:
     Node.model_validate(nest(depth)).model_dump()
+
+
+@tool
+def parse(node: Node) -> dict[str, object]:
+    return node and {"child": parse(node.child)}

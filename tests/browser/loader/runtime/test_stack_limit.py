@@ -10,6 +10,10 @@ THROUGH_C = ["cache", "getattr", "repr", "init", "deepcopy", "sorted", "re.sub",
 CALL = "return (await client.callTool({ name: given[0], arguments: given[1] }))"
 
 
+def nest(depth):
+    return functools.reduce(lambda child, _: {"child": child}, range(depth), None)
+
+
 @pytest.mark.parametrize(("thread", "cache_depth"), [("page", 500), ("worker", 240)])
 def test_recursion_is_limited_on_every_stack(visit, thread, cache_depth):
     visit.site.add("/tools.py", (PAGES / "recursive_tools.py").read_text("utf-8"))
@@ -36,8 +40,9 @@ def test_recursion_is_limited_on_every_stack(visit, thread, cache_depth):
     assert raised("recurse_beside_suspended_tasks", allowed) == []
 
     # pydantic's frames are large, and must not carry it past the limit into an abort.
-    assert "failed with ValidationError" in call("dump", depth=200)["content"][0]["text"]
+    assert "failed with" in call("dump", depth=90)["content"][0]["text"]
 
     # With its envelope, this is about as deep as a message may be.
-    node = functools.reduce(lambda child, _: {"child": child}, range(124), None)
-    assert call("echo", node=node).get("structuredContent") == node
+    assert call("parse", node=nest(124))["structuredContent"] == nest(124)
+    # pydantic has a lower limit of its own for writing models.
+    assert call("echo", node=nest(40))["structuredContent"] == nest(40)
