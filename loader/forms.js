@@ -1,41 +1,19 @@
 // What declarative forms need that only JavaScript can hold. `browser/forms/` reads, fills and submits them.
 
 /** Shadow roots by host, since a closed one can be seen only as it is made. @type {WeakMap<Element, ShadowRoot>} */
-const shadows = new WeakMap();
+export const shadows = new WeakMap();
 /** The submit events that an agent caused, each with the page's answers. @type {WeakMap<Event, unknown[]>} */
 export const agentSubmissions = new WeakMap();
 
 /**
- * Have `listener` called after each call of a method, with its receiver and its result.
- * @param {any} prototype
- * @param {string} name
- * @param {(receiver: any, result: any) => void} listener
+ * Whether a form is a tool, in a tree or the shadow trees under it.
+ * @param {Document | ShadowRoot | undefined} tree
+ * @returns {unknown}
  */
-export function afterCall(prototype, name, listener) {
-  const method = prototype[name];
-  prototype[name] = function (/** @type {unknown[]} */ ...given) {
-    const result = method.apply(this, given);
-    listener(this, result);
-    return result;
-  };
-}
-
-/**
- * The forms that are tools, in a tree and the shadow trees under it.
- * @param {Document | ShadowRoot} tree
- * @param {Node[]} [shadowTrees] gets those shadow trees
- * @returns {Element[]}
- */
-export function findForms(tree, shadowTrees) {
-  const forms = [...tree.querySelectorAll("form[toolname][tooldescription]")];
-  for (const element of tree.querySelectorAll("*")) {
-    const shadow = element.shadowRoot ?? shadows.get(element);
-    if (!shadow) continue;
-    shadowTrees?.push(shadow);
-    forms.push(...findForms(shadow, shadowTrees));
-  }
-  return forms;
-}
+export const hasForms = (tree) =>
+  tree &&
+  (tree.querySelector("form[toolname][tooldescription]") ||
+    [...tree.querySelectorAll("*")].some((element) => hasForms(element.shadowRoot ?? shadows.get(element))));
 
 /** @type {ThisType<Event> & object} */
 const submitAdditions = {
@@ -56,5 +34,10 @@ const submitAdditions = {
 
 export function installForms() {
   Object.defineProperties(SubmitEvent.prototype, Object.getOwnPropertyDescriptors(submitAdditions));
-  afterCall(Element.prototype, "attachShadow", (host, shadow) => shadows.set(host, shadow));
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    const shadow = attachShadow.call(this, options);
+    shadows.set(this, shadow);
+    return shadow;
+  };
 }

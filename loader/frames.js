@@ -2,18 +2,30 @@
 
 /** @import { Registration } from "./types.js" */
 
-import { findForms } from "./forms.js";
-import { notify, python, registerPythonTools, request, runtime, toJson, untilServing } from "./python.js";
+import { hasForms } from "./forms.js";
+import {
+  loadRuntime,
+  notify,
+  python,
+  registerPythonTools,
+  request,
+  runtime,
+  toJson,
+  untilServing,
+} from "./python.js";
 import { registrations } from "./registrations.js";
 import { page } from "./state.js";
 
 /** The annotations that the standard has. tests/cases/hints.json compares them with MCP's. */
 const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
 
+const hasUnreadForms = () =>
+  python.state !== "serving" && page.polyfill && !runtime?.formServer && hasForms(document);
+
 /** Register this document's forms and Python tools, which may start Python. It never rejects. */
 export async function completeList() {
   if (await runtime?.completeList()) return;
-  if (python.state !== "serving" && page.polyfill && findForms(document).length) await untilServing();
+  if (hasUnreadForms()) await untilServing();
   else if (python.hasTools) await registerPythonTools();
 }
 
@@ -22,6 +34,8 @@ export const thisFrame = {
   window: globalThis,
   tools: registrations.tool,
   completeList,
+  hasUnreadForms,
+  loadRuntime,
   /**
    * @param {string} name
    * @param {unknown} input
@@ -67,8 +81,12 @@ export const allFrames = () => [...new Set([...framesIn(top), ...framesIn(window
  * @param {Frame} frame
  */
 export async function toolsOf(frame) {
+  // One interpreter, this document's, reads the forms of every frame. An earlier version's frame reads its own.
+  const completed = frame.hasUnreadForms?.()
+    ? loadRuntime().then((loaded) => loaded.completeFrameList(frame), frame.completeList)
+    : frame.completeList();
   // A removed frame's promise runs only other frames' callbacks, so do not simply await it.
-  await new Promise((resolve) => frame.completeList().then(resolve));
+  await new Promise((resolve) => completed.then(resolve));
   return [...frame.tools.values()];
 }
 

@@ -3,7 +3,7 @@
 import { dispatchToolCall, runCallback, ValidationError } from "./callbacks.js";
 import { createRegistration, standardDescriptor } from "./descriptors.js";
 import { queueToolsChanged } from "./events.js";
-import { afterCall, agentSubmissions, findForms } from "./forms.js";
+import { agentSubmissions, shadows } from "./forms.js";
 import { descendantFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
 import { loadModule } from "./modules.js";
 import { attributes } from "./options.js";
@@ -42,5 +42,8 @@ export const loaderApi = {
   toolsOf,
   toListedTool,
   standardDescriptor,
-  formHelpers: { findForms, afterCall, agentSubmissions, rewritePseudoClasses },
+
+  agentSubmissions,
+  shadows,
+  rewritePseudoClasses,
 };

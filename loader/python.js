@@ -113,6 +113,7 @@ export function request(message, options = {}) {
     };
     const promise = { resolve: withCleanup(resolve), reject: withCleanup(reject) };
     signal?.addEventListener("abort", onAbort);
+    if (runtime?.formServer?.request(message, options, promise)) return;
     if (runtime?.isUrgent(options)) runtime?.request(message, options, promise);
     else whenServing(() => runtime?.request(message, options, promise), promise.reject);
   });

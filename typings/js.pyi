@@ -7,7 +7,7 @@ A class marked `type_check_only` has no global of its name, so it can appear in 
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any, ClassVar, Generic, Self, TypeGuard, TypeVar, type_check_only
 
-from pyodide.ffi import JsBuffer, JsCallable, JsNull, JsProxy
+from pyodide.ffi import JsBuffer, JsNull, JsProxy
 
 _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
@@ -36,12 +36,6 @@ class Array(JsProxy, Generic[_T]):
     def from_(items: Iterable[object], mapper: Function) -> Array[Any]: ...
     def join(self, separator: str) -> str: ...
     def pop(self) -> _T: ...
-    def __iter__(self) -> Iterator[_T]: ...
-
-class Set(JsProxy, Generic[_T]):
-    @staticmethod
-    def new(items: Array[_K] = ...) -> Set[_K]: ...
-    def difference(self, other: Set[_T]) -> Set[_T]: ...
     def __iter__(self) -> Iterator[_T]: ...
 
 class WeakSet(JsProxy, Generic[_T]):
@@ -136,6 +130,7 @@ class Element(Node):
     classList: DOMTokenList
     id: str
     localName: str
+    ownerDocument: Document
     def closest(self, selector: str) -> Element | JsNull: ...
     def getAttribute(self, name: str) -> str | JsNull: ...
     def matches(self, selector: str) -> bool: ...
@@ -172,15 +167,10 @@ class DocumentOrShadowRoot(Node):
     def querySelectorAll(self, selector: str) -> Collection[Element]: ...
 
 class Document(DocumentOrShadowRoot):
+    defaultView: Window
     def createElement(self, name: str) -> HTMLElement: ...
 
 class ShadowRoot(DocumentOrShadowRoot): ...
-
-class MutationObserver(JsProxy):
-    @classmethod
-    def new(cls, callback: JsCallable[..., None]) -> Self: ...
-    def observe(self, target: Node, options: JsProxy) -> None: ...
-    def disconnect(self) -> None: ...
 
 # Style sheets.
 
@@ -237,8 +227,13 @@ class Storage(JsProxy):
     def getItem(self, key: str) -> str | JsNull: ...
 
 class Window(EventTarget):
+    CSSImportRule: type[CSSImportRule]
+    Element: type[Element]
+    Event: type[Event]
+    document: Document
     parent: Window
     length: int
+    def fetch(self, url: str, options: JsProxy) -> Promise[Response]: ...
 
 class console:
     @staticmethod

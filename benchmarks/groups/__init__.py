@@ -8,5 +8,6 @@ GROUPS = [
     "results",
     "listing",
     "validation_growth",
+    "form_growth",
     "first_visit",
 ]

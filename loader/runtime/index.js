@@ -5,7 +5,9 @@
 import { messageOf } from "../errors.js";
 import { settle, toPageError } from "./answers.js";
 import { EarlyRequests } from "./early-requests.js";
+import { createFormHelpers, removeFormHooks } from "./form-helpers.js";
 import { callFrame } from "./frame-calls.js";
+import { Borrower, Lender } from "./frame-forms.js";
 import { PageInterpreter } from "./interpreter.js";
 import { pack, unpack } from "./page-values.js";
 import { ProviderConnection } from "./provider.js";
@@ -17,9 +19,10 @@ import { describeLoss, reportFailedStart, ToolHostConnection } from "./tool-host
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
  * @param {LoaderApi} loader
  * @param {import("./clients.js").Clients} clients
+ * @param {() => object | undefined} formsToWatch
  */
-const pageObjects = ({ page, formHelpers, descendantFrames, toolsOf, toListedTool }, clients) => ({
-  formHelpers,
+const pageObjects = ({ page, descendantFrames, toolsOf, toListedTool }, clients, formsToWatch) => ({
+  formsToWatch,
   polyfill: () => page.polyfill,
   wrappedContext: () => page.installation?.wrapped,
   wrappedTestingApi: () => page.installation?.wrapped?.testing ?? undefined,
@@ -42,6 +45,12 @@ export default function createRuntime(loader) {
   let forms = new ProviderConnection(loader, server, "form");
   const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
   const earlyRequests = new EarlyRequests(loader);
+  const formsToWatch = () =>
+    loader.page.polyfill && !borrower.server ? createFormHelpers(loader) : undefined;
+  const createPageObjects = () => pageObjects(loader, server.clients, formsToWatch);
+  const lender = new Lender(loader, server, pageInterpreter);
+  /** @type {Borrower} */
+  const borrower = new Borrower(loader, server, lender, createPageObjects);
   let haveFilesCrashed = false;
   /** @type {Records | undefined} */
   let records;
@@ -52,7 +61,7 @@ export default function createRuntime(loader) {
   /** @param {Interpreter} interpreter */
   function connectServer(interpreter) {
     if (server.isConnected) return;
-    interpreter.start_server(server.port, forms.channel.port, pageObjects(loader, server.clients));
+    interpreter.start_server(server.port, forms.channel.port, createPageObjects());
     server.sendState();
     initializeServer();
     earlyRequests.onServerConnected();
@@ -74,6 +83,7 @@ export default function createRuntime(loader) {
     const text = describeLoss(cause, canRestart);
     if (loader.python.state === "serving") loader.python.state = canRestart ? "asleep" : "failed";
     server.disconnect(text);
+    if (!borrower.server) removeFormHooks();
     forms.unregisterAll();
     forms.disconnect(text, []);
     forms = new ProviderConnection(loader, server, "form");
@@ -174,6 +184,11 @@ export default function createRuntime(loader) {
       }
     },
     callFrame,
+    completeFrameList: (frame) => lender.completeList(frame),
+    borrow: (loan) => borrower.borrow(loan),
+    get formServer() {
+      return borrower.server;
+    },
     getToolCalls: () => (server.isConnected ? server.getToolCalls() : []),
   };
 }

@@ -1,6 +1,6 @@
 // The loader's connection to the server, and to the next one if that dies.
 
-/** @import { Answer, FromServer, ServerNotification, ToolEvent, ToServer } from "../protocol.js" */
+/** @import { Answer, FromServer, ServerNotification, ToServer } from "../protocol.js" */
 /** @import { LoaderApi, LoaderRequest, Registration, RequestOptions, ToolHostRequest } from "../types.js" */
 /** @import { Shortened } from "./long-strings.js" */
 
@@ -11,6 +11,7 @@ import { Invocations } from "./invocations.js";
 import { shorten } from "./long-strings.js";
 import { postDuringPageHide, postInMicrotask, postNow } from "./post.js";
 import { describeRegistration, ChangeTracker } from "./change-tracker.js";
+import { fireToolEvent } from "./tool-events.js";
 
 /**
  * How to post what the server sends while it handles these messages. A microtask would be too late.
@@ -231,7 +232,7 @@ export class ServerConnection {
       case "files_wanted":
         return void this.#retryFiles().then(() => this.notify({ type: "files_retried" }));
       case "tool_event":
-        return this.#fireToolEvent(message);
+        return fireToolEvent(this.#loader, message);
       default:
         return unknownMessage(message);
     }
@@ -252,16 +253,5 @@ export class ServerConnection {
     const { page, queueToolsChanged } = this.#loader;
     if (page.installation) page.installation.externalTools = descriptors;
     queueToolsChanged();
-  }
-
-  /**
-   * Fire on the context, as the standard does, and on the window, where earlier Chromium did.
-   * @param {ToolEvent} message
-   */
-  #fireToolEvent({ event, toolName }) {
-    const { page, eventInterfaces } = this.#loader;
-    const { ToolActivatedEvent, ToolCancelEvent } = eventInterfaces;
-    const Interface = event === "toolactivated" ? ToolActivatedEvent : ToolCancelEvent;
-    for (const target of [page.polyfill, window]) target?.dispatchEvent(new Interface(event, { toolName }));
   }
 }

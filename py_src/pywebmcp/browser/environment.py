@@ -29,9 +29,10 @@ class BrowserEnvironment:
         return choose_adapter(self._page)
 
     def watch_forms(self, fire_event: FireEvent) -> Callable[[], None]:
-        if self._page.polyfill() is None:
+        helpers = self._page.formsToWatch()
+        if helpers is None:
             return lambda: None
-        return forms.watch(self._page.formHelpers, self._forms_registrar, fire_event)
+        return forms.watch(helpers, self._forms_registrar, fire_event)
 
     @property
     def has_custom_transport(self) -> bool:

@@ -63,7 +63,8 @@ class SdkTransport(Protocol):
 class PageObjects(Protocol):
     """`pageObjects` in loader/runtime/index.js. The getters answer for the present installation."""
 
-    formHelpers: FormHelpers
+    def formsToWatch(self) -> FormHelpers | None:
+        """Return `None` if the browser reads the document's forms, or another frame's Python does."""
 
     def polyfill(self) -> WrappedContext | None: ...
 

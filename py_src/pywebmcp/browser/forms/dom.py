@@ -67,13 +67,21 @@ def controls(form: js.HTMLFormElement) -> js.Collection[js.FormControl]:
     return cast("js.Collection[js.FormControl]", _get(form, "elements"))
 
 
+def controls_named(form: js.HTMLFormElement, name: str) -> list[js.FormControl]:
+    """Return the controls with this `name` attribute. The browser looks them up, which is much faster."""
+    found = _get(form, "elements").namedItem(name)
+    if not js.Boolean(found):
+        return []
+    # It gives one element or a list of them, and matches ids too.
+    candidates = [found] if hasattr(found, "localName") else found
+    return [control for control in candidates if control.getAttribute("name") == name]
+
+
 def request_submit(form: js.HTMLFormElement, submitter: js.FormControl | None) -> None:
     _call(form, "requestSubmit", submitter)
 
 
-def read_all(
-    items: js.Collection[JsProxy], interface: type[js.Element | js.CSSRule], name: str
-) -> js.Array[str]:
+def read_all(items: js.Collection[JsProxy], interface: type[js.CSSRule], name: str) -> js.Array[str]:
     """Return one string property of every item. The loop runs in JavaScript, which is much faster."""
     getter = js.Reflect.get(js.Object.getOwnPropertyDescriptor(interface.prototype, name), "get")
     return js.Array.from_(items, js.Function.prototype.call.bind(getter))
@@ -81,7 +89,7 @@ def read_all(
 
 def dispatch(element: js.Element, event_type: Literal["input", "change"]) -> None:
     options = to_js({"bubbles": True, "composed": event_type == "input"})
-    element.dispatchEvent(js.Event.new(event_type, options))
+    element.dispatchEvent(element.ownerDocument.defaultView.Event.new(event_type, options))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias, cast
 
@@ -52,8 +53,20 @@ class Field:
 
 
 def read_fields(form: js.HTMLFormElement) -> dict[str, Field]:
+    return _group_controls(dom.controls(form))
+
+
+def read_field_again(form: js.HTMLFormElement, field: Field) -> dict[str, Field]:
+    """Read one field without the others. If the page has taken it away, return all the fields."""
+    # Names that differ only in the space around them are one field, and cannot be looked up as one.
+    spellings = {control.getAttribute("name") or "" for control in field.controls}
+    fields = _group_controls(dom.controls_named(form, spellings.pop())) if len(spellings) == 1 else {}
+    return fields if field.name in fields else read_fields(form)
+
+
+def _group_controls(controls: Iterable[js.FormControl]) -> dict[str, Field]:
     groups: dict[str, list[tuple[str, js.FormControl]]] = {}
-    for control in dom.controls(form):
+    for control in controls:
         kind = _kind(control)
         if not control.matches(":disabled") and not (kind in _READONLY_KINDS and control.readOnly):
             groups.setdefault(_trim(control.getAttribute("name") or ""), []).append((kind, control))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal, Protocol, TypeAlias
 
 import js
-from pyodide.ffi import JsCallable, JsProxy
+from pyodide.ffi import JsCallable
 
 FireEvent = Callable[[Literal["toolactivated", "toolcancel"], str], None]
 """Fires one of the standard's events, given its type and the tool's name."""
@@ -16,19 +16,21 @@ Responses: TypeAlias = "js.Array[js.Promise[js.Array[js.PromiseSettledResult]]]"
 
 
 class FormHelpers(Protocol):
-    """The exports of loader/forms.js and loader/selectors.js."""
+    """From loader/runtime/form-helpers.js, in the document that has the forms."""
+
+    @property
+    def window(self) -> js.Window:
+        """That document's window, which is not `js.window` if it is another frame's."""
 
     @property
     def agentSubmissions(self) -> js.WeakMap[js.Event, Responses]:
         """The submit events that an agent caused. `agentInvoked` and `respondWith` read this."""
 
-    def findForms(
-        self, tree: js.DocumentOrShadowRoot, shadowTrees: js.Array[js.DocumentOrShadowRoot], /
-    ) -> js.Array[js.HTMLFormElement]:
-        """Return the tool forms in a tree and its shadow trees, and append those trees to `shadowTrees`."""
+    def observeForms(self, on_change: JsCallable[..., None], /) -> js.AbortController:
+        """Pass the tool forms that may have changed, and those that are gone, now and after each change."""
 
     def rewritePseudoClasses(self, css: str, /) -> str:
         """Replace the two pseudo-classes with attribute selectors."""
 
-    def afterCall(self, prototype: JsProxy, name: str, listener: JsCallable[..., None], /) -> None:
-        """Wrap a method, so that the listener gets the receiver and the result of each call."""
+    def afterFormCall(self, name: str, listener: JsCallable[..., None], /) -> js.AbortController:
+        """Pass the form to the listener after each call of one of a form's methods."""

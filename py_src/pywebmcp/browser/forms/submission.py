@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from typing import Literal
 
 import js
 from pyodide.ffi import JsException, JsProxy
@@ -14,7 +15,7 @@ from ...core.call import Call
 from ...core.errors import ExecutionError
 from ..ffi import later
 from . import dom, filling
-from .fields import is_submit_button, read_fields, submit_button, validation_errors
+from .fields import is_submit_button, read_field_again, read_fields, submit_button, validation_errors
 from .helpers import FireEvent, FormHelpers, Responses
 from .method_hooks import after_call
 from .styles import FORM_ACTIVE, SUBMIT_ACTIVE
@@ -31,8 +32,12 @@ class Submission:
         name: str,
         arguments: object,
         call: Call,
+        on_filled: Callable[[], None],
     ) -> None:
-        """Raise `ExecutionError`, with the form untouched, if the call cannot go ahead."""
+        """Raise `ExecutionError`, with the form untouched, if the call cannot go ahead.
+
+        `on_filled` is called when filling ends, however it does.
+        """
         if not isinstance(arguments, dict):
             raise ExecutionError("A form takes an object, with a key for each field to fill.")
         fields = read_fields(form)
@@ -49,12 +54,16 @@ class Submission:
         self._form = form
         self._name = name
         self._arguments = arguments
+        self._fields = fields
         self._call = call
+        self._on_filled = on_filled
+        self.is_filling = False
         self._cleanup = ExitStack()
         self._submitted: asyncio.Future[tuple[js.Event, Responses]] = asyncio.Future()
         self._waiting = False
 
     def start(self) -> None:
+        self.is_filling = True
         self._task = asyncio.ensure_future(self._run())
         self._call.on_cancel(self._on_cancel)
 
@@ -80,10 +89,17 @@ class Submission:
         self._waiting = False
         self._task.cancel()
         self._cleanup.close()
+        self._end_filling()
+
+    def _end_filling(self) -> None:
+        if self.is_filling:
+            self.is_filling = False
+            self._on_filled()
 
     async def _run(self) -> None:
         try:
             await self._fill()
+            self._end_filling()
             self._activate()
             self._finish(await self._outcome())
         except Exception as error:
@@ -92,7 +108,8 @@ class Submission:
     async def _fill(self) -> None:
         for name, value in self._arguments.items():
             # The page renders between two controls, as it does for a user, and may replace them.
-            for write in filling.plan_writes(read_fields(self._form), name, value):
+            fields = read_field_again(self._form, self._fields[name])
+            for write in filling.plan_writes(fields, name, value):
                 write()
                 await asyncio.sleep(0)
 
@@ -129,7 +146,8 @@ class Submission:
 
     def _listen(self) -> None:
         root = dom.root_node(self._form)
-        outermost = js.window if root == js.document else root
+        window = self._helpers.window
+        outermost = window if root == window.document else root
         for event_type, listener in (
             ("submit", self._on_submit),
             ("click", self._on_click),
@@ -138,14 +156,15 @@ class Submission:
             self._cleanup.enter_context(dom.listening(outermost, event_type, listener, capture=True))
         # `submit()` fires no event, and `requestSubmit()` on an invalid form fires only `invalid`,
         # which `checkValidity()` fires too.
-        for name, action in (("submit", lambda: self._finish(None)), ("requestSubmit", self._report_invalid)):
-            self._cleanup.enter_context(
-                after_call(self._helpers, "HTMLFormElement", name, partial(self._on_method_call, action))
-            )
+        self._after_call("submit", lambda: self._finish(None))
+        self._after_call("requestSubmit", self._report_invalid)
 
-    def _on_method_call(self, action: Callable[[], None], form: js.HTMLFormElement, _result: None) -> None:
-        if form == self._form:
-            action()
+    def _after_call(self, method: Literal["submit", "requestSubmit"], action: Callable[[], None]) -> None:
+        def listener(form: js.HTMLFormElement) -> None:
+            if form == self._form:
+                action()
+
+        self._cleanup.enter_context(after_call(self._helpers, method, listener))
 
     def _on_submit(self, event: js.Event) -> None:
         if event.target == self._form and event.isTrusted and not self._submitted.done():
@@ -169,8 +188,9 @@ class Submission:
 
     def _on_click(self, event: js.Event) -> None:
         # Enter in a field clicks the button too.
+        element_prototype = self._helpers.window.Element.prototype
         for target in event.composedPath():
-            if js.Element.prototype.isPrototypeOf(target) and is_submit_button(target, self._form):
+            if element_prototype.isPrototypeOf(target) and is_submit_button(target, self._form):
                 _unless_prevented(event, self._report_invalid)
 
     def _on_reset(self, event: js.Event) -> None:

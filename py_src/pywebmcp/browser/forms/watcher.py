@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import js
 
@@ -10,15 +10,13 @@ from ...core.call import Call, Json
 from ...core.catalogue import Declaration, Registrar
 from ...core.errors import AuthorError, ExecutionError
 from . import dom
-from .changes import observe_forms
+from .changes import Forms, observe_forms
 from .custom_elements import CustomElementWarnings
 from .fields import read_fields
 from .helpers import FireEvent, FormHelpers
 from .schema import input_schema
 from .styles import StyleRestorer
 from .submission import Submission
-
-_FORM_MARKUP = "form[toolname], fieldset, label, input, select, textarea, [form]"
 
 
 class FormTool:
@@ -41,15 +39,16 @@ class FormTool:
         self._warnings = warnings
         self._descriptor: Json = {}
         self._structure: object = None
-        self._markup: str | None = None
+        self._is_outdated = False
         self._registered: Declaration | None = None
         self._submission: Submission | None = None
 
-    def refresh(self, markup: str) -> bool:
-        """Read the form again if the markup changed. If its tool did too, unregister it and return True."""
-        if markup == self._markup:
+    def refresh(self) -> bool:
+        """Read the form again. If its tool changed, unregister it and return True."""
+        # A page may change its form after every field that is filled, and one reading covers them all.
+        self._is_outdated = self._submission is not None and self._submission.is_filling
+        if self._is_outdated:
             return False
-        self._markup = markup
         self._warnings.report(self._form)
         fields = read_fields(self._form).values()
         descriptor: Json = {
@@ -84,9 +83,14 @@ class FormTool:
             self._styles.restore(self._form)
 
     def close(self) -> None:
+        self._is_outdated = False
         if self._submission:
             self._submission.interrupt("The form was removed before it was submitted.")
         self._unregister()
+
+    def _on_filled(self) -> None:
+        if self._is_outdated and self.refresh():
+            self.register()
 
     def _unregister(self) -> None:
         if self._registered:
@@ -98,7 +102,13 @@ class FormTool:
             if not self._registered:
                 raise ExecutionError("The form is no longer on the page.")
             submission = Submission(
-                self._helpers, self._fire_event, self._form, self._registered.key, arguments, call
+                self._helpers,
+                self._fire_event,
+                self._form,
+                self._registered.key,
+                arguments,
+                call,
+                self._on_filled,
             )
         except ExecutionError as failure:
             call.finish(failure)
@@ -116,19 +126,15 @@ def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> 
     styles = StyleRestorer(helpers)
     warnings = CustomElementWarnings()
 
-    def update(elements: Iterable[js.HTMLFormElement]) -> None:
-        forms = {form.js_id: form for form in elements}
-        for key in [key for key in tools if key not in forms]:
-            tools.pop(key).close()
-        markups: dict[int, str] = {}
+    def update(forms: Forms, removed: Forms) -> None:
+        for form in removed:
+            tools.pop(form.js_id).close()
         changed = []
-        for key, form in forms.items():
-            root = dom.root_node(form)
-            if root.js_id not in markups:
-                markups[root.js_id] = _markup(root)
+        for form in forms:
+            key = form.js_id
             if key not in tools:
                 tools[key] = FormTool(form, helpers, registrar, fire_event, styles, warnings)
-            if tools[key].refresh(markups[root.js_id]):
+            if tools[key].refresh():
                 changed.append(tools[key])
         # Register only after every changed tool is unregistered, so that forms can swap names.
         for tool in changed:
@@ -138,13 +144,7 @@ def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> 
 
     def stop() -> None:
         stop_observing()
-        update(())
+        while tools:
+            tools.popitem()[1].close()
 
     return stop
-
-
-def _markup(root: js.DocumentOrShadowRoot) -> str:
-    """Return all the markup that defines a tree's forms. Comparing it is far cheaper than reading them."""
-    markup = dom.read_all(root.querySelectorAll(_FORM_MARKUP), js.Element, "outerHTML").join("")
-    # Defining a custom element can add controls to a form without changing any markup.
-    return f"{markup}{root.querySelectorAll(':not(:defined)').length}"
