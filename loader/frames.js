@@ -19,13 +19,14 @@ import { page } from "./state.js";
 /** The annotations that the standard has. tests/cases/hints.json compares them with MCP's. */
 const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
 
-const hasUnreadForms = () =>
+/** Whether this document has forms that no Python reads yet. */
+const needsPython = () =>
   python.state !== "serving" && page.polyfill && !runtime?.formServer && hasForms(document);
 
 /** Register this document's forms and Python tools, which may start Python. It never rejects. */
 export async function completeList() {
   if (await runtime?.completeList()) return;
-  if (hasUnreadForms()) await untilServing();
+  if (needsPython()) await untilServing();
   else if (python.hasTools) await registerPythonTools();
 }
 
@@ -34,7 +35,7 @@ export const thisFrame = {
   window: globalThis,
   tools: registrations.tool,
   completeList,
-  hasUnreadForms,
+  needsPython,
   loadRuntime,
   /**
    * @param {string} name
@@ -82,7 +83,7 @@ export const allFrames = () => [...new Set([...framesIn(top), ...framesIn(window
  */
 export async function toolsOf(frame) {
   // One interpreter, this document's, reads the forms of every frame. An earlier version's frame reads its own.
-  const completed = frame.hasUnreadForms?.()
+  const completed = frame.needsPython?.()
     ? loadRuntime().then((loaded) => loaded.completeFrameList(frame), frame.completeList)
     : frame.completeList();
   // A removed frame's promise runs only other frames' callbacks, so do not simply await it.

@@ -65,7 +65,7 @@ export class Lender {
         if (!this.loan() && !this.#loader.python.isHosted) await this.#loader.untilServing();
         const runtime = await Promise.race([gone, loaded]);
         const loan = this.loan();
-        if (loan && !isGone && frame.hasUnreadForms() && !runtime?.isConnected) runtime?.borrow(loan);
+        if (loan && !isGone && frame.needsPython() && !runtime?.isConnected) runtime?.borrow(loan);
       }
       if (!isGone) await Promise.race([gone, new Promise((resolve) => frame.completeList().then(resolve))]);
     } catch (error) {

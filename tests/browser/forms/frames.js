@@ -58,7 +58,7 @@ export async function listerGoesAway() {
   const during = [isActive(), __pywebmcp.hasInterpreter()];
   await WebMCP.start();
   document.querySelector("iframe").remove();
-  const after = [await result, isActive()];
+  const after = [await window.result, isActive()];
   document.forms[0].toggleAttribute("toolautosubmit");
   await drained();
   return [during, after, await call("outer", { q: "again" })];

@@ -39,7 +39,7 @@ async function countReads(work) {
 /** The page changes the form after every field, as a framework does. */
 export async function readsToFill(fields) {
   await show(form("fill", inputs(fields)));
-  fill.oninput = ({ target }) => target.setAttribute("value", target.value);
+  document.forms[0].oninput = ({ target }) => target.setAttribute("value", target.value);
   const tool = await find("fill");
   const entries = range(fields).map((n) => [`f${n}`, `${n}`]);
   let result;
@@ -51,21 +51,23 @@ export async function readsToFill(fields) {
 
 export async function readsForUnrelatedChanges(scale) {
   const forms = range(2 * scale).map((n) => form(`form${n}`, `<output></output>${inputs(2)}`));
-  await show(`<p id=note></p>${"<div></div>".repeat(50 * scale)}${forms.join("")}`);
+  await show(`<p></p>${"<div></div>".repeat(50 * scale)}${forms.join("")}`);
+  const note = document.querySelector("p");
   return countReads(() => {
     note.innerHTML = "<b>Saved</b><label>Search <input name=q></label>";
     note.firstChild.id = "status";
-    form0.firstElementChild.textContent = "3 left";
+    document.forms[0].firstElementChild.textContent = "3 left";
   });
 }
 
 /** Returns the form's parameters and their descriptions, after each change. */
 export async function distantChanges() {
-  await show(`<div id=before></div>
-    <fieldset id=outer><legend id=caption>
+  await show(`<div></div>
+    <fieldset><legend>
       ${form("near", "<input name=id id=first><input name=parentNode>")}
     </legend></fieldset>
-    <div id=after></div>`);
+    <div></div>`);
+  const [before, outer, after] = document.body.children;
   const near = document.forms[0];
   let tree;
   const changes = {
@@ -103,6 +105,7 @@ export async function distantChanges() {
 
 export async function fillWhileThePageRenders() {
   await show(form("steps", `<input name=a><input name=" b "><input name=c><input name=d id=c>`));
+  const [steps] = document.forms;
   steps.a.onchange = () => {
     for (const control of [...steps.elements].slice(1)) control.replaceWith(control.cloneNode());
     steps.insertAdjacentHTML("beforeend", "<input name=e>");
