@@ -2,7 +2,10 @@
 
 /** Shadow roots by host, since a closed one can be seen only as it is made. @type {WeakMap<Element, ShadowRoot>} */
 export const shadows = new WeakMap();
-/** The submit events that an agent caused, each with the page's answers. @type {WeakMap<Event, unknown[]>} */
+/**
+ * The submit events that an agent caused, each with the function that takes the page's answer.
+ * @type {WeakMap<Event, (answer: unknown) => void>}
+ */
 export const agentSubmissions = new WeakMap();
 
 /**
@@ -28,7 +31,7 @@ const submitAdditions = {
         "InvalidStateError",
       );
     }
-    agentSubmissions.get(this)?.push(Promise.allSettled([answer]));
+    agentSubmissions.get(this)?.(answer);
   },
 };
 

@@ -44,9 +44,6 @@ class WeakSet(JsProxy, Generic[_T]):
     def add(self, item: _T) -> Self: ...
     def has(self, item: _T) -> bool: ...
 
-class WeakMap(JsProxy, Generic[_K, _T]):
-    def set(self, key: _K, value: _T) -> Self: ...
-
 class Function(JsProxy):
     prototype: ClassVar[Function]
     call: Function

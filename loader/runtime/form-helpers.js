@@ -44,8 +44,15 @@ export const removeFormHooks = () => observing.abort();
 /** @param {LoaderApi} loader */
 export const createFormHelpers = ({ agentSubmissions, rewritePseudoClasses, shadows }) => ({
   window,
-  agentSubmissions,
   rewritePseudoClasses,
+
+  /** @param {Event} event */
+  markAgentSubmission(event) {
+    /** @type {Promise<unknown>[]} */
+    const responses = [];
+    agentSubmissions.set(event, (answer) => responses.push(Promise.allSettled([answer])));
+    return responses;
+  },
 
   /**
    * @param {"submit" | "requestSubmit"} name

@@ -55,7 +55,7 @@ export async function listerGoesAway() {
   const isActive = () => document.forms[0].matches(":tool-form-active");
   await find("outer", window[0]);
   await startCall("outer", window);
-  const during = [isActive(), __pywebmcp.hasInterpreter()];
+  const during = [isActive(), window.__pywebmcp.hasInterpreter()];
   await WebMCP.start();
   document.querySelector("iframe").remove();
   const after = [await window.result, isActive()];

@@ -22,9 +22,8 @@ class FormHelpers(Protocol):
     def window(self) -> js.Window:
         """That document's window, which is not `js.window` if it is another frame's."""
 
-    @property
-    def agentSubmissions(self) -> js.WeakMap[js.Event, Responses]:
-        """The submit events that an agent caused. `agentInvoked` and `respondWith` read this."""
+    def markAgentSubmission(self, event: js.Event, /) -> Responses:
+        """Make a submit event's `agentInvoked` true, and return the list that its `respondWith` adds to."""
 
     def observeForms(self, on_change: JsCallable[..., None], /) -> js.AbortController:
         """Pass the tool forms that may have changed, and those that are gone, now and after each change."""

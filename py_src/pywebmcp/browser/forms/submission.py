@@ -168,8 +168,7 @@ class Submission:
 
     def _on_submit(self, event: js.Event) -> None:
         if event.target == self._form and event.isTrusted and not self._submitted.done():
-            responses: Responses = js.Array.new()
-            self._helpers.agentSubmissions.set(event, responses)
+            responses = self._helpers.markAgentSubmission(event)
             self._submitted.set_result((event, responses))
             # Listeners added now run after the page's own, on whichever node propagation stops.
             path = list(event.composedPath())
