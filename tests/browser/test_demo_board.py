@@ -1,0 +1,79 @@
+"""The demo's board and its Python search, without the rest of the demo's page."""
+
+import pytest
+
+from pywebmcp.testing import ToolFailed, WebMCP
+from support.site import ROOT, Site
+from support.visit import Visit
+
+DEMO = ROOT / "py_src/pywebmcp/host/demo_page"
+COMPOSED, DECOMPOSED = "Pour l\u2019\u00e9t\u00e9.", "un the\u0301"
+
+# A word, and the only note that it finds.
+SEARCHES = [
+    ("pasport", "Renew the passport before June"),
+    ("library books", "Return the library books"),
+    ("milk", "milk/eggs"),
+    ("EGGS", "milk/eggs"),
+    ("mlik", "milk/eggs"),
+    ("e-bok", "Buy an e-book"),
+    ("c++", "Learn (C++)"),
+    ("\u00e9t\u00e9", COMPOSED),
+    ("E\u0301TE\u0301", COMPOSED),
+    ("un th\u00e9", DECOMPOSED),
+    ("FUSS", "Fußball"),
+    ("牛奶", "明天去买牛奶和鸡蛋"),
+    ("买", "明天去买牛奶和鸡蛋"),
+    ("パン", "駅でパンを買う"),
+    ("ﾊﾟﾝ", "駅でパンを買う"),
+    ("우유", "우유를 사다"),
+    ("दूध", "कल दूध/अंडे लाना"),
+]
+
+
+@pytest.fixture(scope="module")
+def board(browser, bundle):
+    site, context = Site(bundle), browser.new_context()
+    for name in ("board.js", "tools.py"):
+        site.add(name, (DEMO / name).read_text("utf-8"))
+    body = '<ul id="board"></ul><script type="module" src="board.js"></script>'
+    board = WebMCP(
+        Visit(context.new_page(), site).open(body, attributes='data-webmcp-python="tools.py"').page
+    )
+    present = {note["text"] for note in board.call("list_notes").data["notes"]}
+    for text in sorted({note for _, note in SEARCHES} - present):
+        board.call("add_note", text=text)
+    yield board
+    context.close()
+    site.close()
+
+
+@pytest.mark.parametrize(("word", "note"), SEARCHES)
+def test_a_search_finds_and_marks_only_its_note(board, word, note):
+    assert board.call("search_notes", word=word).data == {"result": [note]}
+    assert board.page.locator(".found").all_text_contents() == [note]
+
+
+@pytest.mark.parametrize("word", ["zebra", "牛肉", "ハン", ".*"])
+def test_an_absent_word_finds_nothing(board, word):
+    assert board.call("search_notes", word=word).data == {"result": []}
+    assert board.page.locator(".found").count() == 0
+
+
+def test_an_empty_word_is_refused(board):
+    with pytest.raises(ToolFailed, match="at least 1 character"):
+        board.call("search_notes", word="")
+
+
+def test_a_note_that_is_too_long_is_refused_with_the_limit(board):
+    with pytest.raises(ToolFailed, match="the maximum is 200, and it has 201"):
+        board.call("add_note", text="a" * 201)
+
+
+def test_removing_a_note_twice_takes_no_other(board):
+    before = board.call("list_notes").data
+    note = board.call("add_note", text="Feed the cat").data
+    board.call("remove_note", id=note["id"])
+    with pytest.raises(ToolFailed, match=f"There is no note {note['id']}"):
+        board.call("remove_note", id=note["id"])
+    assert board.call("list_notes").data == before
