@@ -1,4 +1,5 @@
 // The list itself. The user's clicks and the agent's tools both go through these functions.
+// One that throws has changed nothing, and its message is written for both of them.
 
 /** @typedef {{id: number, text: string, done: boolean}} Todo */
 
@@ -9,11 +10,24 @@ export const changes = new EventTarget();
 window.addEventListener("storage", () => changes.dispatchEvent(new Event("change")));
 
 /** @returns {{lastId: number, todos: Todo[]}} */
-const load = () => JSON.parse(localStorage.getItem(KEY) ?? '{"lastId": 0, "todos": []}');
+function load() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY) ?? '{"lastId": 0, "todos": []}');
+  } catch (cause) {
+    throw new Error(`The list cannot be read from the browser's storage (${cause}).`, { cause });
+  }
+}
 
 /** @param {Partial<ReturnType<typeof load>>} update */
 function save(update) {
-  localStorage.setItem(KEY, JSON.stringify({ ...load(), ...update }));
+  const json = JSON.stringify({ ...load(), ...update });
+  try {
+    localStorage.setItem(KEY, json);
+  } catch (cause) {
+    const message =
+      "The change was not saved: the browser's storage is full. Remove some items and try again.";
+    throw new Error(message, { cause });
+  }
   changes.dispatchEvent(new Event("change"));
 }
 

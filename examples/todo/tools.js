@@ -61,6 +61,23 @@ context.registerTool({
   },
 });
 
+/**
+ * Ask a yes-or-no question: through the agent if it can show a form, and otherwise in the page.
+ * @param {import("../../loader/webmcp.js").Client} client
+ * @param {string} message
+ */
+async function askPerson(client, message) {
+  const modes = client.clientCapabilities.elicitation;
+  // A client that names no mode supports forms.
+  const showsForms = modes && ("form" in modes || Object.keys(modes).length === 0);
+  if (!showsForms) return client.requestUserInteraction(() => confirm(message));
+  const { action } = await client.elicitInput({
+    message,
+    requestedSchema: { type: "object", properties: {} },
+  });
+  return action === "accept";
+}
+
 context.registerTool({
   name: "clear_todos",
   description: "Remove every item, after asking the person.",
@@ -68,11 +85,8 @@ context.registerTool({
   async execute(_, client) {
     const ids = store.all().map((each) => each.id);
     if (ids.length === 0) return "The list is already empty.";
-    const { action } = await client.elicitInput({
-      message: `Remove everything on the list (${ids.length})?`,
-      requestedSchema: { type: "object", properties: {} },
-    });
-    if (action !== "accept") return "Nothing was removed.";
+    const agreed = await askPerson(client, `Remove everything on the list (${ids.length})?`);
+    if (!agreed) return "Nothing was removed.";
     store.remove(ids);
     return "The list was cleared.";
   },
