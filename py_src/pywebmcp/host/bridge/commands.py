@@ -182,7 +182,8 @@ def _run(name: str, command: Command, arguments: argparse.Namespace) -> int:
         log_to_stderr(include_errors=command is _bridge)
         return asyncio.run(command(arguments, settings))
     except (PageError, RequestFailed) as error:
-        print(f"pywebmcp: {escape_controls(str(error))}", file=sys.stderr)
+        # The loader's own errors already begin with the name.
+        print(f"pywebmcp: {escape_controls(str(error).removeprefix('pywebmcp: '))}", file=sys.stderr)
         return 1
 
 

@@ -13,6 +13,14 @@ from pywebmcp.host.client import Json
 
 log = logging.getLogger("pywebmcp")
 
+# Every visitor downloads the loader's messages, so they are short. This explains the one for a missing file.
+_MISSING_FILE_HINT = "renamed or moved?"
+_MISSING_FILE_ADVICE = (
+    "The site must serve the bundle's runtime/ folder beside the script, under the names that the build gave "
+    "its files. Django's WHITENOISE_KEEP_ONLY_HASHED_FILES, for one, deletes those names: see "
+    "docs/frameworks.md for a storage that keeps them."
+)
+
 
 class LogPrinter(Agent):
     """An agent that writes the page's MCP log messages to stderr."""
@@ -26,12 +34,16 @@ class LogPrinter(Agent):
 
 def forward_diagnostics(page: Page, *, shows_output: bool) -> None:
     last_warning = ""
+    has_advised = False
 
     def on_console(message: ConsoleMessage) -> None:
-        nonlocal last_warning
+        nonlocal last_warning, has_advised
         if message.type in ("warning", "error") and message.text.startswith("pywebmcp:"):
             last_warning = message.text.removeprefix("pywebmcp:").strip()
             log.warning("%s", last_warning)
+            if _MISSING_FILE_HINT in last_warning and not has_advised:
+                has_advised = True
+                log.warning(_MISSING_FILE_ADVICE)
         # The browser's own messages, as for a failed request, have no arguments.
         elif shows_output and message.args and not message.text.startswith("pywebmcp:"):
             _show(message.text)
