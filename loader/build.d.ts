@@ -2,6 +2,7 @@
 
 declare const RUNTIME_PATH: string;
 declare const SHARING_PATH: string;
+declare const INSPECTOR_PATH: string;
 /** Empty if the build recorded no tools file. */
 declare const RECORDS_PATH: string;
 declare const BOOT_PATH: string;

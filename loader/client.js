@@ -2,7 +2,7 @@
 
 /** @import { Call } from "./types.js" */
 
-import { python, request, runtime, toJson } from "./python.js";
+import { python, runtime } from "./python.js";
 
 /**
  * The requests to the MCP client behind a call. With no call, they go to the only client that is there.
@@ -10,14 +10,10 @@ import { python, request, runtime, toJson } from "./python.js";
  */
 export function clientRequests(callId) {
   /** @param {string} method */
-  const sender =
-    (method) =>
-    async (/** @type {object} */ params = {}, /** @type {any} */ options = {}) => {
-      if (python.state !== "serving") throw Error(`${method} needs an MCP client, and none is connected.`);
-      const key = options.key?.toString() ?? null;
-      const json = toJson(params);
-      return request({ type: "client_request", callId, method, key, json }, { signal: options.signal });
-    };
+  const sender = (method) => async (/** @type {object} */ params, /** @type {any} */ options) => {
+    if (python.state !== "serving") throw Error(`${method} needs an MCP client, and none is connected.`);
+    return runtime?.askClient(callId, method, params, options);
+  };
   return {
     elicitInput: sender("elicitation/create"),
     createMessage: sender("sampling/createMessage"),

@@ -8,7 +8,7 @@ import { descendantFrames, thisFrame, toListedTool, toolsOf } from "./frames.js"
 import { loadModule } from "./modules.js";
 import { attributes } from "./options.js";
 import { eventInterfaces } from "./polyfill.js";
-import { loadRecords, loadRuntime, python, untilServing } from "./python.js";
+import { loadRecords, loadRuntime, python, request, untilServing } from "./python.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
 import { exposed, mocks, page, pendingWaits } from "./state.js";
@@ -24,6 +24,7 @@ export const loaderApi = {
   loadRecords,
   loadRuntime,
   untilServing,
+  request,
 
   registrations,
   changeListeners,

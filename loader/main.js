@@ -3,8 +3,9 @@
 import { thisFrame } from "./frames.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { loaderApi } from "./loader-api.js";
-import { configureModules } from "./modules.js";
+import { configureModules, loadModule } from "./modules.js";
 import { keyword, readAttributes, shouldAutoInitialize } from "./options.js";
+import { logProblem, rememberProblem } from "./problems.js";
 import { loadRuntime, python, request, runtime, useInterpreter } from "./python.js";
 import { exposed, page } from "./state.js";
 
@@ -34,15 +35,18 @@ const api = {
    * @param {unknown[]} args
    */
   callPython: async (name, ...args) => (runtime ?? (await loadRuntime())).callPython(name, args),
+  inspect: async () => (await loadModule(INSPECTOR_PATH)).expand(),
 };
 
-/** `window.__pywebmcp`: for a second copy of this script, for other frames, and for `pywebmcp.install()`. */
+/** `window.__pywebmcp`: for a second copy of this script, for other frames, for the modules, and for Python. */
 const internals = {
   version: VERSION,
   api,
   frame: () => page.polyfill && thisFrame,
   hasInterpreter: () => !!(python.pageInterpreter || runtime?.hasInterpreter),
   useInterpreter,
+  problems: [],
+  rememberProblem,
 };
 
 /**
@@ -60,7 +64,7 @@ export function load(url, tag) {
   python.needsToolHost = keyword("boot") === "eager";
   python.hasTools = python.isHosted || !!keyword("python");
   if (url.startsWith("file:")) {
-    console.error("pywebmcp: Python cannot start from file:. Serve the bundle over HTTP.");
+    logProblem("error", "Python cannot start from file:. Serve the bundle over HTTP.");
   }
   // Loading it now lets `pywebmcp.install()` connect before it returns. After a failure, that tries again.
   if (python.isHosted) loadRuntime().catch(() => {});
@@ -70,5 +74,6 @@ export function load(url, tag) {
   global.WebMCP = namespace;
   Reflect.defineProperty(window, "WebMCP", { get: () => namespace, set() {} });
   if (shouldAutoInitialize()) initializeWebModelContext();
+  if (["", "true"].includes(keyword("inspector"))) loadModule(INSPECTOR_PATH);
   return api;
 }

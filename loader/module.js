@@ -16,4 +16,5 @@ export const {
   runPython = doNothing,
   expose = doNothing,
   callPython = doNothing,
+  inspect = doNothing,
 } = api;

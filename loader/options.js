@@ -3,6 +3,8 @@
 
 /** @import { LoaderOptions } from "./types.js" */
 
+import { logProblem } from "./problems.js";
+
 /** The attributes of our script tag, without their `data-webmcp-` prefix. @type {Record<string, string>} */
 export const attributes = {};
 
@@ -44,7 +46,7 @@ export function shouldAutoInitialize() {
 export function readOptions(argument) {
   const fromAttribute = attributeOptions();
   const isBroken = fromAttribute instanceof Error;
-  if (isBroken) console.error(`pywebmcp: data-webmcp-options is not JSON: ${fromAttribute.message}`);
+  if (isBroken) logProblem("error", `data-webmcp-options is not JSON: ${fromAttribute.message}`);
   const channelId = attributes["channel-id"]?.trim();
   const strongestFirst = [
     argument?.transport,

@@ -176,6 +176,12 @@ export interface TransportMessage {
   json: string;
 }
 
+/** The inspector sends the MCP message in `json`. It has a session of its own, on no transport. */
+export interface InspectorMessage {
+  type: "inspector_message";
+  json: string;
+}
+
 /** `callTool`, with the arguments in `json`. `name` is null if the page gave no string. */
 export interface CallTool {
   type: "call_tool";
@@ -244,6 +250,12 @@ export interface Post {
   json: string;
 }
 
+/** Give the inspector the MCP message in `json`. */
+export interface InspectorPost {
+  type: "inspector_post";
+  json: string;
+}
+
 /** Keep `json` for the next server. The first such message says that a transport's client is admitted. */
 export interface SessionChanged {
   type: "session_changed";
@@ -269,12 +281,13 @@ export interface ToolEvent {
   toolName: string;
 }
 
-/** Add a tool, resource or prompt, with its descriptor in `json`. */
+/** Add a tool, resource or prompt, with its descriptor in `json`. `place` is its file and line. */
 export interface Register {
   type: "register";
   registrationId: number;
   kind: Kind;
   completes: boolean;
+  place: string;
   json: string;
 }
 
@@ -351,6 +364,12 @@ export interface RetryDownloads {
   id: number;
 }
 
+/** The inspector's Retry: try again those too that raised an exception. */
+export interface RetryFiles {
+  type: "retry_files";
+  id: number;
+}
+
 /** The running file has had its time, so go on to the next. */
 export interface FileOverdue {
   type: "file_overdue";
@@ -408,19 +427,19 @@ export type Answer = Result | Failure;
 
 export type PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest;
 
-export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions;
+export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions;
 
-export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
+export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
 
-export type FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Result | Failure | Cancel;
+export type FromServer = Invoke | Post | InspectorPost | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Result | Failure | Cancel;
 
 export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cancel;
 
 export type FromProvider = Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
 
-export type ToolHostRequest = RunFiles | RetryDownloads | IsInFile | CheckFiles | RunSource | CallPython;
+export type ToolHostRequest = RunFiles | RetryDownloads | RetryFiles | IsInFile | CheckFiles | RunSource | CallPython;
 
-export type ToToolHost = RunFiles | RetryDownloads | IsInFile | CheckFiles | RunSource | CallPython | FileOverdue | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
+export type ToToolHost = RunFiles | RetryDownloads | RetryFiles | IsInFile | CheckFiles | RunSource | CallPython | FileOverdue | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
 
 export type ToolHostService = Console | Ping | FilesStatus;
 

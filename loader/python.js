@@ -56,6 +56,7 @@ export async function startPython() {
   } catch (cause) {
     const error = Error(`pywebmcp: Python could not start. ${messageOf(cause)}`);
     python.state = "failed";
+    python.failure = error.message;
     console.error(error.message);
     rejectQueued(error);
     return;
@@ -113,9 +114,8 @@ export function request(message, options = {}) {
     };
     const promise = { resolve: withCleanup(resolve), reject: withCleanup(reject) };
     signal?.addEventListener("abort", onAbort);
-    if (runtime?.formServer?.request(message, options, promise)) return;
-    if (runtime?.isUrgent(options)) runtime?.request(message, options, promise);
-    else whenServing(() => runtime?.request(message, options, promise), promise.reject);
+    if (runtime?.requestAtOnce(message, options, promise)) return;
+    whenServing(() => runtime?.request(message, options, promise), promise.reject);
   });
 }
 

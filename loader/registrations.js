@@ -2,11 +2,13 @@
 
 /** @import { Kind } from "./protocol.js" */
 /** @import { Registration } from "./types.js" */
+/** @import { RegisterOptions, Registration as Handle } from "./webmcp.js" */
 
 import { checkOrigins, createRegistration } from "./descriptors.js";
 import { nextTask, queueToolsChanged } from "./events.js";
 import { mirrorTool } from "./mirror.js";
 import { canShare, loadSharing } from "./permissions.js";
+import { logProblem, rememberingErrors } from "./problems.js";
 
 const MAX_PER_KIND = 10_000;
 
@@ -53,7 +55,7 @@ export function add(registration) {
   const added = Promise.all([mirrored, announce("added", registration)]);
   added.catch((error) => {
     remove(registration);
-    console.warn(`pywebmcp: the tool "${key}" was refused: ${error}`);
+    logProblem("warn", `the tool "${key}" was refused: ${error}`);
   });
   return added;
 }
@@ -85,17 +87,13 @@ export function clear(kind) {
  * @param {Registration} registration
  */
 const share = ({ exposedTo }) =>
-  exposedTo?.length &&
-  canShare() &&
-  loadSharing().catch((error) => console.warn(`pywebmcp: ${error.message}`));
+  exposedTo?.length && canShare() && loadSharing().catch((error) => logProblem("warn", error.message));
 
 /**
  * Register for the page. A bad descriptor throws, and a refusal that comes later rejects.
- * @param {Kind} kind
- * @param {unknown} descriptor
- * @param {{signal?: AbortSignal, exposedTo?: string[]} | null} [options]
+ * @type {(kind: Kind, descriptor: unknown, options?: RegisterOptions | null) => Handle}
  */
-export function register(kind, descriptor, options) {
+export const register = rememberingErrors((kind, descriptor, options) => {
   const { signal, exposedTo } = options ?? {};
   const registration = createRegistration(kind, descriptor, registrations[kind]);
   let added;
@@ -110,13 +108,13 @@ export function register(kind, descriptor, options) {
   // Pages written for MCP-B drop this promise, and their own abort must not show as an unhandled rejection.
   registered.catch(() => {});
   return Object.assign(registered, { unregister: () => remove(registration) });
-}
+});
 
 /**
  * Replace the page's registrations of some kinds, all or none.
- * @param {[Kind, unknown[]][]} descriptorsByKind
+ * @type {(descriptorsByKind: [Kind, unknown[]][]) => void}
  */
-export function replace(descriptorsByKind) {
+export const replace = rememberingErrors((descriptorsByKind) => {
   const replacements = descriptorsByKind.flatMap(([kind, descriptors]) => {
     const staying = [...registrations[kind].values()].filter((registration) => !isFromPage(registration));
     const takenKeys = new Set(staying.map((registration) => registration.key));
@@ -134,7 +132,7 @@ export function replace(descriptorsByKind) {
     replaced.forEach(add);
     throw error;
   }
-}
+});
 
 /**
  * Fresh copies of the descriptors of one kind, without their callbacks.

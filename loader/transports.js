@@ -2,6 +2,7 @@
 
 /** @import { TransportName } from "./protocol.js" */
 
+import { logProblem } from "./problems.js";
 import { notify, toJson, whenServing } from "./python.js";
 
 const INTERNAL_ERROR = -32603;
@@ -39,8 +40,9 @@ export function listen(transport, channel, isSameOriginOnly, signal) {
     if (source !== clientWindow || !isForUs) return;
     if (isSameOriginOnly && !isSameOrigin(sender, origin)) {
       if (!hasWarned) {
-        console.warn(
-          `pywebmcp: refused ${sender}: it is not in iframeServer.allowedOrigins or data-webmcp-allowed-origins.`,
+        logProblem(
+          "warn",
+          `refused ${sender}: it is not in iframeServer.allowedOrigins or data-webmcp-allowed-origins.`,
         );
       }
       hasWarned = true;

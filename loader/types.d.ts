@@ -1,6 +1,7 @@
 // The types that the loader's modules share. Pages see webmcp.d.ts, and Python sees protocol.d.ts.
 
 import type * as protocol from "./protocol.js";
+import type { AskOptions } from "./webmcp.js";
 
 /** A request before it is sent. The channel picks its id. */
 export type WithoutId<Message> = Message extends unknown ? Omit<Message, "id"> : never;
@@ -35,6 +36,8 @@ export interface Registration extends Omit<protocol.RegistrationInfo, "parsesInp
   invoke: Invoke;
   parsers: { input?: Parse; output?: Parse };
   exposedTo?: string[];
+  /** The file and line of a Python declaration. */
+  place?: string;
   /** It stands for a declaration that Python has yet to make. Calling it runs the tools files. */
   isPlaceholder?: boolean;
   /** The tools file whose record the placeholder is from. */
@@ -62,6 +65,10 @@ export interface WrappedContext {
 export interface PythonState {
   /** The server's state. */
   state: "asleep" | "starting" | "serving" | "failed";
+  /** Why the state last became `failed`. */
+  failure?: string;
+  /** What the tool host's workers have downloaded for this page. */
+  workerTransfers?: import("./runtime/transfers.js").Transfers;
   /** The page runs its own Pyodide, which calls `pywebmcp.install()`. */
   isHosted?: boolean;
   /** The page's own interpreter, once it has made that call. */
@@ -125,8 +132,10 @@ export interface Runtime {
   registerTools(): Promise<unknown>;
   /** Retry failed downloads. True means that a tools file is asking, so the list must not wait for the files. */
   completeList(): Promise<boolean>;
-  /** Whether a tools file may be waiting for this request, which then must not wait for the files. */
-  isUrgent(options: RequestOptions): boolean;
+  /** Take a request that must not wait for the server and the tools files, and say whether it is one. */
+  requestAtOnce(message: LoaderRequest, options: RequestOptions, promise: PromiseResolvers): boolean;
+  /** Send a request to the MCP client behind a call, or with no call to the only client. */
+  askClient(callId: number | null, method: string, params?: object, options?: AskOptions): Promise<unknown>;
   /** `WebMCP.callPython`. It starts only the tool host. */
   callPython(name: string, args: unknown[]): Promise<unknown>;
   invokePlaceholder(placeholder: Registration, ...args: Parameters<Invoke>): unknown;
@@ -146,7 +155,10 @@ export interface Runtime {
   /** Set while a borrowed Python reads them. */
   readonly formServer?: import("./runtime/form-server.js").FormServer;
   getToolCalls(): unknown[];
+  connectInspector(listener: import("./runtime/inspection.js").InspectorListener): Inspection;
 }
+
+export type Inspection = ReturnType<typeof import("./runtime/inspection.js").connectInspector>;
 
 /** One frame's interpreter, lent to another for its forms. */
 export interface Loan {

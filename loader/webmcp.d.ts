@@ -217,13 +217,15 @@ export interface Options {
 
 export function initializeWebModelContext(options?: Options): void;
 export function cleanupWebModelContext(): void;
-/** Wakes Python, and resolves when it serves. */
+/** Starts Python, and resolves when it serves. */
 export function start(): Promise<void>;
 export function runPython(source: string): Promise<void>;
 /** Offers a function to Python's `page.call`. Its arguments and result are JSON values or bytes. */
 export function expose(name: string, callback: (...args: any[]) => unknown): void;
 /** Calls a Python function that has `@page.expose`. Bytes come back as a `Uint8Array`. */
 export function callPython<Result = any>(name: string, ...args: unknown[]): Promise<Result>;
+/** Opens the inspector, and resolves when its panel is shown. The inspector starts Python. */
+export function inspect(): Promise<void>;
 
 declare global {
   var WebMCP: {
@@ -233,6 +235,7 @@ declare global {
     runPython: typeof runPython;
     expose: typeof expose;
     callPython: typeof callPython;
+    inspect: typeof inspect;
   };
   var __webModelContextOptions: Options | undefined;
 

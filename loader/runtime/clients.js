@@ -1,13 +1,17 @@
 // What the loader keeps of the MCP clients, so that they can carry on with another server.
 
-/** @import { SessionChanged, TransportMessage, TransportName } from "../protocol.js" */
+/** @import { SessionChanged, SessionName, TransportMessage, TransportName } from "../protocol.js" */
 /** @import { LoaderApi } from "../types.js" */
 
 import { CustomTransport } from "./custom-transport.js";
 import { OpenRequests } from "./open-requests.js";
 import { postNow } from "./post.js";
 
+/** @typedef {(transport: SessionName, sender: "client" | "server", payload: unknown) => void} OnTraffic */
+
 export class Clients {
+  /** The inspector's view of each message on a transport. @type {OnTraffic | undefined} */
+  onTraffic;
   /** Each session's state as the server wrote it, by transport. @type {Map<string, string>} */
   #sessions = new Map();
   /** @type {Map<TransportName, {origin: string, requests: OpenRequests}>} */
@@ -38,7 +42,13 @@ export class Clients {
   /** Return the function that makes the author's transport, once for all servers, if the options have one. */
   transportFactory() {
     const create = this.#loader.page.installation?.options.createTransport;
-    return create && (() => (this.#custom ??= new CustomTransport(this.#loader, create())));
+    return (
+      create &&
+      (() =>
+        (this.#custom ??= new CustomTransport(this.#loader, create(), (...args) =>
+          this.onTraffic?.(...args),
+        )))
+    );
   }
 
   /**
@@ -51,6 +61,7 @@ export class Clients {
     const client = this.#windows.get(transport) ?? { origin, requests: new OpenRequests() };
     this.#windows.set(transport, client);
     client.requests.clientSent(payload);
+    this.onTraffic?.(transport, "client", payload);
     deliver();
     // A window that the server refuses has no session, and is owed no answer.
     if (!this.#sessions.has(transport)) this.#windows.delete(transport);
@@ -60,7 +71,10 @@ export class Clients {
    * @param {TransportName} transport
    * @param {unknown} payload
    */
-  onPosted = (transport, payload) => this.#windows.get(transport)?.requests.serverSent(payload);
+  onPosted = (transport, payload) => {
+    this.#windows.get(transport)?.requests.serverSent(payload);
+    this.onTraffic?.(transport, "server", payload);
+  };
 
   /** @param {string} text the error for the open requests */
   onServerLost(text) {
@@ -72,6 +86,7 @@ export class Clients {
         const channel = transport === "tab" ? options?.tabChannel : options?.iframeChannel;
         const targetOrigin = origin === "null" ? "*" : origin;
         for (const payload of requests.endAll(text)) {
+          this.onTraffic?.(transport, "server", payload);
           const json = JSON.stringify({ channel, type: "mcp", direction: "server-to-client", payload });
           postNow({ type: "post", transport, targetOrigin, json });
         }

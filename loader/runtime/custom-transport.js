@@ -17,12 +17,15 @@ export class CustomTransport {
   #hasStarted = false;
   #transport;
   #loader;
+  #onTraffic;
 
   /**
    * @param {LoaderApi} loader
    * @param {any} transport
+   * @param {import("./clients.js").OnTraffic} onTraffic
    */
-  constructor(loader, transport) {
+  constructor(loader, transport, onTraffic) {
+    this.#onTraffic = onTraffic;
     this.#loader = loader;
     this.#transport = transport;
     transport.onmessage = (/** @type {unknown} */ message) => void this.#receive(message);
@@ -39,6 +42,7 @@ export class CustomTransport {
   /** @param {unknown} message */
   send(message) {
     this.#requests.serverSent(message);
+    this.#onTraffic("custom", "server", message);
     return this.#transport.send(message);
   }
 
@@ -60,6 +64,7 @@ export class CustomTransport {
   async #receive(message) {
     const failure = this.onmessage ? undefined : await this.#loader.untilServing();
     this.#requests.clientSent(message);
+    this.#onTraffic("custom", "client", message);
     if (failure) this.#endRequests(messageOf(failure));
     else this.onmessage?.(message);
   }

@@ -4,7 +4,11 @@
 /** @import { Channel } from "./channel.js" */
 /** @import { FilesStatus } from "./files-status.js" */
 
+import { rememberProblem } from "../problems.js";
 import { unknownMessage } from "./channel.js";
+
+/** browser/console.py begins each warning and error with this. Other text is what a tool printed. */
+const LOG_PREFIX = "pywebmcp: ";
 
 export class HostServices {
   #channel;
@@ -23,6 +27,7 @@ export class HostServices {
   receive(message) {
     switch (message.type) {
       case "console":
+        if (message.text.startsWith(LOG_PREFIX)) rememberProblem(message.text.slice(LOG_PREFIX.length));
         return console[message.level](message.text);
       case "files_status":
         return this.#files.receive(message);

@@ -3,11 +3,13 @@
 /** @import { Interpreter, LoaderApi, Records, Runtime } from "../types.js" */
 
 import { messageOf } from "../errors.js";
+import { logProblem, rememberProblem } from "../problems.js";
 import { settle, toPageError } from "./answers.js";
 import { EarlyRequests } from "./early-requests.js";
 import { createFormHelpers, removeFormHooks } from "./form-helpers.js";
 import { callFrame } from "./frame-calls.js";
 import { Borrower, Lender } from "./frame-forms.js";
+import { connectInspector } from "./inspection.js";
 import { PageInterpreter } from "./interpreter.js";
 import { pack, unpack } from "./page-values.js";
 import { ProviderConnection } from "./provider.js";
@@ -56,7 +58,7 @@ export default function createRuntime(loader) {
   let records;
   const { thread, problem } = readThread(loader);
   // The page's own Pyodide may never start, and then nothing else would report this.
-  if (problem && loader.python.isHosted) console.error(`pywebmcp: ${problem}`);
+  if (problem && loader.python.isHosted) logProblem("error", problem);
 
   /** @param {Interpreter} interpreter */
   function connectServer(interpreter) {
@@ -82,6 +84,8 @@ export default function createRuntime(loader) {
   function onCrash(cause, canRestart) {
     const text = describeLoss(cause, canRestart);
     if (loader.python.state === "serving") loader.python.state = canRestart ? "asleep" : "failed";
+    loader.python.failure = text;
+    rememberProblem(text);
     server.disconnect(text);
     if (!borrower.server) removeFormHooks();
     forms.unregisterAll();
@@ -127,6 +131,17 @@ export default function createRuntime(loader) {
     await server.serve();
   }
 
+  /** @type {Runtime["request"]} */
+  function request(message, options, promise) {
+    if (message.type === "check_files" || message.type === "run_source") {
+      toolHost.request(message).then(settle(promise), promise.reject);
+    } else if (server.isConnected || !toolHost.isAwaitedByFile(options.registration)) {
+      server.request(message, options, settle(promise));
+    } else {
+      earlyRequests.add(() => server.request(message, options, settle(promise)), promise.reject);
+    }
+  }
+
   return {
     start,
     async registerTools() {
@@ -135,7 +150,16 @@ export default function createRuntime(loader) {
       else if (!toolHost.hasFailedToDownload) await runToolsFiles();
     },
     completeList: () => toolHost.completeList(),
-    isUrgent: ({ registration }) => toolHost.isAwaitedByFile(registration),
+    requestAtOnce(message, options, promise) {
+      if (borrower.server?.request(message, options, promise)) return true;
+      const isAwaitedByFile = toolHost.isAwaitedByFile(options.registration);
+      if (isAwaitedByFile) request(message, options, promise);
+      return isAwaitedByFile;
+    },
+    askClient(callId, method, params = {}, { key, signal } = {}) {
+      const fields = { callId, method, key: key?.toString() ?? null, json: JSON.stringify(params) ?? "null" };
+      return loader.request({ type: "client_request", ...fields }, { signal });
+    },
     async callPython(name, args) {
       const json = pack(args, `An argument of callPython("${name}")`);
       const answer = await toolHost.request({ type: "call_python", name: `${name}`, json }).catch((cause) => {
@@ -166,21 +190,13 @@ export default function createRuntime(loader) {
       toolHost.unregisterAll();
     },
     notify: (message, payload) => server.notify(message, payload),
-    request(message, options, promise) {
-      if (message.type === "check_files" || message.type === "run_source") {
-        toolHost.request(message).then(settle(promise), promise.reject);
-      } else if (server.isConnected || !toolHost.isAwaitedByFile(options.registration)) {
-        server.request(message, options, settle(promise));
-      } else {
-        earlyRequests.add(() => server.request(message, options, settle(promise)), promise.reject);
-      }
-    },
+    request,
     invokePlaceholder: (...args) => toolHost.invokePlaceholder(...args),
     report(type, callId, fields) {
       try {
         if (callId) server.notify({ type, callId, json: JSON.stringify(fields) });
       } catch (error) {
-        console.warn(`pywebmcp: ${messageOf(error)}`);
+        logProblem("warn", messageOf(error));
       }
     },
     callFrame,
@@ -190,5 +206,6 @@ export default function createRuntime(loader) {
       return borrower.server;
     },
     getToolCalls: () => (server.isConnected ? server.getToolCalls() : []),
+    connectInspector: (listener) => connectInspector(server, toolHost, listener),
   };
 }

@@ -3,7 +3,21 @@
 /** @import { Answer, Invoke } from "../protocol.js" */
 /** @import { LoaderApi, Registration, WithoutId } from "../types.js" */
 
+import { messageOf } from "../errors.js";
+import { rememberProblem } from "../problems.js";
 import { describeThrown, describeValue, failure } from "./answers.js";
+
+/** @param {any} thrown */
+function stackOf(thrown) {
+  const message = messageOf(thrown);
+  try {
+    const stack = `${thrown?.stack ?? ""}`;
+    // Only Chromium's stacks begin with the message.
+    return stack.includes(message) ? stack : `${message}\n${stack}`.trimEnd();
+  } catch {
+    return message;
+  }
+}
 
 export class Invocations {
   /** @type {Map<number, AbortController>} */
@@ -64,7 +78,10 @@ export class Invocations {
       const answer = dispatchToolCall(name, args);
       return answer ? describeValue(await answer.response) : failure("NotFound", `Unknown tool: ${name}`);
     } catch (error) {
-      if (!(error instanceof ValidationError)) return describeThrown(error);
+      if (!(error instanceof ValidationError)) {
+        if (!signal.aborted) rememberProblem(`"${name}" failed.\n${stackOf(error)}`);
+        return describeThrown(error);
+      }
       return error.side === "input"
         ? failure("InvalidArguments", `Invalid arguments for "${name}": ${error.message}`)
         : failure("AuthorError", `Invalid result from "${name}": ${error.message}`);

@@ -4,6 +4,7 @@
 /** @import { LoaderApi, WithoutId } from "../types.js" */
 
 import { messageOf } from "../errors.js";
+import { logProblem } from "../problems.js";
 import { failure } from "./answers.js";
 import { pack, unpack } from "./page-values.js";
 import { yieldToPage } from "./tasks.js";
@@ -47,7 +48,7 @@ export async function navigate(url) {
   try {
     location.assign(new URL(url, document.baseURI));
   } catch (error) {
-    console.error(`pywebmcp: page.navigate could not go to ${url}: ${messageOf(error)}`);
+    logProblem("error", `page.navigate could not go to ${url}: ${messageOf(error)}`);
   }
 }
 

@@ -9,11 +9,11 @@
  * @param {Registration} declared
  * @returns {Registration | undefined}
  */
-export function fillPlaceholder({ registrations }, { kind, key, descriptor, completes, invoke }) {
+export function fillPlaceholder({ registrations }, { kind, key, descriptor, completes, invoke, place }) {
   const found = registrations[kind].get(key);
   if (!found?.isPlaceholder || found.descriptor !== descriptor || found.completes !== completes)
     return undefined;
-  return Object.assign(found, { invoke, isPlaceholder: false });
+  return Object.assign(found, { invoke, place, isPlaceholder: false });
 }
 
 /**

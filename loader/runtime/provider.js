@@ -5,6 +5,7 @@
 /** @import { ServerConnection } from "./server.js" */
 
 import { messageOf } from "../errors.js";
+import { logProblem } from "../problems.js";
 import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { Channel } from "./channel.js";
 import { answerPageAction, navigate } from "./page-actions.js";
@@ -62,7 +63,7 @@ export class ProviderConnection {
       try {
         declaration.registration ??= this.#add(declaration.message);
       } catch (error) {
-        console.error(`pywebmcp: ${messageOf(error)}`);
+        logProblem("error", messageOf(error));
       }
     }
   }
@@ -183,7 +184,7 @@ export class ProviderConnection {
    * @param {Register} message
    * @param {{has(key: string): boolean}} takenKeys
    */
-  #createRegistration({ registrationId, kind, completes, json }, takenKeys = new Set()) {
+  #createRegistration({ registrationId, kind, completes, place, json }, takenKeys = new Set()) {
     /** @type {Registration} */
     const registration = this.#loader.createRegistration(kind, JSON.parse(json), takenKeys, {
       source: this.#source,
@@ -204,6 +205,7 @@ export class ProviderConnection {
         return this.#host?.invokePlaceholder(registration, callback, args, call);
       },
     });
+    registration.place = place;
     return registration;
   }
 

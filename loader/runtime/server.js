@@ -21,6 +21,8 @@ const URGENT_POSTS = { pagehide: postDuringPageHide, cleanup: postNow };
 
 export class ServerConnection {
   isConnected = false;
+  /** @type {import("./inspection.js").InspectorListener | undefined} */
+  inspector;
   #channel = this.#createChannel();
   #changes = new ChangeTracker();
   #lastCallId = 0;
@@ -76,6 +78,7 @@ export class ServerConnection {
     this.#changes = new ChangeTracker();
     this.#invocations.cancelAll();
     this.clients.onServerLost(text);
+    this.inspector?.onServerLost(text);
     channel.close(() => failure("ExecutionError", text));
   }
 
@@ -220,6 +223,8 @@ export class ServerConnection {
     switch (message.type) {
       case "post":
         return this.#post({ ...message, restore: this.#restore, onPosted: this.clients.onPosted });
+      case "inspector_post":
+        return this.inspector?.onMessage(message.json);
       case "session_changed":
         return this.clients.saveSession(message);
       case "invoke":

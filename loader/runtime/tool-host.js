@@ -7,6 +7,7 @@
 /** @import { ServerConnection } from "./server.js" */
 
 import { messageOf } from "../errors.js";
+import { logProblem } from "../problems.js";
 import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { DownloadRetries } from "./download-retries.js";
 import { FilesStatus } from "./files-status.js";
@@ -57,8 +58,11 @@ export class ToolHostConnection {
     this.#interpreter = interpreter;
     this.#urls = toolsFileUrls(loader.attributes);
     // For the bridge. After a call to a recorded tool, the server's own state does not show this.
-    /** @type {any} */ (window).__pywebmcp.isToolHostStarting = () =>
-      !!this.#host && (!this.#host.isSettled || this.#host.files.isRunning);
+    /** @type {any} */ (window).__pywebmcp.isToolHostStarting = () => this.isStarting;
+  }
+
+  get isStarting() {
+    return !!this.#host && (!this.#host.isSettled || this.#host.files.isRunning);
   }
 
   /**
@@ -103,6 +107,11 @@ export class ToolHostConnection {
       await host.ready;
       if (host === this.#host) return host;
     }
+  }
+
+  /** Run again every file that failed, whatever the cause. It rejects only if Python cannot start. */
+  async retryFiles() {
+    await (this.#host?.hasRunFiles ? this.#host.files.request({ type: "retry_files" }) : this.start());
   }
 
   /**
@@ -298,7 +307,7 @@ export class ToolHostConnection {
     );
     if (failedToStart && restarts) this.#setStartFailure("error", cause);
     if (failedToStart) return;
-    if (host.hasRunFiles) console.warn(`pywebmcp: ${message}`);
+    if (host.hasRunFiles) logProblem("warn", message);
     // A task that a tools file starts may crash every host. So the one after a replacement waits for a request.
     if (host.isReplacement) return;
     this.#launch().isReplacement = true;

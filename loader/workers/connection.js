@@ -38,6 +38,7 @@ export class WorkerConnection {
   #handle;
   #port;
   #listener;
+  #onTransfers;
 
   /** Resolves when the tool host is there. @type {Promise<void>} */
   ready = new Promise((resolve, reject) => {
@@ -49,11 +50,13 @@ export class WorkerConnection {
    * @param {Port} port
    * @param {HostListener} listener
    * @param {import("./messages.js").Connect} connect
+   * @param {(more: import("../runtime/transfers.js").Transfers) => void} onTransfers
    */
-  constructor(handle, port, listener, connect) {
+  constructor(handle, port, listener, connect, onTransfers) {
     this.#handle = handle;
     this.#port = port;
     this.#listener = listener;
+    this.#onTransfers = onTransfers;
     port.listen((fields, json) => this.#send(fields, json));
     handle.endpoint.onmessage = ({ data }) => {
       if (data.type === "loaded") this.#post(connect);
@@ -184,6 +187,8 @@ export class WorkerConnection {
         clearInterval(this.#graceTimer);
         this.#graceTimer = undefined;
         return this.#onPong();
+      case "transfers":
+        return this.#onTransfers(message.transfers);
       case "relayed":
         return this.#onRelayed(message.fields, /** @type {string | undefined} */ (message.json));
     }

@@ -3,7 +3,9 @@
 /** @import { ConnectToWorker, LoaderApi } from "../types.js" */
 /** @import { WorkerHandle } from "./connection.js" */
 
+import { logProblem } from "../problems.js";
 import { toolsFileUrls } from "../runtime/tools-files.js";
+import { addTransfers, noTransfers } from "../runtime/transfers.js";
 import { WorkerConnection, WorkerRefused } from "./connection.js";
 import { connectShared, sharedKey, whyNotShared } from "./shared.js";
 
@@ -46,14 +48,20 @@ export default function createConnector(loader, thread) {
   /** @param {string} reason */
   function fallBack(reason) {
     isShared = false;
-    console.warn(`pywebmcp: data-webmcp-thread="shared" falls back to "worker", since ${reason}.`);
+    logProblem("warn", `data-webmcp-thread="shared" falls back to "worker", since ${reason}.`);
   }
   const obstacle = isShared && whyNotShared(SCRIPT);
   if (obstacle) fallBack(obstacle);
 
+  /** @param {import("../runtime/transfers.js").Transfers} more */
+  function onTransfers(more) {
+    loader.python.workerTransfers = addTransfers(loader.python.workerTransfers ?? noTransfers(), more);
+  }
+
   return async (port, listener) => {
     /** @param {WorkerHandle} handle */
-    const connect = (handle) => new WorkerConnection(handle, port, listener, { type: "connect", isRetry });
+    const connect = (handle) =>
+      new WorkerConnection(handle, port, listener, { type: "connect", isRetry }, onTransfers);
     try {
       if (isShared) {
         const urls = toolsFileUrls(loader.attributes);

@@ -27,6 +27,8 @@ export type FromWorker =
   | { type: "began"; id: number | null }
   /** That request has ended, or is waiting for something. */
   | { type: "yielded" }
+  /** The worker has downloaded more, which the page's own resource timing does not show. */
+  | { type: "transfers"; transfers: import("../runtime/transfers.js").Transfers }
   | { type: "pong" };
 
 /** A `Worker`, a worker's global scope, or a `MessagePort`. */

@@ -3,6 +3,7 @@
 
 /** @import { WorkerConnection, WorkerHandle } from "./connection.js" */
 
+import { logProblem } from "../problems.js";
 import { contentHash, fetchHash } from "../records/hash.js";
 
 /**
@@ -44,7 +45,7 @@ function store(key, value) {
   try {
     localStorage.setItem(key, `${value}`);
   } catch (error) {
-    console.warn(`pywebmcp: could not tell the other tabs about the shared worker: ${error}`);
+    logProblem("warn", `could not tell the other tabs about the shared worker: ${error}`);
   }
 }
 

@@ -5,6 +5,7 @@
 
 import { messageOf } from "../errors.js";
 import { nextTask } from "../events.js";
+import { observeTransfers } from "../runtime/transfers.js";
 import { readFields } from "./requests.js";
 
 /** A cancelled task goes on a little later, and may only then get stuck, so a ping waits for that. */
@@ -131,6 +132,13 @@ class PageConnection {
     }
   }
 }
+
+observeTransfers(
+  (transfers) => {
+    for (const page of pages) page.post({ type: "transfers", transfers });
+  },
+  { buffered: false },
+);
 
 if (isShared) {
   scope.onconnect = (/** @type {MessageEvent} */ { ports }) => new PageConnection(ports[0]);

@@ -12,32 +12,27 @@ from pywebmcp.host.builder.errors import BuildError
 from pywebmcp.host.builder.output import Bundle
 from pywebmcp.host.cli import main
 from support.commands import demo
+from support.inspector import Inspector
 
 
-def test_the_inspector_starts_python_and_calls_both_kinds_of_tool(bundle, page):
+def test_connect_opens_the_inspector_which_calls_both_kinds_of_tool(bundle, page):
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
+    inspector = Inspector(page)
     with demo() as url:
         page.goto(url)
-        expect(page.locator("#state")).to_have_text("Python is asleep")
+        assert page.evaluate("__mcpBridge.server.state") == "asleep"
+        expect(inspector.panel).to_have_count(0)
         page.get_by_role("button", name="Connect").click()
+        inspector.expect_state("Python is serving")
 
-        page.get_by_role("button", name="add_note").click()
-        expect(page.locator("#state")).to_have_text("Python is serving")
-        page.get_by_label("text").fill("Feed the <b>cat</b> twice")
-        page.get_by_role("button", name="Call").click()
+        inspector.call("add_note", text="Feed the <b>cat</b> twice")
         expect(page.locator("#board li").last).to_have_text("Feed the <b>cat</b> twice")
 
-        page.get_by_role("button", name="search_notes").click()
-        page.get_by_role("button", name="Call").click()
+        expect(inspector.call("search_notes")).to_contain_text("Renew the passport before June")
         expect(page.locator("#board .found")).to_have_text("Renew the passport before June")
-        expect(page.locator("#result")).to_have_text('{"result":["Renew the passport before June"]}')
 
-        page.get_by_role("button", name="remove_note").click()
-        page.get_by_label("id").fill("the first")
-        page.get_by_role("button", name="Call").click()
-        expect(page.locator("#result.error")).to_contain_text("integer")
-        expect(page.locator("#messages summary", has_text="tools/call")).to_have_count(3)
+        expect(inspector.call("remove_note", id="the first")).to_contain_text("integer")
     assert errors == []
 
 

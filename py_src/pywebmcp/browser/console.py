@@ -9,6 +9,7 @@ from pyodide.ffi import JsException
 from ..core import current
 from ..core.current import ConsoleLevel
 from ..core.options import split_list
+from . import ffi
 
 NAMESPACES = ("WebModelContext", "NativeAdapter", "MCPBridge", "ModelContextTesting")
 
@@ -21,13 +22,21 @@ def write(level: ConsoleLevel, text: str) -> None:
         getattr(js.console, level)(text)
 
 
+def log_problem(level: ConsoleLevel, text: str) -> None:
+    """Write a warning or an error, and have the loader keep it for the inspector."""
+    write(level, f"pywebmcp: {text}")
+    # The loader keeps by itself what reaches the console through a page's channel.
+    if not current.scope() and (loader := ffi.member(js.globalThis, "__pywebmcp")):
+        loader.rememberProblem(text)
+
+
 class _Console(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         text = self.format(record)
         if record.levelno >= logging.ERROR:
-            write("error", f"pywebmcp: {text}")
+            log_problem("error", text)
         elif record.levelno >= logging.WARNING:
-            write("warn", f"pywebmcp: {text}")
+            log_problem("warn", text)
         else:
             write("log", f"[{record.name.removeprefix('pywebmcp.')}] {text}")
 

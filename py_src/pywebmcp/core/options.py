@@ -18,8 +18,13 @@ _ATTRIBUTES = (
     "python",
     "thread",
     "instructions",
+    "inspector",
 )
-_CHOICES = {"auto-initialize": ("true", "false"), "boot": ("lazy", "eager", "host")}
+_CHOICES = {
+    "auto-initialize": ("true", "false"),
+    "boot": ("lazy", "eager", "host"),
+    "inspector": ("true", "false"),
+}
 _DEFAULT_CHANNELS = {"tabServer": "mcp-default", "iframeServer": "mcp-iframe"}
 _IGNORED = ("installTestingShim", "nativeModelContextBehavior", "serverReadyRetryMs")
 """Options of @mcp-b/global that are accepted but have no effect here."""

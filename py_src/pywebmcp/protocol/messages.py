@@ -273,6 +273,13 @@ class TransportMessage(TypedDict):
     json: str
 
 
+class InspectorMessage(TypedDict):
+    """The inspector sends the MCP message in `json`. It has a session of its own, on no transport."""
+
+    type: Literal["inspector_message"]
+    json: str
+
+
 # From the loader to the server: the page's requests. `registration` is what had the name when the page asked.
 # The call is bound to it, even if it is removed while Python starts.
 
@@ -363,6 +370,13 @@ class Post(TypedDict):
     json: str
 
 
+class InspectorPost(TypedDict):
+    """Give the inspector the MCP message in `json`."""
+
+    type: Literal["inspector_post"]
+    json: str
+
+
 class SessionChanged(TypedDict):
     """Keep `json` for the next server. The first such message says that a transport's client is admitted."""
 
@@ -396,12 +410,13 @@ class ToolEvent(TypedDict):
 
 
 class Register(TypedDict):
-    """Add a tool, resource or prompt, with its descriptor in `json`."""
+    """Add a tool, resource or prompt, with its descriptor in `json`. `place` is its file and line."""
 
     type: Literal["register"]
     registrationId: int
     kind: Kind
     completes: bool
+    place: str
     json: str
 
 
@@ -495,6 +510,13 @@ class RetryDownloads(TypedDict):
     id: int
 
 
+class RetryFiles(TypedDict):
+    """The inspector's Retry: try again those too that raised an exception."""
+
+    type: Literal["retry_files"]
+    id: int
+
+
 class FileOverdue(TypedDict):
     """The running file has had its time, so go on to the next."""
 
@@ -548,20 +570,23 @@ ServerNotification = (
     | SetMock
     | ClearToolCalls
     | TransportMessage
+    | InspectorMessage
     | Progress
     | Log
     | ResourceUpdated
     | Instructions
 )
 ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | ShortenedResult | Answer | Cancel
-FromServer = Invoke | Post | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Answer | Cancel
+FromServer = (
+    Invoke | Post | InspectorPost | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Answer | Cancel
+)
 
 ToProvider = Invoke | RegistrationRefused | Answer | Cancel
 FromProvider = (
     Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Answer | Cancel
 )
 
-ToolHostRequest = RunFiles | RetryDownloads | IsInFile | CheckFiles | RunSource | CallPython
+ToolHostRequest = RunFiles | RetryDownloads | RetryFiles | IsInFile | CheckFiles | RunSource | CallPython
 ToToolHost = ToolHostRequest | FileOverdue | Disconnect | ToProvider
 ToolHostService = Console | Ping | FilesStatus
 FromToolHost = ToolHostService | Instructions | UsePage | Navigate | FromProvider

@@ -45,6 +45,7 @@ class Provider:
                 "registrationId": registration_id,
                 "kind": declaration.kind,
                 "completes": "complete" in declaration.handlers,
+                "place": declaration.place,
                 "json": encode(declaration.descriptor, f'The {declaration.kind} "{declaration.key}"'),
             }
         )

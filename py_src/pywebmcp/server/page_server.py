@@ -65,6 +65,9 @@ class PageServer:
         self._page_requests = PageRequests(send, self._pipeline, self._replica, executor, self._find_client)
         info = {"name": f"{environment.hostname or 'localhost'}-webmcp", "version": VERSION}
         self._mcp_server = Server(self._pipeline, info, environment.later, self._instructions)
+        self._inspector = Session(
+            self._mcp_server, lambda text: send({"type": "inspector_post", "json": text})
+        )
         self._files_instructions: list[str] = []
         self._awaiting_files: list[Callable[[], None]] = []
         self._is_serving = False
@@ -81,6 +84,8 @@ class PageServer:
             case "transport_message":
                 if transport := self._window_transports.get(message["transport"]):
                     transport.receive(message["json"], message["origin"])
+            case "inspector_message":
+                self._inspector.receive(message["json"])
             case "result" | "error":
                 self._invocations.receive_answer(message)
             case "shortened_result":
@@ -186,6 +191,7 @@ class PageServer:
         transports, self._transports, self._window_transports = self._transports, [], {}
         for transport in transports:
             transport.close(STOPPED)
+        self._inspector.interrupt(STOPPED)
         self._on_cleanup.close()
         self._options = self._external_tools = None
         self._registry.set_external([])
@@ -198,13 +204,18 @@ class PageServer:
         return from_attribute or "\n\n".join(dict.fromkeys(self._files_instructions))
 
     def _sessions(self) -> list[Session]:
+        return [*self._transport_sessions(), self._inspector]
+
+    def _transport_sessions(self) -> list[Session]:
         return [transport.session for transport in self._transports]
 
     def _find_client(self, request: ClientRequest) -> Caller:
         if request["callId"] is not None:
             return self._invocations.caller(request["callId"])
         callers = [call.caller for call in self._pipeline.calls]
-        return find_client(request["method"], callers, self._sessions())
+        # Opening the inspector must not make a request to the page's one real client ambiguous.
+        sessions = [session for session in self._transport_sessions() if session.client.initialized]
+        return find_client(request["method"], callers, sessions or [self._inspector])
 
     def _fire_event(self, event: ToolEventType, tool_name: str) -> None:
         self._send({"type": "tool_event", "event": event, "toolName": tool_name})

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
 from ..core import current, exposed
@@ -12,7 +12,7 @@ from ..core.current import ConsoleLevel, PageAction, Scope
 from ..core.errors import AuthorError, ExecutionError, NotFound
 from ..core.tasks import finish_with
 from ..protocol.answers import to_answer
-from ..protocol.messages import CallPython, FileFailure, FromToolHost, ToToolHost
+from ..protocol.messages import CallPython, FileFailure, FileFailureKind, FromToolHost, ToToolHost
 from ..protocol.provider import Provider
 from .files import NOT_BEGUN, UNFINISHED, ToolsFiles, is_in_file
 from .scripts import Scripts
@@ -66,7 +66,9 @@ class PageConnection:
             case "run_files":
                 self._answer(message["id"], self._run_files(message["urls"]))
             case "retry_downloads":
-                self._answer(message["id"], self._retry_downloads())
+                self._answer(message["id"], self._retry(NOT_BEGUN))
+            case "retry_files":
+                self._answer(message["id"], self._retry([*NOT_BEGUN, "error"]))
             case "file_overdue":
                 current.run_in(Scope(self), lambda: self._files.stop_waiting(message["url"]))
             case "is_in_file":
@@ -125,8 +127,8 @@ class PageConnection:
         self._replace_recorded_instructions()
         _raise_all(self._file_failures())
 
-    async def _retry_downloads(self) -> None:
-        await self._files.try_again(NOT_BEGUN)
+    async def _retry(self, kinds: Collection[FileFailureKind]) -> None:
+        await self._files.try_again(kinds)
         self._replace_recorded_instructions()
 
     def _replace_recorded_instructions(self) -> None:

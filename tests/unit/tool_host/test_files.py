@@ -66,6 +66,14 @@ def test_code_that_failed_is_not_retried_and_callers_do_not_get_its_message(load
     assert "secret" in loader.status["failures"][0]["detail"].partition(": ")[2]
 
 
+def test_the_inspectors_retry_runs_code_that_failed_at_once(loader):
+    loader.downloads.files["/shop.py"] = "1 / 0"
+    loader.request("run_files", urls=["/shop.py"])
+    loader.downloads.files["/shop.py"] = TOOL("sell")
+    loader.request("retry_files")
+    assert (list(loader.registered), loader.summaries()) == (["sell"], [])
+
+
 @pytest.mark.parametrize(
     "step", ["load_authoring", "fetch_bytes", "load_libraries_named_in", "install_requirements"]
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import js
 
+from ..console import log_problem
 from . import dom
 
 
@@ -17,11 +18,12 @@ class CustomElementWarnings:
             if "-" not in control.localName or self._reported.has(control):
                 continue
             self._reported.add(control)
-            js.console.warn(
-                f"pywebmcp: {_start_tag(control, control.localName, 'name')} is left out of "
+            log_problem(
+                "warn",
+                f"{_start_tag(control, control.localName, 'name')} is left out of "
                 f"{_start_tag(form, 'form', 'toolname')}, "
                 "because a form-associated custom element cannot be filled. "
-                "Use a built-in control, or register the tool with registerTool."
+                "Use a built-in control, or register the tool with registerTool.",
             )
 
 

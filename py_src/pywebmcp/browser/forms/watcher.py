@@ -9,6 +9,7 @@ import js
 from ...core.call import Call, Json
 from ...core.catalogue import Declaration, Registrar
 from ...core.errors import AuthorError, ExecutionError
+from ..console import log_problem
 from . import dom
 from .changes import Forms, observe_forms
 from .custom_elements import CustomElementWarnings
@@ -77,7 +78,7 @@ class FormTool:
         try:
             self._registrar.register(declaration)
         except AuthorError as error:
-            js.console.warn(f'pywebmcp: <form toolname="{declaration.key}"> is not a tool. {error}')
+            log_problem("warn", f'<form toolname="{declaration.key}"> is not a tool. {error}')
         else:
             self._registered = declaration
             self._styles.restore(self._form)

@@ -68,11 +68,13 @@ def assemble(
     workers = add_module("workers.js", "workers/index.js", WORKER_PATH=worker)
     runtime = add_module("runtime.js", "runtime/index.js", BOOT_PATH=boot, WORKERS_PATH=workers)
     sharing = add_module("sharing.js", "sharing/index.js")
+    inspector = add_module("inspector.js", "inspector/index.js", VERSION=VERSION)
     records = record(tools, required)
     records_path = add_module("records.js", "records/index.js", RECORDS=records) if records else ""
     constants = {
         "RUNTIME_PATH": runtime,
         "SHARING_PATH": sharing,
+        "INSPECTOR_PATH": inspector,
         "RECORDS_PATH": records_path,
         "VERSION": VERSION,
         "REFUSED_URI": templates.REFUSED.pattern,

@@ -26,6 +26,8 @@ def esbuild(sources: Mapping[str, bytes], entry: str, *options: str) -> bytes:
 def bundle_script(folder: Path, entry: str, format: Literal["esm", "iife"], **constants: object) -> bytes:
     """Return `entry` and all that it imports from a folder as one script, with the constants filled in."""
     options = ["--bundle", f"--format={format}", "--target=es2022", "--inject:./native-promise.js"]
+    # An imported style sheet is its text.
+    options.append("--loader:.css=text")
     sources = read_tree(folder)
     for name, value in constants.items():
         if isinstance(value, list):

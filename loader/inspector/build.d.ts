@@ -1,0 +1,6 @@
+// `pywebmcp build` turns an imported style sheet into its text.
+
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,129 @@
+// The client's side of JSON-RPC, with MCP's progress and cancellation.
+
+import { messageOf } from "../errors.js";
+
+const INTERNAL_ERROR = -32603;
+
+/**
+ * @typedef {object} RequestOptions
+ * @property {AbortSignal} [signal]
+ * @property {(params: {progress: number, total?: number, message?: string}) => void} [onProgress]
+ * @property {(params: {level: string, data: unknown, logger?: string}) => void} [onLog]
+ */
+
+/**
+ * @typedef {object} ServerHandlers
+ * @property {(method: string, params: any, signal: AbortSignal) => Promise<object>} onRequest
+ * @property {() => void} onListChanged
+ */
+
+export class McpClient {
+  #lastId = 0;
+  /** @type {Map<number, RequestOptions & import("../types.js").PromiseResolvers>} */
+  #pending = new Map();
+  /** The server's requests that wait for the user. @type {Map<unknown, AbortController>} */
+  #serverRequests = new Map();
+  #send;
+  #handlers;
+
+  /**
+   * @param {(message: object) => void} send
+   * @param {ServerHandlers} handlers
+   */
+  constructor(send, handlers) {
+    this.#send = (/** @type {object} */ fields) => send({ jsonrpc: "2.0", ...fields });
+    this.#handlers = handlers;
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   * @param {RequestOptions} [options]
+   * @returns {Promise<any>}
+   */
+  async request(method, params, options = {}) {
+    const { signal, onProgress } = options;
+    signal?.throwIfAborted();
+    const id = ++this.#lastId;
+    const { promise, resolve, reject } = Promise.withResolvers();
+    const cancel = () => {
+      reject(signal?.reason);
+      this.notify("notifications/cancelled", { requestId: id });
+    };
+    this.#pending.set(id, { ...options, resolve, reject });
+    signal?.addEventListener("abort", cancel);
+    try {
+      this.#send({ id, method, params: onProgress ? { ...params, _meta: { progressToken: id } } : params });
+      return await promise;
+    } finally {
+      this.#pending.delete(id);
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} [params]
+   */
+  notify(method, params) {
+    this.#send({ method, params });
+  }
+
+  /** @param {any} message */
+  receive({ id, method, params, result, error }) {
+    if (method && id !== undefined) this.#answer(id, method, params);
+    else if (method) this.#onNotification(method, params);
+    else if (error) this.#onError(id, error);
+    else this.#pending.get(id)?.resolve(result);
+  }
+
+  /**
+   * The server is gone, so end the requests of both sides.
+   * @param {Error} error
+   */
+  close(error) {
+    for (const { reject } of this.#pending.values()) reject(error);
+    for (const controller of this.#serverRequests.values()) controller.abort();
+  }
+
+  /**
+   * @param {number} id
+   * @param {{code: number, message: string}} error
+   */
+  #onError(id, { code, message }) {
+    this.#pending.get(id)?.reject(Error(`${message} (JSON-RPC error ${code})`));
+  }
+
+  /**
+   * @param {string} method
+   * @param {any} params
+   */
+  #onNotification(method, params) {
+    if (method.endsWith("/list_changed")) {
+      this.#handlers.onListChanged();
+    } else if (method === "notifications/progress") {
+      this.#pending.get(params.progressToken)?.onProgress?.(params);
+    } else if (method === "notifications/cancelled") {
+      this.#serverRequests.get(params.requestId)?.abort();
+    } else if (method === "notifications/message") {
+      // MCP does not say which request a log message belongs to.
+      for (const { onLog } of this.#pending.values()) onLog?.(params);
+    }
+  }
+
+  /**
+   * @param {unknown} id
+   * @param {string} method
+   * @param {unknown} params
+   */
+  async #answer(id, method, params) {
+    const controller = new AbortController();
+    this.#serverRequests.set(id, controller);
+    const response = await this.#handlers.onRequest(method, params, controller.signal).then(
+      (result) => ({ result }),
+      (error) => ({ error: { code: INTERNAL_ERROR, message: messageOf(error) } }),
+    );
+    this.#serverRequests.delete(id);
+    if (!controller.signal.aborted) this.#send({ id, ...response });
+  }
+}
