@@ -256,6 +256,11 @@ export interface InspectorPost {
   json: string;
 }
 
+/** The options of the last `initialize` have an error, so no transport serves. The inspector says so. */
+export interface OptionsRefused {
+  type: "options_refused";
+}
+
 /** Keep `json` for the next server. The first such message says that a transport's client is admitted. */
 export interface SessionChanged {
   type: "session_changed";
@@ -431,7 +436,7 @@ export type ServerNotification = Initialize | Cleanup | PageHide | Registrations
 
 export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
 
-export type FromServer = Invoke | Post | InspectorPost | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Result | Failure | Cancel;
+export type FromServer = Invoke | Post | InspectorPost | OptionsRefused | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Result | Failure | Cancel;
 
 export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cancel;
 

@@ -100,6 +100,8 @@ export interface Installation {
   options: LoaderOptions;
   /** False if another runtime already serves the page. */
   serves: boolean;
+  /** Python found an error in the options, so no transport serves. */
+  hasInvalidOptions?: boolean;
   wrapped?: WrappedContext;
   /** The descriptors of the wrapped context's and the frames' tools, once Python has read them. */
   externalTools: object[];

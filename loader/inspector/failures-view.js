@@ -22,8 +22,9 @@ export function currentFailures({ state, failure }, fileFailures) {
       state === "failed" ? "Python is not running." : "Python starts again at the next request.";
     return [{ summary, detail: failure.replace(/^pywebmcp: /, ""), canRetry: true }];
   }
-  return fileFailures.map(({ summary, detail, kind }) => ({
-    summary,
+  return fileFailures.map(({ url, kind, summary, detail }) => ({
+    // The summary of a crash reads well only inside a caller's error.
+    summary: kind === "error" && !url ? "Python crashed while it ran a tools file." : summary,
     detail,
     canRetry: RETRIED_KINDS.includes(kind),
   }));

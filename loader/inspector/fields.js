@@ -1,4 +1,4 @@
-// Builds the fields of a form from a JSON Schema, to any depth. What has no better control is typed as JSON.
+// Builds the fields of a form from a JSON Schema, nested ones too. What has no better control is typed as JSON.
 
 /** @import { Control } from "./controls.js" */
 /** @import { Schema } from "./schemas.js" */
@@ -6,6 +6,9 @@
 import { choiceControl, jsonControl, numberControl, stringControl } from "./controls.js";
 import { button, element, focusFirstControl, note, uniqueId } from "./dom.js";
 import { choicesIn, hasTypeOf, isObject, listIn, resolve, splitUnion, typeOf } from "./schemas.js";
+
+/** Ends a union that is its own member, which is a new object at each level. */
+const MAX_DEPTH = 24;
 
 /**
  * @typedef {object} Slot where a value goes
@@ -51,9 +54,8 @@ function createField(written, given) {
     initial: given.initial ?? schema.default ?? example,
     ancestors: [...given.ancestors, written],
   };
-  const control = given.ancestors.includes(written)
-    ? jsonControl(slot.name, slot.initial)
-    : createControl(members, slot);
+  const isRecursive = given.ancestors.includes(written) || given.ancestors.length > MAX_DEPTH;
+  const control = isRecursive ? jsonControl(slot.name, slot.initial) : createControl(members, slot);
   const types = [...new Set(members.map((member) => member.format ?? typeOf(member)))];
   const hints = [[...types, ...(isNullable ? ["null"] : [])].join(" or "), given.isRequired && "required"];
   const read = () => {

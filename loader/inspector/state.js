@@ -24,6 +24,7 @@ export function describeState({ page, python }, { isReady, fileFailures, isToolH
   if (isToolHostStarting) return { text: "Python is loading the tools files", tone: "busy" };
   if (fileFailures.some(({ kind }) => kind !== "refused"))
     return { text: "A tools file failed", tone: "bad" };
+  if (page.installation.hasInvalidOptions) return { text: "The options have an error", tone: "bad" };
   if (problemCount)
     return { text: `Python is serving, with ${plural(problemCount, "problem")}`, tone: "warning" };
   return { text: "Python is serving", tone: "good" };
@@ -36,6 +37,7 @@ export function describeState({ page, python }, { isReady, fileFailures, isToolH
 export function describeTransports({ page: { installation } }) {
   if (!installation) return "";
   if (!installation.serves) return "Another runtime serves this page, so only Python tools are shown";
+  if (installation.hasInvalidOptions) return "No client can connect";
   const { createTransport, tabChannel, iframeChannel } = installation.options;
   const names = [createTransport && "custom", tabChannel && "tab", iframeChannel && "iframe"].filter(Boolean);
   return names.length ? `Transport: ${names.join(", ")}` : "No transport is on";

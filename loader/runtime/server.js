@@ -225,6 +225,8 @@ export class ServerConnection {
         return this.#post({ ...message, restore: this.#restore, onPosted: this.clients.onPosted });
       case "inspector_post":
         return this.inspector?.onMessage(message.json);
+      case "options_refused":
+        return this.#markOptionsInvalid();
       case "session_changed":
         return this.clients.saveSession(message);
       case "invoke":
@@ -251,6 +253,11 @@ export class ServerConnection {
     if (id === null) return undefined;
     const isBoundToIt = (/** @type {RequestOptions} */ request) => request.registration?.id === id;
     return this.#changes.get(id) ?? [...this.#pageRequests].find(isBoundToIt)?.registration;
+  }
+
+  #markOptionsInvalid() {
+    const { installation } = this.#loader.page;
+    if (installation) installation.hasInvalidOptions = true;
   }
 
   /** @param {object[]} descriptors */

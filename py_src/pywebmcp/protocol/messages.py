@@ -377,6 +377,12 @@ class InspectorPost(TypedDict):
     json: str
 
 
+class OptionsRefused(TypedDict):
+    """The options of the last `initialize` have an error, so no transport serves. The inspector says so."""
+
+    type: Literal["options_refused"]
+
+
 class SessionChanged(TypedDict):
     """Keep `json` for the next server. The first such message says that a transport's client is admitted."""
 
@@ -578,7 +584,16 @@ ServerNotification = (
 )
 ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | ShortenedResult | Answer | Cancel
 FromServer = (
-    Invoke | Post | InspectorPost | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Answer | Cancel
+    Invoke
+    | Post
+    | InspectorPost
+    | OptionsRefused
+    | SessionChanged
+    | ExternalTools
+    | ToolEvent
+    | FilesWanted
+    | Answer
+    | Cancel
 )
 
 ToProvider = Invoke | RegistrationRefused | Answer | Cancel

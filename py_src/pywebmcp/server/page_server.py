@@ -150,6 +150,8 @@ class PageServer:
             log.warning("%s", warning)
         for error in merged.errors:
             log.error("%s. No transport starts.", error)
+        if merged.errors:
+            self._send({"type": "options_refused"})
         if not message["serves"]:
             log.debug("Another runtime serves this page, and is given the Python tools")
             return

@@ -24,6 +24,15 @@ mc.registerTool(
     },
   ),
 );
+mc.registerTool(
+  tool("endless", undefined, {
+    inputSchema: {
+      $defs: { union: { anyOf: [{ $ref: "#/$defs/union" }, { type: "string" }] } },
+      properties: { self: { $ref: "#" }, union: { $ref: "#/$defs/union" } },
+      required: ["self", "union"],
+    },
+  }),
+);
 const oneShot = mc.registerTool(
   tool("one_shot", () => {
     oneShot.unregister();

@@ -81,4 +81,8 @@ def test_recorded_files_are_run_in_their_worker_beside_the_browsers_own_tools(na
 
     visit.run("wire().request('ping')")
     expect(inspector.tab("Problems")).to_contain_text(f"Refused a client at {site.origin}")
+
+    visit.restart("{transport: {tabServer: {allowedOrigins: ['app.example']}}}")
+    inspector.expect_state("The options have an error")
+    expect(inspector.panel).to_contain_text("No client can connect")
     site.close()

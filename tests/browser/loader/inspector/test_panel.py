@@ -91,6 +91,10 @@ def test_nested_and_recursive_arguments_are_filled_in_from_fields(inspector):
     expect(inspector.call("order", counts='{"nuts": 2}')).to_contain_text(expected)
 
 
+def test_a_schema_that_requires_itself_still_gets_a_form(inspector):
+    expect(inspector.open("endless").get_by_role("button", name="Call")).to_be_visible()
+
+
 def test_any_arguments_can_be_sent_as_json_but_none_is_rounded(inspector):
     row = inspector.open("echo")
     row.get_by_label("Edit as JSON").check()
