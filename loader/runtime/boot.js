@@ -1,11 +1,10 @@
 // Downloads and starts Pyodide, and then loads each further stage on request.
 
 /** @import { RunningInterpreter, Stage } from "../types.js" */
+/** @import { CrashWatcher } from "./crashes.js" */
 
 import { archiveFetcher, onceEach, unpack } from "./archives.js";
-import { CrashWatcher } from "./crashes.js";
 import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
-import { limitStack } from "./stack-limit.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
@@ -16,6 +15,9 @@ import { loadWasm } from "./wasm.js";
  * @param {string} stage
  */
 const archivesOf = (stage) => (stage === "server" ? ["server", "jsonschema"] : [stage]);
+
+/** @param {string} path */
+const importScript = (path) => loadFile(path, (url) => import(url + RETRY));
 
 /**
  * The modules that a stage imports, each after those that it needs, so that no one import takes long.
@@ -82,9 +84,11 @@ export async function boot(stages) {
   });
   const fetchArchives = archiveFetcher();
   const files = Promise.all([loadWasm(), fetchArchives("start")]);
+  /** @type {Promise<[pyodide: any, emscripten: any, safeguards: typeof import("./safeguards.js")]>} */
   const scripts = Promise.all([
-    loadFile(BUILD.pyodide, (url) => import(url + RETRY)),
-    loadFile(BUILD.emscripten, (url) => import(url + RETRY)),
+    importScript(BUILD.pyodide),
+    importScript(BUILD.emscripten),
+    importScript(BUILD.safeguards),
   ]);
   // Fetch each stage after the one before, so that it does not compete with that one for bandwidth.
   async function prefetch() {
@@ -93,11 +97,11 @@ export async function boot(stages) {
   }
   markHandled(prefetch());
 
-  const [pyodideScript, { default: createModule }] = await scripts;
-  const crashes = new CrashWatcher();
+  const [pyodideScript, { default: createModule }, safeguards] = await scripts;
+  const crashes = new safeguards.CrashWatcher();
   const pyodide = await startPyodide(files, pyodideScript, createModule, crashes);
   crashes.watchFatalErrors(pyodide);
-  limitStack(pyodide._module);
+  safeguards.limitStack(pyodide._module);
   const importModule = pyodide.pyimport("importlib").import_module;
   const finders = pyodide.pyimport("sys").path_importer_cache;
   /** @param {string} stage */

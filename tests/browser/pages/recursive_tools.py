@@ -144,5 +144,10 @@ def dump(depth: int) -> None:
 
 
 @tool
-def parse(node: Node) -> dict[str, object]:
-    return node and {"child": parse(node.child)}
+def count_levels(node: Node) -> int:
+    return 1 + count_levels(node.child) if node.child else 1
+
+
+@tool
+def nested_dict(depth: int) -> dict[str, object]:
+    return nest(depth)

@@ -25,6 +25,7 @@ def add_interpreter(bundle: Bundle, extra_files: dict[str, bytecode.Files]) -> s
             "pyodide.asm.js", patch_emscripten((pyodide / "pyodide.asm.mjs").read_bytes())
         ),
         "pyodide": bundle.add("pyodide.js", patch_pyodide((pyodide / "pyodide.mjs").read_bytes())),
+        "safeguards": bundle.add("safeguards.js", bundle_script(LOADER, "runtime/safeguards.js", "esm")),
         "archives": {
             stage: [bundle.add_asset(f"{stage}.bin", _pack(files)) for files in parts]
             for stage, parts in archives.items()

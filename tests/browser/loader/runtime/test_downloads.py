@@ -175,7 +175,9 @@ def test_it_runs_from_a_path_on_another_origin_under_a_strict_policy(page, site)
     assert [line for line in problems if "has no record of" not in line] == []
 
 
-@pytest.mark.parametrize("name", ["boot.js", "pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "start.bin"])
+@pytest.mark.parametrize(
+    "name", ["boot.js", "safeguards.js", "pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "start.bin"]
+)
 def test_a_file_that_is_missing_or_damaged_is_named(page, site, name):
     path, content = largest_file(site.bundle, name)
     is_script = name.endswith(".js")

@@ -43,6 +43,8 @@ def test_recursion_is_limited_on_every_stack(visit, thread, cache_depth):
     assert "failed with" in call("dump", depth=90)["content"][0]["text"]
 
     # With its envelope, this is about as deep as a message may be.
-    assert call("parse", node=nest(124))["structuredContent"] == nest(124)
-    # pydantic has a lower limit of its own for writing models.
+    assert call("count_levels", node=nest(124))["structuredContent"] == {"result": 124}
+    # pydantic has a lower limit of its own for writing results.
+    assert "depth exceeded" in call("nested_dict", depth=60)["content"][0]["text"]
+    assert call("nested_dict", depth=45)["structuredContent"] == nest(45)
     assert call("echo", node=nest(40))["structuredContent"] == nest(40)
