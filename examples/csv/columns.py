@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 from unicodedata import normalize
@@ -13,8 +13,10 @@ Kind = Literal["integer", "decimal", "date", "text"]
 ParsedCells = dict[str, Value]
 """The parsed value of each distinct cell of a column."""
 
-_MISSING = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "na", "nan", "null", "none"}
-_MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
+_MISSING = re.compile(r"[-\N{EN DASH}\N{EM DASH}?]*|#?n/?a|nan|null|none", re.IGNORECASE)
+# One number, with at most a word on each side: "12 kg" or "EUR 5", but not "A-17" or "12 High Street".
+_AMOUNT = re.compile(r"(?:[^\d\s]+\s|\w{0,2}\$)?[^\w#]*(?!0\d)\d[\d.,'\s]*+[^\d\s]*")
+_DIGIT = re.compile(r"\d")
 _UNIT = re.compile(r"[$€£¥₹%]")
 # Leading zeros, or more digits than a spreadsheet keeps, mark a code such as a postcode or an account.
 _NUMBERS = {
@@ -43,6 +45,14 @@ class Column:
     kind: Kind
     values: list[Value]
     note: str = ""
+    warn_on: Literal["use", "sum", None] = None
+    """Whether the note is a warning for every query that reads the column, or for one that adds it up."""
+    stray_rows: list[int] = field(default_factory=list)
+    """The indexes of the words in a column that otherwise has numbers or dates."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("integer", "decimal")
 
 
 def parse_number(cell: str, mark: str) -> int | float | None:
@@ -68,17 +78,20 @@ def decimal_marks(cells: Iterable[str]) -> str:
     return seen.pop() if len(seen) == 1 else ".,"
 
 
-def read(name: str, cells: list[str], lines: list[int], marks: str, order: str) -> Column:
-    """`marks` are the decimal marks that the file may use, and `order` is "day", "month" or empty."""
-    filled = [cell for cell in dict.fromkeys(cells) if cell.lower() not in _MISSING]
+def read(name: str, cells: list[str], lines: list[int], marks: str, order: str, unit: str) -> Column:
+    """`marks` are the decimal marks that the file may use. `order` and `unit` are the visitor's options."""
+    filled = [cell for cell in dict.fromkeys(cells) if not _MISSING.fullmatch(cell)]
 
-    def as_text(cell: str = "", reason: str = "") -> Column:
-        note = reason and f"Kept as text: {cell!r} on line {lines[cells.index(cell)]} {reason}"
-        return Column(name, "text", [cell or None for cell in cells], note)
+    def as_text(cell: str = "", reason: str = "", warn_on: Literal["use", "sum"] = "use") -> Column:
+        note = reason and f"Kept as text: {cell[:40]!r} on line {lines[cells.index(cell)]} {reason}"
+        return Column(name, "text", [cell or None for cell in cells], note, warn_on if note else None)
 
     if not filled:
         return as_text()
-    numbers = [_parse_cells(filled, lambda cell, mark=mark: parse_number(cell, mark)) for mark in marks]
+    numbers = [
+        _parse_cells(filled, lambda cell, mark=mark: parse_number(cell.replace(unit, ""), mark))
+        for mark in marks
+    ]
     dates = [_parse_cells(filled, _date_parser(first)) for first in ([order] if order else ["day", "month"])]
     for candidates, choice in ((numbers, "decimal mark"), (dates, "date order")):
         complete = [parsed for parsed in candidates if len(parsed) == len(filled)]
@@ -90,18 +103,31 @@ def read(name: str, cells: list[str], lines: list[int], marks: str, order: str) 
         values = [complete[0].get(cell) for cell in cells]
         if candidates is dates:
             return Column(name, "date", values)
-        units = sorted({unit for cell in filled for unit in _UNIT.findall(cell)})
+        units = sorted(set(_UNIT.findall(all_text := "".join(filled))))
+        units += [unit] if unit and unit in all_text and unit not in units else []
         if len(units) > 1:
             return as_text(next(cell for cell in filled if units[1] in cell), f"is not in {units[0]}.")
         kind: Kind = "decimal" if float in map(type, values) else "integer"
         return Column(name, kind, values, f"In {units[0]}." if units else "")
+
     best = max(numbers + dates, key=len)
-    if 2 * len(best) > len(filled):
-        outlier = next(cell for cell in filled if cell not in best)
-        if outlier.isdigit():
-            return as_text()
-        return as_text(outlier, f"is not a {'number' if best in numbers else 'date'} like the others.")
-    return as_text()
+    # Cells of digits alone that are not numbers are codes, such as postcodes.
+    outliers = [cell for cell in filled if cell not in best and not cell.isdigit()]
+    if outliers and _is_most(cells, best.__contains__):
+        column = as_text(outliers[0], f"is not a {'number' if best in numbers else 'date'} like the others.")
+        words = {cell for cell in outliers if not _DIGIT.search(cell)}
+        column.stray_rows = [index for index, cell in enumerate(cells) if cell in words]
+        return column
+    if not outliers or not any(map(_DIGIT.search, filled)):
+        return as_text()
+    if _is_most(cells, _AMOUNT.fullmatch):
+        return as_text(outliers[0], "is not a plain number. If it has a unit, enter that under Options.")
+    return as_text(outliers[0], "is not a number.", "sum")
+
+
+def _is_most(cells: list[str], matches: Callable[[str], object]) -> bool:
+    """Return whether more than half of the cells that are not empty match."""
+    return 2 * sum(map(bool, map(matches, cells))) > len(cells) - cells.count("")
 
 
 def _parse_cells(cells: list[str], convert: Callable[..., Value]) -> ParsedCells:

@@ -1,16 +1,19 @@
-"""Finds the table in a CSV file as spreadsheets save it, and says what it left out."""
+"""Finds the table in a CSV file as spreadsheets save it, and the rows in it that may not belong."""
 
 import csv
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import islice, takewhile, zip_longest
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
+import checks
 import columns
 
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
+Progress = Callable[[str, float], Awaitable[object]]
+"""Receives the current step, and the share of the work that is done."""
 
 
 class UnreadableFile(Exception):
@@ -19,18 +22,17 @@ class UnreadableFile(Exception):
 
 @dataclass
 class Options:
-    """The visitor's settings for a file. Those left empty are detected."""
+    """The visitor's settings for one file. Those left empty are detected."""
 
     encoding: str = "utf-8"
     header_line: int | None = None
     decimal_mark: str = ""
     date_order: str = ""
-
-
-@dataclass
-class Sheet:
-    columns: list[columns.Column]
-    notes: list[str]
+    unit: str = ""
+    left_out: list[int] = field(default_factory=list)
+    """The lines whose rows do not count."""
+    confirmed: list[int] = field(default_factory=list)
+    """The lines whose rows count, whatever they look like."""
 
 
 class Row(NamedTuple):
@@ -45,36 +47,72 @@ class Row(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
-def read(content: bytes, options: Options) -> Sheet:
+@dataclass
+class Sheet:
+    columns: list[columns.Column]
+    notes: list[str]
+    header: Row
+    rows: list[Row]
+    """All the rows below the header, whether they count or not."""
+    doubts: dict[int, str]
+    """For each line that counts but perhaps should not, the reason."""
+
+
+async def read(content: bytes, options: Options, progress: Progress) -> Sheet:
+    await progress("Splitting rows", 0.1)
     rows, delimiter = _split(_decode(content, options.encoding))
     header = _find_header(rows, options.header_line)
-    notes = [_left_out_note(row, "above the header") for row in rows if row.line < header.line]
-    body = [row for row in rows if row.line > header.line and row.cells != header.cells]
-    if len(body) > 1 and _is_units_row(body[0], body[1]):
-        notes.append(_left_out_note(body.pop(0), "units"))
-    while body and (reason := _footer_reason(body, header)):
-        notes.append(_left_out_note(body.pop(), reason))
-    for row in body:
-        if len(row.cells) > header.raw_width:
-            raise UnreadableFile(
-                f"Line {row.line} has {len(row.cells)} cells, but the header on line {header.line} has "
-                f"{header.raw_width}. Put quotes round any cell that holds {delimiter!r}, or choose the "
-                "header's line under Options."
-            )
+    below = [row for row in rows if row.line > header.line and row.cells != header.cells]
+    left_out = set(options.left_out)
+    body = [row for row in below if row.line not in left_out]
+    notes = _left_out_notes([row for row in rows if row.line < header.line], "above the header")
+    notes += _left_out_notes([row for row in below if row.line in left_out], "the visitor's choice")
+    if row := next((row for row in body if len(row.cells) > header.raw_width), None):
+        raise UnreadableFile(
+            f"Line {row.line} has {len(row.cells)} cells, but the header on line {header.line} has "
+            f"{header.raw_width}. Put quotes round any cell that holds {delimiter!r}, or choose the "
+            "header's line under Options."
+        )
 
     width = max(len(row.cells) for row in (header, *body))
     grid = zip(*(row.cells + [""] * (width - len(row.cells)) for row in (header, *body)), strict=True)
     used = [list(cells) for cells in grid if any(cells)]
+    if not used:
+        raise UnreadableFile("Every row is left out. Choose the file again.")
     marks = options.decimal_mark or columns.decimal_marks({cell for cells in used for cell in cells[1:1000]})
     if marks == ".," and delimiter == "," and not any("," in cell for cells in used for cell in cells[1:]):
         marks = "."  # Where the comma is the decimal mark, spreadsheets do not separate with it.
     lines = [row.line for row in body]
-    names = _column_names([cells[0] for cells in used])
-    found = [
-        columns.read(name, cells[1:], lines, marks, options.date_order)
-        for name, cells in zip(names, used, strict=True)
-    ]
-    return Sheet(found, notes)
+    found: list[columns.Column] = []
+    for name, cells in zip(_column_names([cells[0] for cells in used]), used, strict=True):
+        await progress(f"Reading the column {name}", 0.3 + 0.4 * len(found) / len(used))
+        found.append(columns.read(name, cells[1:], lines, marks, options.date_order, options.unit))
+
+    await progress("Looking for totals", 0.7)
+    for column in checks.find_running_totals(found):
+        column.note, column.warn_on = "Looks like a running total, so its sum counts rows many times.", "sum"
+    doubts = _misfits(header, body, found)
+    doubts |= {lines[index]: "looks like a total of other rows" for index in checks.find_totals(found)}
+    doubts = {line: doubts[line] for line in sorted(doubts.keys() - options.confirmed)}
+    return Sheet(found, notes, header, below, doubts)
+
+
+def _misfits(header: Row, body: list[Row], found: list[columns.Column]) -> dict[int, str]:
+    """Return the lines that do not fit the columns, each with the reason."""
+    widths = {header.raw_width, *dict(Counter(row.raw_width for row in body).most_common(1))}
+    misfits = {
+        row.line: f"has {row.raw_width} cells, where the header has {header.raw_width}"
+        for row in body
+        if row.raw_width not in widths
+    }
+    for column in found:
+        for index in column.stray_rows:
+            misfits[body[index].line] = f"has a word under {column.name}"
+        # A balance that is brought forward, or a total that is out of date, sums nothing in the file.
+        gaps = [index for index, value in enumerate(column.values) if value is None]
+        if not column.is_numeric and len(body) > 2 * len(gaps) and set(gaps) <= {0, len(body) - 1}:
+            misfits |= {body[index].line: f"has no {column.name}" for index in gaps}
+    return misfits
 
 
 def _decode(content: bytes, encoding: str) -> str:
@@ -144,27 +182,9 @@ def _is_data(cell: str) -> bool:
     return not is_year and any(columns.parse_number(cell, mark) is not None for mark in ".,")
 
 
-def _is_units_row(row: Row, below: Row) -> bool:
-    """Return whether the row has only words, each of them above a number."""
-    pairs = [(cell, under) for cell, under in zip_longest(row.cells, below.cells, fillvalue="") if cell]
-    return len(row.cells) > 1 and all(not _is_data(cell) and _is_data(under) for cell, under in pairs)
-
-
-def _footer_reason(body: list[Row], header: Row) -> str | None:
-    """Return why the last row is not part of the table, if it is not."""
-    last = body[-1]
-    if _TOTAL.fullmatch(next(filter(None, last.cells))) and len(body) > 1:
-        return "a total"
-    if last.filled == 1 < header.filled:
-        single_cell_rows = len(list(takewhile(lambda row: row.filled == 1, reversed(body))))
-        above = body[-single_cell_rows - 1] if single_cell_rows < len(body) else header
-        if last.line - above.line > single_cell_rows or last.raw_width < header.raw_width:
-            return "below the table"
-    return None
-
-
-def _left_out_note(row: Row, reason: str) -> str:
-    return f"Left out line {row.line} ({reason}): {' '.join(filter(None, row.cells)):.80}"
+def _left_out_notes(rows: list[Row], reason: str) -> list[str]:
+    notes = [f"Left out line {row.line} ({reason}): {' '.join(filter(None, row.cells)):.80}" for row in rows]
+    return notes if len(notes) <= 20 else [*notes[:19], f"Left out {len(notes) - 19} more lines ({reason})."]
 
 
 def _column_names(headings: list[str]) -> list[str]:
