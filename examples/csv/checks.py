@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
+from math import isclose
 from typing import NamedTuple
 
 from columns import Column
@@ -17,11 +18,23 @@ Series = dict[int, float]
 class Split(NamedTuple):
     """One way to read the first values of a column as blocks, each of which ends with its total."""
 
-    end: int
-    totals: int
-    plain_sum: float
-    """The sum of the values that are not totals."""
-    before: "Split | None"
+    end: int = 0
+    blocks: int = 0
+    plain_count: int = 0
+    """How many of the values are not totals."""
+    plain_sum: float = 0
+    before: "Split | None" = None
+
+    def extend(self, size: int, block_sum: float) -> "Split":
+        """Add a block and its total. A total of subtotals has an empty block."""
+        blocks = self.blocks + (size > 0)
+        return Split(self.end + size + 1, blocks, self.plain_count + size, self.plain_sum + block_sum, self)
+
+    def history(self) -> Iterator["Split"]:
+        split = self
+        while split.before:
+            yield split
+            split = split.before
 
 
 def find_totals(columns: list[Column]) -> set[int]:
@@ -82,50 +95,55 @@ def _rows_with_gaps(columns: list[Column]) -> list[set[int]]:
 
 def _run_totals(values: list[float]) -> Iterator[int]:
     """Yield the position of each value that is the sum of any two or more just before it."""
-    sums = [round(total, 2) for total in accumulate(values, initial=0)]
-    earlier = set()
-    for position in range(2, len(values)):
-        earlier.add(sums[position - 2])
-        if abs(values[position]) >= 10 and round(sums[position] - values[position], 2) in earlier:
+    cents = [round(100 * value) for value in values]
+    earlier_sums, total = set(), 0
+    for position, (previous, value) in enumerate(pairwise(cents), 1):
+        if abs(value) >= 1000 and total + previous - value in earlier_sums:
             yield position
+        earlier_sums.add(total)
+        total += previous
 
 
-def _block_totals(values: list[float]) -> Iterator[int]:
-    """Yield the position of each value that sums the block since the start, or since an earlier total."""
+def _block_totals(values: list[float]) -> list[int]:
+    """Return the position of each value that sums the block since the start, or since an earlier total."""
     sums = list(accumulate(values, initial=0))
     peaks = list(accumulate(map(abs, values), max, initial=0))
-    start = found = Split(0, 0, 0, None)
+    start = found = Split()
     recent: list[Split] = []  # Any of these may be chance. Keeping few keeps the time linear.
     for position, value in enumerate(values):
-        for split in (start, *recent):
-            size, block = position - split.end, sums[position] - sums[split.end]
-            plain_sum = split.plain_sum + block
-            if size == 0:  # A total of subtotals.
-                is_total = any(_is_about(value, plain_sum - s.plain_sum) for s in _earlier(split, 50))
-            else:
-                is_total = abs(block - value) < 1e-6 if size == 1 else _is_about(value, block)
-            if is_total or (split.totals and _is_about(value, plain_sum)):
-                new = Split(position + 1, split.totals + 1, plain_sum, split)
-                recent = [*recent[-5:], new]
-                # Small numbers often add up by chance, but seldom in blocks that go on to the last row.
-                is_complete = new.end == len(values) and (size == 0 or 2 * new.totals < new.end)
-                is_striking = size > 1 and abs(block - value) < 1e-6 and abs(value) > peaks[position]
-                digits = len(f"{abs(value):g}".replace(".", "").strip("0"))
-                if is_complete or (is_striking and (digits > 2 or (size > 2 and abs(value) >= 10))):
-                    found = new
-                break
-        # Give up on a block once its sum is far beyond every value.
+        # Save time where a block's sum is too far from the values for any of them to be its total.
         if recent and abs(sums[position] - sums[recent[0].end]) > 20 * peaks[-1]:
             del recent[0]
-    while found.before:
-        yield found.end - 1
-        found = found.before
+        if not recent and abs(sums[position] - value) > abs(value):
+            continue
+        for split in (start, *recent):
+            size, block_sum = position - split.end, sums[position] - sums[split.end]
+            if _is_total(value, split, size, block_sum):
+                recent = [*recent[-5:], split.extend(size, block_sum)]
+                if abs(value) > peaks[position] and _is_striking(value, size, block_sum):
+                    found = recent[-1]
+                break
+    # Small numbers often add up by chance, but seldom in blocks that go on to the last row.
+    if recent and (last := recent[-1]).end == len(values):
+        is_varied = last.blocks == 1 or len(set(values)) > 3
+        found = last if is_varied and last.plain_count >= 1.5 * last.blocks else found
+    return [split.end - 1 for split in found.history()]
 
 
-def _earlier(split: Split, limit: int) -> Iterator[Split]:
-    while (split := split.before) and (limit := limit - 1):
-        yield split
+def _is_total(value: float, split: Split, size: int, block_sum: float) -> bool:
+    """Return whether the value sums its block, the last few subtotals, or everything so far."""
+    if split.blocks and _is_about(value, split.plain_sum + block_sum):
+        return True
+    if size == 0:
+        return any(_is_about(value, split.plain_sum - s.plain_sum) for s in islice(split.history(), 1, 50))
+    return isclose(value, block_sum) if size == 1 else _is_about(value, block_sum)
 
 
 def _is_about(total: float, exact: float) -> bool:
     return abs(total - exact) <= ROUNDING * abs(total) or total == round(exact)
+
+
+def _is_striking(total: float, size: int, block_sum: float) -> bool:
+    """Return whether a match is too good to be chance, whatever follows it."""
+    digits = len(f"{abs(total):g}".replace(".", "").strip("0"))
+    return isclose(total, block_sum) and size > 1 and (digits > 2 or (size > 2 and abs(total) >= 10))

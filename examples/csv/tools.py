@@ -63,6 +63,8 @@ async def open_file(name: str, size: int, options: dict[str, Any]) -> dict[str, 
         database = Database(name, sheet)
     except spreadsheet.UnreadableFile as error:
         return {"problem": str(error)}
+    except asyncio.CancelledError:
+        return {"problem": "A newer choice replaced this one."}
     finally:
         notify_resource_updated("csv://summary")
     return {"summary": database.summary, "preview": preview(sheet, options["left_out"])}
