@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from pywebmcp.host.builder.cache import digest, read_tree
 from support.commands import demo
+from support.inspector import Inspector
 from support.projects import write_project_configuration
 from support.site import ROOT
 
@@ -44,6 +45,6 @@ def test_build_and_demo_work_in_a_new_environment(source, bundle, tmp_path, page
     with demo(command=command, cwd=tmp_path) as url:
         page.goto(url)
         page.get_by_role("button", name="Connect").click()
-        page.get_by_role("button", name="search_notes").click()
-        page.get_by_role("button", name="Call").click()
-        expect(page.locator("#result")).to_contain_text("passport")
+        inspector = Inspector(page)
+        inspector.expect_state("Python is serving")
+        expect(inspector.call("search_notes")).to_contain_text("passport")
