@@ -1,10 +1,11 @@
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 COMMAND := .venv/.installed-command
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers nginx build demo format protocol check test test-install test-engines conformance bench
+.PHONY: setup browsers nginx build demo format protocol check test test-host test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 # Without the bridge, whose dependencies need a Rust compiler on Intel Macs.
@@ -51,20 +52,22 @@ check: setup
 	$(NODE_BIN)/biome ci --error-on-warnings
 
 # Building first keeps the first downloads out of a test's time limit.
-test: setup browsers nginx
-	$(BIN)/pywebmcp build
-	$(BIN)/pytest -n 2 --dist worksteal
+test: setup browsers nginx build
+	$(PYTEST) tests/unit tests/browser
+
+test-host: setup browsers build
+	$(PYTEST) tests/build tests/bridge tests/frameworks
 
 # Installs a wheel, and the last commit, each into a new environment.
 test-install: setup browsers
-	$(BIN)/pytest -n 2 tests/install
+	$(PYTEST) tests/install
 
 test-engines: setup
 	.ci/install-engines
 	$(BIN)/pytest tests/engines
 
-conformance: setup browsers
-	$(BIN)/pytest -n 2 -rP tests/conformance
+conformance: setup browsers build
+	$(PYTEST) -raP tests/conformance
 
 bench: setup browsers
 	PYTHONPATH=tests $(BIN)/python benchmarks/compare.py $(BENCH)

@@ -1,4 +1,4 @@
-"""The server files that tests/unit/compat compares with the real libraries, recorded and run in a page."""
+"""The server files that tests/conformance compares with the real libraries, recorded and run in a page."""
 
 from pywebmcp.host.builder.assemble import assemble
 from pywebmcp.host.testing import WebMCP

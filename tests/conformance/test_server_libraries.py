@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-TESTS = Path(__file__).parents[2]
+TESTS = Path(__file__).parents[1]
 LIBRARIES = {"sdk_2": None, "sdk_1": "mcp==1.30.0", "fastmcp_4": "fastmcp==4.2.11"}
 CALLS = [("list_items", {}), ("list_items", {"count": 0}), ("order", {}), ("own_raw", {})]
 CALLS += [("show", {"kind": kind}) for kind in ("none", "list", "dict", "picture", "refuse", "crash")]
