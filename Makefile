@@ -67,7 +67,7 @@ test-engines: setup
 	$(BIN)/pytest tests/engines
 
 conformance: setup browsers build
-	$(PYTEST) -raP tests/conformance
+	$(PYTEST) -raP --show-capture=stdout tests/conformance
 
 bench: setup browsers
 	PYTHONPATH=tests $(BIN)/python benchmarks/compare.py $(BENCH)

@@ -19,7 +19,9 @@ def run(bench: Bench) -> list[Row]:
     }
     plain = [_download(bench, url, "plain") for url in urls.values()]
     native = [
-        _download(bench, bench.add_page(TAGS[name], ["browser-agent.js"], "findEcho()"), "native")
+        _download(
+            bench, bench.add_page(TAGS[name], ["browser-agent.js"], "provideEcho().then(findEcho)"), "native"
+        )
         for name in ("python", "theirs")
     ]
     # These visits are short, and their times vary the most.

@@ -5,9 +5,8 @@
   const executeTool = context.executeTool.bind(context);
   const addEventListener = context.addEventListener.bind(context);
 
-  window.findEcho = async () => {
-    await provideEcho();
-    return new Promise((resolve) => {
+  window.findEcho = () =>
+    new Promise((resolve) => {
       const look = async () => {
         const tool = (await getTools()).find(({ name }) => name === "echo");
         if (tool) resolve(tool);
@@ -15,7 +14,6 @@
       addEventListener("toolchange", look);
       look();
     });
-  };
 
   window.agentRoundTrip = async () => {
     const echo = await findEcho();
@@ -25,6 +23,7 @@
   };
 
   window.callAsAgent = async () => {
+    await provideEcho();
     const result = await executeTool(await findEcho(), { f0: "hello" });
     if (!result.includes("hello")) throw Error(`Got ${result}, not hello`);
   };
