@@ -38,7 +38,7 @@ async def query(sql: str, limit: Annotated[int, Field(ge=1, le=1000)] = 100) -> 
     An answer that has `warnings` may be wrong. Tell the visitor what they say.
 
     Args:
-        sql: One SQLite SELECT statement on the table `data`. Dates are text, as YYYY-MM-DD.
+        sql: One SQLite SELECT statement on the table `data`. A column of dates holds YYYY-MM-DD text.
         limit: The most rows to return.
     """
     try:

@@ -65,6 +65,15 @@ def test_a_busy_port_is_an_error_only_if_it_was_requested(tmp_path, monkeypatch)
             assert other.server_port != port
 
 
+def test_the_command_says_why_it_left_the_default_port(bundle, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(server.Server, "serve_forever", lambda _: None)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setattr(server, "DEFAULT_PORT", port)
+        assert main(["demo", str(tmp_path)]) == 0
+    assert f"Port {port} is in use" in capsys.readouterr().err
+
+
 def test_a_missing_folder_is_named(tmp_path, capsys):
     assert main(["demo", str(tmp_path / "site")]) == 1
     assert "site is not a folder" in capsys.readouterr().err

@@ -110,6 +110,8 @@ def _demo(arguments: argparse.Namespace) -> int:
     ):
         server.on_file = watcher.add_served
         print(f"Serving at {server.url} (Ctrl+C stops it)", flush=True)
+        if arguments.port is None and server.server_port != demo.DEFAULT_PORT:
+            print(f"Port {demo.DEFAULT_PORT} is in use, perhaps by another demo.", file=sys.stderr)
         with contextlib.suppress(KeyboardInterrupt):
             server.serve_forever()
     return 0

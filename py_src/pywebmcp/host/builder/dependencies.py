@@ -95,7 +95,10 @@ def resolve(
 
 def _requirements(path: Path) -> list[str]:
     if not path.is_file():
-        raise BuildError(f"{path} is not a file. --tools takes the Python files in data-webmcp-python.")
+        raise BuildError(
+            f"{path} is not a file. --tools takes the Python files in data-webmcp-python, "
+            "by their paths from the current folder."
+        )
     try:
         return sources.requirements(sources.decode(path.read_bytes(), str(path)), str(path))
     except AuthorError as error:

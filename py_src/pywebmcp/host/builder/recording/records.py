@@ -10,6 +10,7 @@ from .process import run_files
 
 FNV_OFFSET_BASIS = 0xCBF29CE484222325
 FNV_PRIME = 0x100000001B3
+WITHOUT_A_RECORD = "A page starts Python to list its tools, and has none of them if it fails there too."
 
 
 def content_hash(content: bytes) -> str:
@@ -41,9 +42,7 @@ def record(tools: list[Path], wheels: Mapping[str, list[Wheel]]) -> list[FileRec
 def _describe(path: Path, outcome: Outcome) -> str:
     if outcome["type"] == "not_recorded":
         place = f"{path}, line {outcome['line']}" if outcome["line"] else path
-        return (
-            f"Did not record {place}: {outcome['reason']}\n  A page starts Python to list what it declares."
-        )
+        return f"Did not record {place}: {outcome['reason']}\n  {WITHOUT_A_RECORD}"
     keys: dict[str, list[str]] = {}
     for each in outcome["declared"]:
         keys.setdefault(each["kind"], []).append(each["key"])
