@@ -30,6 +30,12 @@ async def post(url):
     return [response.status, response.headers.get("X-SEEN"), response.content]
 
 
+@page.expose
+async def name_after_holding():
+    await page.call("hold")
+    return await page.call("name")
+
+
 @tool
 async def hang():
     """Wait for a response that never comes."""

@@ -46,3 +46,22 @@ export function leave(caller) {
       : mc.callTool({ name: "leave", arguments: args });
   called.then((result) => note(result.content[0].text));
 }
+
+/** Start a call that asks the page for its name after `release()`. Resolves once the call waits for that. */
+export function beginAsking(name) {
+  return new Promise((resolve, reject) => {
+    WebMCP.expose("name", () => name);
+    WebMCP.expose("hold", () => {
+      resolve();
+      return new Promise((release) => Object.assign(window, { release }));
+    });
+    window.asked = WebMCP.callPython("name_after_holding");
+    asked.catch(reject);
+  });
+}
+
+export async function leaveAsBrowsersAgent(url) {
+  const context = document.modelContext;
+  const leave = (await context.getTools()).find(({ name }) => name === "leave");
+  context.executeTool(leave, { url }).then((result) => sessionStorage.setItem("result", result));
+}

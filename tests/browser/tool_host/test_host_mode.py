@@ -86,6 +86,12 @@ def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
         webmcp.call("crash")
     assert "in crash" in logged.value.text
 
+    page.evaluate("WebMCP.expose('keep', (value) => void (window.kept = value))")
+    page.evaluate(
+        "source => WebMCP.runPython(source)", "from pywebmcp import page\nawait page.call('keep', 7)"
+    )
+    assert page.evaluate("kept") == 7
+
     page.evaluate("WebMCP.runPython('import pywebmcp; pywebmcp.remove_tool(\"crash\")')")
     assert set(webmcp.tools()) == {"double", "add"}
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.site import read_json
-from support.visit import PAGES, Scenarios
+from support.visit import PAGES, Scenarios, Visit
 
 scenarios = Scenarios(__file__)
 BODY = """<script>WebMCP.expose("echo", (value) => value); document.cookie = "token=a%20b"</script>"""
@@ -44,7 +44,7 @@ def test_python_and_the_page_use_each_other(visit, site, thread):
     expected = [
         "Error: ZeroDivisionError: division by zero",
         'TypeError: An argument of callPython("divide") cannot be sent: it has a value of type Map.',
-        'no function "missing". It exposes: top_level, divide, relay, post.',
+        'no function "missing". It exposes: top_level, divide, relay, post, name_after_holding.',
         "ToolError: No basket.",
         'TypeError: The result of "body" cannot be sent: it has a value of type HTMLBodyElement.',
         'LookupError: The page exposes no function "missing". It exposes: echo, throws, body.',
@@ -69,3 +69,21 @@ def test_python_and_the_page_use_each_other(visit, site, thread):
         assert visit.run("return sessionStorage.order") == "leaving;navigate;"
     assert visit.run("return navigation.entries().some((entry) => entry.url.endsWith('#cancelled'))") is False
     assert visit.run("return history.length") == entries + 2
+
+
+def test_a_call_to_a_shared_worker_uses_only_the_tab_that_made_it(native_visit, site):
+    site.add("/tools.py", (PAGES / "page_tools.py").read_text("utf-8"))
+    tabs = {"first": native_visit, "second": Visit(native_visit.page.context.new_page(), site)}
+    for name, tab in tabs.items():
+        tab.open(attributes='data-webmcp-python="/tools.py" data-webmcp-thread="shared"')
+        tab.call(scenarios.beginAsking, name)
+    # Both calls are open, and the earlier one goes on first.
+    for name, tab in tabs.items():
+        assert tab.run("release(); return asked") == name
+
+    first, second = tabs.values()
+    address = second.page.url
+    first.call(scenarios.leaveAsBrowsersAgent, site.add("/next", "<!doctype html>"))
+    first.page.wait_for_url("**/next")
+    assert "leaving" in first.run("return sessionStorage.result")
+    assert second.run("return location.href") == address
