@@ -56,7 +56,7 @@ export function beginAsking(name) {
       return new Promise((release) => Object.assign(window, { release }));
     });
     window.asked = WebMCP.callPython("name_after_holding");
-    asked.catch(reject);
+    window.asked.catch(reject);
   });
 }
 
