@@ -82,3 +82,21 @@ export const createFormHelpers = ({ agentSubmissions, rewritePseudoClasses, shad
     return observing;
   },
 });
+
+/**
+ * The form that has a tool's name and description, in a tree or the open shadow trees under it.
+ * @param {Document | ShadowRoot} tree
+ * @param {{name: string, description: string}} tool
+ * @returns {Element | undefined}
+ */
+export function findForm(tree, tool) {
+  const { getAttribute } = Element.prototype;
+  for (const form of tree.querySelectorAll(`form[toolname="${CSS.escape(tool.name)}"]`)) {
+    if (getAttribute.call(form, "tooldescription") === tool.description) return form;
+  }
+  for (const { shadowRoot } of tree.querySelectorAll("*")) {
+    const form = shadowRoot?.host && findForm(shadowRoot, tool);
+    if (form) return form;
+  }
+  return undefined;
+}
