@@ -4,6 +4,7 @@
 /** @import { Call, Registration } from "./types.js" */
 
 import { eventTargets } from "./events.js";
+import { trackCall } from "./state.js";
 
 /** Zod or another schema library refused a value. */
 export class ValidationError extends Error {
@@ -60,12 +61,17 @@ export function dispatchToolCall(name, args) {
 
 /**
  * Run one of a registration's callbacks, and return its result.
+ * @type {typeof run}
+ */
+export const runCallback = (...args) => trackCall(run(...args));
+
+/**
  * @param {Registration} registration
  * @param {Callback} callback
  * @param {unknown} given
  * @param {Call} call
  */
-export async function runCallback(registration, callback, given, call) {
+async function run(registration, callback, given, call) {
   // The await also keeps the page's code from running inside Python's stack.
   const args = await (callback === "complete" ? given : parse(registration, "input", given));
   // A Python tool fires the event itself, once pydantic has checked the arguments.
@@ -76,6 +82,17 @@ export async function runCallback(registration, callback, given, call) {
   /** @type {any} */
   const result = await (answer ? answer.response : registration.invoke(callback, args, call));
   if (!registration.parsers.output || result?.isError) return result;
-  if (!Array.isArray(result?.content)) return parse(registration, "output", result);
+  if (!isMcpResult(result)) return parse(registration, "output", result);
   return { ...result, structuredContent: await parse(registration, "output", result.structuredContent) };
 }
+
+/**
+ * Data may have a list named `content` too. `is_result` in core/results.py has the whole rule.
+ * @param {any} value
+ */
+const isMcpResult = (value) =>
+  Array.isArray(value?.content) &&
+  ("structuredContent" in value ||
+    value.content.some((/** @type {any} */ item) =>
+      /^(text|image|audio|resource(_link)?)$/.test(item?.type),
+    ));

@@ -4,6 +4,7 @@
 
 import { clientRequests } from "./client.js";
 import { completeList, descendantFrames } from "./frames.js";
+import { logProblem } from "./problems.js";
 import { notify, python, request, runtime, startPython, toJson } from "./python.js";
 import {
   clear,
@@ -38,10 +39,15 @@ function list(kind) {
 const registerMethod = (kind) => (/** @type {unknown} */ descriptor, /** @type {any} */ options) =>
   register(kind, descriptor, options);
 
+/** @type {Record<string, string>} */
+const HOW_TO_REMOVE = { python: "remove it in Python", form: "remove the form's toolname" };
+
 /** @param {Kind} kind */
 const unregisterMethod = (kind) => (/** @type {any} */ keyOrDescriptor) => {
   const registration = registrations[kind].get(keyOrDescriptor?.name ?? keyOrDescriptor);
-  if (registration && isFromPage(registration)) remove(registration);
+  if (!registration) return;
+  if (isFromPage(registration)) remove(registration);
+  else logProblem("warn", `"${registration.key}" stays registered: ${HOW_TO_REMOVE[registration.source]}.`);
 };
 
 /**
@@ -139,6 +145,6 @@ export const createNavigatorContext = (standard) =>
       if (typeof tool === "string") return callByName("call_tool", tool, args, options);
       return standard.executeTool
         ? standard.executeTool(tool, args, options)
-        : executeTool(tool, args, options);
+        : (async () => executeTool(tool, args, options))();
     },
   });

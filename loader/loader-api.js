@@ -6,19 +6,21 @@ import { queueToolsChanged } from "./events.js";
 import { agentSubmissions, shadows } from "./forms.js";
 import { descendantFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
 import { loadModule } from "./modules.js";
-import { attributes } from "./options.js";
+import { attributes, resolveAddress } from "./options.js";
 import { eventInterfaces } from "./polyfill.js";
 import { loadRecords, loadRuntime, python, request, untilServing } from "./python.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
-import { exposed, mocks, page, pendingWaits } from "./state.js";
+import { exposed, mocks, openCalls, page, pendingWaits } from "./state.js";
 
 export const loaderApi = {
   page,
   python,
   attributes,
+  resolveAddress,
   exposed,
   mocks,
+  openCalls,
   pendingWaits,
   loadModule,
   loadRecords,

@@ -7,7 +7,7 @@ import { configureModules, loadModule } from "./modules.js";
 import { keyword, readAttributes, shouldAutoInitialize } from "./options.js";
 import { logProblem, rememberProblem } from "./problems.js";
 import { loadRuntime, python, request, runtime, useInterpreter } from "./python.js";
-import { exposed, page } from "./state.js";
+import { exposed, page, trackCall } from "./state.js";
 
 const api = {
   initializeWebModelContext,
@@ -34,7 +34,7 @@ const api = {
    * @param {string} name
    * @param {unknown[]} args
    */
-  callPython: async (name, ...args) => (runtime ?? (await loadRuntime())).callPython(name, args),
+  callPython: async (name, ...args) => trackCall((runtime ?? (await loadRuntime())).callPython(name, args)),
   inspect: async () => (await loadModule(INSPECTOR_PATH)).expand(),
 };
 

@@ -8,8 +8,18 @@ import { logProblem } from "./problems.js";
 /** The attributes of our script tag, without their `data-webmcp-` prefix. @type {Record<string, string>} */
 export const attributes = {};
 
+/** The document's base URL when the tag ran. `pushState` may have changed it by the time an address is used. */
+let baseUrl = "";
+
+/**
+ * The absolute form of an address on the tag.
+ * @param {string} address
+ */
+export const resolveAddress = (address) => URL.parse(address, baseUrl)?.href ?? address;
+
 /** @param {Element | null | undefined} tag */
 export function readAttributes(tag) {
+  baseUrl = document.baseURI;
   const prefix = "data-webmcp-";
   for (const { name, value } of tag?.attributes ?? []) {
     if (name.startsWith(prefix)) attributes[name.slice(prefix.length)] = value;

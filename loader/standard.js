@@ -19,11 +19,12 @@ export async function getTools(options) {
 }
 
 /**
+ * This throws what it can tell at once, so that an async caller's promise is already rejected.
  * @param {any} tool
  * @param {unknown} input
  * @param {{signal?: AbortSignal} | null} [options]
  */
-export async function executeTool(tool, input = {}, options = {}) {
+export function executeTool(tool, input = {}, options = {}) {
   const owner = tool.source ?? tool.window;
   if ([tool.name, tool.description, tool.origin, owner?.closed].includes(undefined)) {
     throw TypeError("executeTool takes a tool from getTools().");
@@ -41,7 +42,11 @@ export async function executeTool(tool, input = {}, options = {}) {
   const isSameOrigin = [origin, location.origin].includes(ownerOrigin);
   if (frame === thisFrame && isSameOrigin) return thisFrame.executeTool(name, input, signal);
   if (!frame && !isSameOrigin && canShare()) {
-    return (await loadSharing()).executeTool(owner, ownerOrigin, name, input, signal);
+    return loadSharing().then((sharing) => sharing.executeTool(owner, ownerOrigin, name, input, signal));
   }
-  return (await loadRuntime()).callFrame(isSameOrigin ? frame : undefined, name, input, signal);
+  return loadRuntime().then((runtime) => {
+    // A frame that has navigated meanwhile would never answer.
+    const stillThere = isSameOrigin ? allFrames().find((each) => each === frame) : undefined;
+    return runtime.callFrame(stillThere, name, input, signal);
+  });
 }

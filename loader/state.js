@@ -14,5 +14,16 @@ export const pendingWaits = new Set();
 /** What `WebMCP.expose` was given, by name. @type {Map<string, unknown>} */
 export const exposed = new Map();
 
+/** The calls that are not answered yet. `page.navigate` waits for them. @type {Set<Promise<unknown>>} */
+export const openCalls = new Set();
+
+/** @param {Promise<unknown>} call */
+export function trackCall(call) {
+  const forget = () => openCalls.delete(call);
+  openCalls.add(call);
+  call.then(forget, forget);
+  return call;
+}
+
 let lastId = 0;
 export const nextId = () => ++lastId;

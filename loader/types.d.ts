@@ -190,7 +190,7 @@ export interface PromiseResolvers {
 /** Python's `browser/entry_points.py`. */
 export interface Interpreter {
   start_server(port: Port, formsPort: Port, pageObjects: object): void;
-  start_tool_host(port: Port, bundle: Bundle | undefined, thread: Thread): void;
+  start_tool_host(port: Port, bundle: Bundle | undefined, thread: Thread, indexUrl?: string): void;
   pyodide_api(): object;
 }
 

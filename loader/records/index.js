@@ -41,7 +41,7 @@ async function findDeclarations(urls) {
  * @returns {Promise<Records>}
  */
 export default async function loadRecords(loader) {
-  const { declarations, ...found } = await findDeclarations(toolsFileUrls(loader.attributes));
+  const { declarations, ...found } = await findDeclarations(toolsFileUrls(loader));
   /** @type {Installation | undefined} */
   let registeredIn;
   let isComplete = !found.unrecordedUrls.length;

@@ -4,10 +4,8 @@
 /** @import { LoaderApi, WithoutId } from "../types.js" */
 
 import { messageOf } from "../errors.js";
-import { logProblem } from "../problems.js";
 import { failure } from "./answers.js";
 import { pack, unpack } from "./page-values.js";
-import { yieldToPage } from "./tasks.js";
 
 /** @typedef {(callback: () => unknown) => unknown} RunCall surrounds the call of an exposed function */
 
@@ -37,18 +35,6 @@ export async function answerPageAction(
     }
   } catch (error) {
     return failure("ExecutionError", messageOf(error));
-  }
-}
-
-/** @param {string} url */
-export async function navigate(url) {
-  // A result is posted before the first of these tasks, and so is received before the second.
-  await yieldToPage();
-  await yieldToPage();
-  try {
-    location.assign(new URL(url, document.baseURI));
-  } catch (error) {
-    logProblem("error", `page.navigate could not go to ${url}: ${messageOf(error)}`);
   }
 }
 

@@ -8,7 +8,8 @@ import { messageOf } from "../errors.js";
 import { logProblem } from "../problems.js";
 import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { Channel } from "./channel.js";
-import { answerPageAction, navigate } from "./page-actions.js";
+import { navigate } from "./navigation.js";
+import { answerPageAction } from "./page-actions.js";
 import { fillPlaceholder, removePlaceholders } from "./placeholders.js";
 import { TimeLimit } from "./time-limit.js";
 import { executeAfterToolCall } from "./toolcall.js";
@@ -132,8 +133,8 @@ export class ProviderConnection {
       case "use_page":
         return void this.#usePage(message);
       case "navigate":
-        if (message.afterRequest === null) return void navigate(message.url);
-        return this.channel.afterAnswer(message.afterRequest, () => navigate(message.url));
+        if (message.afterRequest === null) return void navigate(this.#loader, message.url);
+        return this.channel.afterAnswer(message.afterRequest, () => navigate(this.#loader, message.url));
       case "instructions":
         return this.#server.setInstructions(message.texts);
       case "cancel":

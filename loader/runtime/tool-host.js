@@ -16,7 +16,7 @@ import { removePlaceholders } from "./placeholders.js";
 import { ProviderConnection } from "./provider.js";
 import { RestartLimit } from "./restart-limit.js";
 import { readThread } from "./thread.js";
-import { fileName, toolsFileUrls } from "./tools-files.js";
+import { fileName, packageIndexUrl, toolsFileUrls } from "./tools-files.js";
 
 /**
  * One tool host, from its start until it is lost.
@@ -56,7 +56,7 @@ export class ToolHostConnection {
     this.#loader = loader;
     this.#server = server;
     this.#interpreter = interpreter;
-    this.#urls = toolsFileUrls(loader.attributes);
+    this.#urls = toolsFileUrls(loader);
     // For the bridge. After a call to a recorded tool, the server's own state does not show this.
     /** @type {any} */ (window).__pywebmcp.isToolHostStarting = () => this.isStarting;
   }
@@ -121,7 +121,7 @@ export class ToolHostConnection {
   connect({ interpreter, bundle }) {
     const host = this.#host ?? this.#createHost();
     if (host.isConnected) return;
-    interpreter.start_tool_host(host.provider.channel.port, bundle, "page");
+    interpreter.start_tool_host(host.provider.channel.port, bundle, "page", packageIndexUrl(this.#loader));
     this.#runFiles(host);
   }
 

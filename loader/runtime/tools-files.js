@@ -1,16 +1,22 @@
-// Which tools files the tag names.
+// Which tools files and package index the tag names.
+
+/** @import { LoaderApi } from "../types.js" */
 
 /**
  * The URLs in `data-webmcp-python`.
- * @param {Record<string, string>} attributes
+ * @param {LoaderApi} loader
  */
-export function toolsFileUrls({ python = "" }) {
+export function toolsFileUrls({ attributes: { python = "" }, resolveAddress }) {
   const addresses = python.split(/[,\n]/).map((address) => address.trim());
-  const urls = addresses
-    .filter(Boolean)
-    .map((address) => URL.parse(address, document.baseURI)?.href ?? address);
-  return [...new Set(urls)];
+  return [...new Set(addresses.filter(Boolean).map(resolveAddress))];
 }
+
+/**
+ * The URL in `data-webmcp-index`, if there is one.
+ * @param {LoaderApi} loader
+ */
+export const packageIndexUrl = ({ attributes: { index }, resolveAddress }) =>
+  index?.trim() ? resolveAddress(index.trim()) : undefined;
 
 /** @param {string} url */
 export const fileName = (url) => url.split(/[?#]/)[0].split("/").pop();

@@ -4,7 +4,7 @@
 /** @import { WorkerHandle } from "./connection.js" */
 
 import { logProblem } from "../problems.js";
-import { toolsFileUrls } from "../runtime/tools-files.js";
+import { packageIndexUrl, toolsFileUrls } from "../runtime/tools-files.js";
 import { addTransfers, noTransfers } from "../runtime/transfers.js";
 import { WorkerConnection, WorkerRefused } from "./connection.js";
 import { connectShared, sharedKey, whyNotShared } from "./shared.js";
@@ -42,6 +42,7 @@ const isRefusal = (error) => error instanceof WorkerRefused || error instanceof 
 export default function createConnector(loader, thread) {
   let isShared = thread === "shared";
   let isRetry = false;
+  const indexUrl = packageIndexUrl(loader);
   /** @type {Promise<string> | undefined} */
   let key;
 
@@ -61,10 +62,10 @@ export default function createConnector(loader, thread) {
   return async (port, listener) => {
     /** @param {WorkerHandle} handle */
     const connect = (handle) =>
-      new WorkerConnection(handle, port, listener, { type: "connect", isRetry }, onTransfers);
+      new WorkerConnection(handle, port, listener, { type: "connect", isRetry, indexUrl }, onTransfers);
     try {
       if (isShared) {
-        const urls = toolsFileUrls(loader.attributes);
+        const urls = toolsFileUrls(loader);
         key ??= loader.loadRecords().then((records) => sharedKey(SCRIPT, urls, records?.hashes));
         try {
           return await connectShared(SCRIPT, await key, connect).ready;

@@ -12,6 +12,8 @@ export interface Connect {
   type: "connect";
   /** An earlier attempt failed, so the browser may have cached a bad file. */
   isRetry: boolean;
+  /** Where to find the packages that the bundle lacks. */
+  indexUrl?: string;
 }
 
 export type ToWorker = Relayed | Connect | { type: "disconnect" } | { type: "ping" };

@@ -91,7 +91,7 @@ class PageConnection {
   }
 
   /** @param {Connect} message */
-  async #connect({ isRetry }) {
+  async #connect({ isRetry, indexUrl }) {
     started ??= startPython(isRetry);
     const { interpreter, bundle } = await started;
     if (!pages.has(this)) return;
@@ -103,7 +103,7 @@ class PageConnection {
       },
     };
     this.post({ type: "connected" });
-    interpreter.start_tool_host(port, bundle, isShared ? "shared" : "worker");
+    interpreter.start_tool_host(port, bundle, isShared ? "shared" : "worker", indexUrl);
   }
 
   #disconnect() {

@@ -24,8 +24,9 @@ _requested_urls: set[str] = set()
 class BundleDownloads:
     """The tool host's `Downloads`. A page's own Pyodide has no bundle, and has its whole library already."""
 
-    def __init__(self, bundle: Bundle | None) -> None:
+    def __init__(self, bundle: Bundle | None, index_url: str | None) -> None:
         self._bundle = bundle
+        self._index_url = index_url
         self._installed_wheels: set[str] = set()
         self._install_lock = asyncio.Lock()
 

@@ -34,7 +34,12 @@ def pyodide_api() -> object:
     return import_module("pyodide_js")._api
 
 
-def start_tool_host(port: Port, bundle: Bundle | None, thread: Literal["page", "worker", "shared"]) -> None:
+def start_tool_host(
+    port: Port,
+    bundle: Bundle | None,
+    thread: Literal["page", "worker", "shared"],
+    index_url: str | None = None,
+) -> None:
     """Connect a page to the tool host. A shared worker calls this for each of its pages."""
     global _tool_host
     if _tool_host is None:
@@ -42,7 +47,7 @@ def start_tool_host(port: Port, bundle: Bundle | None, thread: Literal["page", "
         if thread != "page":
             worker_output.install()
             hints.finders.append(worker_globals.find_hint)
-        _tool_host = ToolHost(BundleDownloads(bundle), is_shared=thread == "shared")
+        _tool_host = ToolHost(BundleDownloads(bundle, index_url), is_shared=thread == "shared")
     page = _tool_host.connect(channel.sender(port))
     channel.listen(port, page.receive)
     page.start()

@@ -17,6 +17,8 @@ _ATTRIBUTES = (
     "boot",
     "python",
     "thread",
+    "user",
+    "index",
     "instructions",
     "inspector",
 )

@@ -18,6 +18,8 @@ _REQUIRED_STRINGS = {
 """Each type of content block, and its required string members."""
 _OPTIONAL_TYPES = {"annotations": dict, "_meta": dict, "mimeType": str, "title": str, "description": str}
 
+FORM_SENT = "The form was sent, and its outcome is on the next page. List the tools again there."
+
 
 @dataclass(frozen=True)
 class TextOnly:
@@ -46,7 +48,7 @@ class StandardResult:
     def value(self) -> Any:
         """Return the tool's likely return value: an object or array if the text parses as one."""
         if self.text is None:
-            return TextOnly("The tool ran, and the page is navigating. List the tools again on the new page.")
+            return TextOnly(FORM_SENT)
         try:
             value = decode(self.text, "The result")
         except ValueError:
@@ -67,7 +69,13 @@ def text_result(text: str, is_error: bool = False) -> Json:
 
 
 def is_result(value: Any) -> bool:
-    return isinstance(value, dict) and isinstance(value.get("content"), list)
+    """Whether a tool returned an MCP result, perhaps a faulty one, and not data with a `content` list."""
+    if not isinstance(value, dict) or not isinstance(content := value.get("content"), list):
+        return False
+    types = [str(item["type"]) for item in content if isinstance(item, dict) and "type" in item]
+    if "structuredContent" in value or "isError" in value or any(kind in _REQUIRED_STRINGS for kind in types):
+        return True
+    return value.keys() <= {"content", "_meta"} and bool(types or not content)
 
 
 def _valid_members(value: Json) -> Json:

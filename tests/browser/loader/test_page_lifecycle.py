@@ -96,3 +96,29 @@ def test_the_script_may_load_at_any_time_and_finds_its_attributes_and_files(visi
         visit.run("await client.next((payload) => payload === 'mcp-server-ready')")
     visit.run("history.pushState(null, '', '/some/other/path')")
     assert visit.run("return (await client.request('ping')).result") == {}
+
+
+def test_a_call_to_a_frame_that_navigates_at_once_is_rejected(visit):
+    message = visit.open().run(
+        """
+        const iframe = await frame(given);
+        const [slow] = (await document.modelContext.getTools()).filter(({ name }) => name === "slow");
+        const call = document.modelContext.executeTool(slow, {});
+        iframe.src = "about:blank";
+        return failure(() => call);
+        """,
+        visit.add(SLOW),
+    )
+    assert message.startswith("UnknownError")
+
+
+@pytest.mark.parametrize("origin", ["null", "no URL", "data:text/html,"])
+def test_a_call_to_a_tool_with_an_opaque_origin_is_rejected_already(visit, origin):
+    message = visit.open().run(
+        """
+        const call = document.modelContext.executeTool({ name: "t", description: "", window, origin: given });
+        return failure(() => Promise.race([call, Promise.resolve()]));
+        """,
+        origin,
+    )
+    assert message.startswith("NotSupportedError")

@@ -75,3 +75,12 @@ def test_a_schema_that_cannot_be_listed_is_refused_with_the_cause(awake, schema,
         f"return failure(() => mc.registerTool(tool('t', undefined, {{inputSchema: {schema}}})))"
     )
     assert message.startswith(f'TypeError: The tool "t" has an unusable inputSchema: {cause}')
+
+
+def test_data_with_a_list_named_content_is_parsed_whole(awake):
+    result = awake.run("""
+        const outputSchema = { content: z4.array(z4.object({ id: z4.number() })), totalPages: z4.number() };
+        mc.registerTool(tool("t", () => ({ content: [{ id: 7 }], totalPages: 1 }), { outputSchema }));
+        return mc.callTool({ name: "t" });
+    """)
+    assert result["structuredContent"] == {"content": [{"id": 7}], "totalPages": 1}

@@ -14,7 +14,7 @@ import pytest
         ({"json": '"12"', "format": "form"}, "12", None),
         (
             {"json": "null", "format": "form"},
-            "The tool ran, and the page is navigating. List the tools again on the new page.",
+            "The form was sent, and its outcome is on the next page. List the tools again there.",
             None,
         ),
     ],
