@@ -18,7 +18,10 @@ _REQUIRED_STRINGS = {
 """Each type of content block, and its required string members."""
 _OPTIONAL_TYPES = {"annotations": dict, "_meta": dict, "mimeType": str, "title": str, "description": str}
 
-FORM_SENT = "The form was sent, and its outcome is on the next page. List the tools again there."
+FORM_SENT = (
+    "The form was sent, and its outcome is on the next page, which may show an error or ask to sign in. "
+    "Check it before you send the form again, and list the tools again there."
+)
 
 
 @dataclass(frozen=True)
