@@ -46,6 +46,15 @@ class CachedArray(CachedValue, list[Any]):
     def item_keys(self) -> frozenset[Hashable]:
         return frozenset(map(equality_key, self))
 
+    @cached_property
+    def schemas_by_const(self) -> dict[Hashable, list[Any]]:
+        """Its items by the key of their `const`. It is empty unless they are all schemas that have one."""
+        index: dict[Hashable, list[Any]] = {}
+        if all(isinstance(item, dict) and "const" in item for item in self):
+            for item in self:
+                index.setdefault(equality_key(item["const"]), []).append(item)
+        return index
+
 
 def cached_copy(value: Any) -> Any:
     if isinstance(value, dict):

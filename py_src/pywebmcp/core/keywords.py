@@ -37,6 +37,20 @@ def enum(validator: Any, allowed: list[Any], instance: Any, schema: Json) -> Err
         yield ValidationError(f"{instance!r} is not one of {allowed!r}")
 
 
+def union(standard: Keyword) -> Keyword:
+    """Return an `anyOf` or `oneOf` that looks a value up among constants, such as a select's options."""
+
+    def keyword(
+        validator: Any, branches: list[Any], instance: Any, schema: Json
+    ) -> Iterable[ValidationError] | None:
+        # A lone branch is kept, because its own error is clearer than the union's.
+        if len(branches) > 1 and isinstance(branches, CachedArray) and branches.schemas_by_const:
+            branches = branches.schemas_by_const.get(equality_key(instance), [])
+        return standard(validator, branches, instance, schema)
+
+    return keyword
+
+
 def _size_keywords(suffix: str, json_type: str, too_small: str, too_large: str) -> dict[str, Keyword]:
     def minimum(validator: Any, limit: int, instance: Any, schema: Json) -> Errors:
         if validator.is_type(instance, json_type) and len(instance) < limit:

@@ -54,6 +54,7 @@ def _extended_class(search: Search, has_dynamic_anchors: bool) -> Any:
         "enum": keywords.enum,
         "multipleOf": keywords.multiple_of,
         "uniqueItems": keywords.unique_items,
+        **{name: keywords.union(Draft202012Validator.VALIDATORS[name]) for name in ("anyOf", "oneOf")},
         **keywords.SIZE_KEYWORDS,
         **keywords.pattern_keywords(Draft202012Validator.VALIDATORS, search),
         **dict.fromkeys(references.REFERENCE_KEYWORDS, references.reference),

@@ -48,6 +48,10 @@ def names(size):
     return [Counted(f"name{number}") for number in range(size)]
 
 
+def options(size):
+    return [{"type": "string", "const": name, "title": name} for name in names(size)]
+
+
 def chain(depth):
     return [Counted("a"), chain(depth - 1)] if depth else []
 
@@ -60,6 +64,13 @@ WIDE = {
         {"items": {"anyOf": [{"enum": names(size)}, {"type": "object"}]}},
         objects(size),
         True,
+    ),
+    "a select's options": lambda size: ({"items": {"anyOf": options(size)}}, names(size), True),
+    "titled options": lambda size: ({"items": {"oneOf": options(size)}}, names(size), True),
+    "options in a failing branch": lambda size: (
+        {"anyOf": [{"items": {"anyOf": options(size)}}, {"type": "null"}]},
+        objects(size),
+        False,
     ),
     "contains": lambda size: ({"contains": {"type": "string"}}, objects(size), False),
     "unevaluatedItems": lambda size: ({"unevaluatedItems": {"type": "object"}}, objects(size), True),
@@ -84,6 +95,14 @@ WIDE = {
 @pytest.mark.parametrize("case", WIDE)
 def test_ten_times_the_value_costs_about_ten_times_as_much(case):
     assert operations(*WIDE[case](240)) <= 12 * operations(*WIDE[case](24))
+
+
+@pytest.mark.parametrize(("union", "accepted"), [("anyOf", [1, 1.0, "twice", [1]]), ("oneOf", [1, 1.0, [1]])])
+def test_looking_up_a_constant_keeps_the_rules_of_its_union(union, accepted):
+    branches = [{"const": each} for each in (1, "twice", "twice", [1])] + [{"const": "a", "minLength": 2}]
+    validator = Validator({union: branches}, re.search)
+    values = [1, 1.0, True, "1", "twice", [1], [True], "a", None]
+    assert repr([each for each in values if not validator.validation_errors(each, "value")]) == repr(accepted)
 
 
 def expression_schema(union, key_first, extra, with_ids):
