@@ -53,6 +53,8 @@ def finish(
             return
         outcome = convert(value)
     except BaseException as error:
+        if isinstance(error, asyncio.CancelledError) and not call.running:
+            return
         outcome = describe(error)
     call.finish(outcome)
 

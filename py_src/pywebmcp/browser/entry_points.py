@@ -6,7 +6,7 @@ from typing import Literal
 from ..core import hints, stack_limit
 from ..protocol.provider import Provider
 from ..tool_host.host import ToolHost
-from . import channel, console, rpds_standin, worker_globals, worker_output
+from . import blocking, channel, console, rpds_standin, worker_globals, worker_output
 from .downloads import BundleDownloads
 from .live_objects import Bundle, PageObjects, Port
 
@@ -44,10 +44,15 @@ def start_tool_host(
     global _tool_host
     if _tool_host is None:
         console.install()
+        blocking.install()
         if thread != "page":
             worker_output.install()
             hints.finders.append(worker_globals.find_hint)
         _tool_host = ToolHost(BundleDownloads(bundle, index_url), is_shared=thread == "shared")
     page = _tool_host.connect(channel.sender(port))
-    channel.listen(port, page.receive)
+    on_running = getattr(port, "onRunning", lambda request_id: None)
+    can_schedule = thread == "page" or hasattr(port, "onRunning")
+    channel.listen(
+        port, blocking.start_calls_on_loop(page.receive, on_running) if can_schedule else page.receive
+    )
     page.start()

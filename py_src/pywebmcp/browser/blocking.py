@@ -1,0 +1,80 @@
+"""Lets an author's synchronous code wait, as `asyncio.run` and `time.sleep` do.
+
+JSPI can suspend only what the event loop started, and not a plain call from JavaScript.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from importlib import import_module
+from typing import Any, TypeVar
+
+from ..core import current, hints
+from ..protocol.messages import ToToolHost
+
+T = TypeVar("T")
+
+_webloop: Any = import_module("pyodide.webloop")
+_run_sync: Callable[[Awaitable[Any]], Any] = _webloop.run_sync
+_on_resume: ContextVar[Callable[[], object]] = ContextVar("on_resume", default=lambda: None)
+
+_HINTS = {
+    "can't start new thread": (
+        "Python in a page has no threads. Call the function directly, or use asyncio.gather for work that waits."
+    ),
+    "WebAssembly stack switching not supported": (
+        "This browser has no JSPI, so synchronous code cannot wait for a coroutine. Use `async def` and await it."
+    ),
+    "Cannot stack switch": (
+        "A callback from JavaScript cannot wait for a coroutine. Use `async def` and await it."
+    ),
+}
+
+
+def install() -> None:
+    _webloop.run_sync = wait
+    hints.finders.append(_find_hint)
+
+
+def wait(awaitable: Awaitable[T]) -> T:
+    """Suspend until the awaitable is done. Cancelling the running call cancels it."""
+    scope = current.scope()
+    if not (scope and scope.call and scope.call.running and _webloop.can_run_sync()):
+        result: T = _run_sync(awaitable)
+        return result
+    future = asyncio.ensure_future(awaitable)
+    scope.call.on_cancel(future.cancel)
+    _run_sync(asyncio.wait([future]))
+    if scope.call.running or scope.call.was_cancelled:
+        _on_resume.get()()
+    return future.result()
+
+
+def start_calls_on_loop(
+    receive: Callable[[ToToolHost], None], on_running: Callable[[int], object]
+) -> Callable[[ToToolHost], None]:
+    """Wrap `receive`. `on_running` gets a call's id whenever that takes the thread: at first, and after a wait."""
+    waiting: dict[int, asyncio.Handle] = {}
+
+    def start(request_id: int, message: ToToolHost) -> None:
+        del waiting[request_id]
+        _on_resume.set(lambda: on_running(request_id))
+        on_running(request_id)
+        receive(message)
+
+    def receive_or_schedule(message: ToToolHost) -> None:
+        if message["type"] == "invoke" or message["type"] == "call_python":
+            waiting[message["id"]] = asyncio.get_event_loop().call_soon(start, message["id"], message)
+        elif message["type"] == "cancel" and message["id"] in waiting:
+            waiting.pop(message["id"]).cancel()
+        else:
+            while message["type"] == "disconnect" and waiting:
+                waiting.popitem()[1].cancel()
+            receive(message)
+
+    return receive_or_schedule
+
+
+def _find_hint(error: BaseException) -> str | None:
+    text = str(error) if type(error) is RuntimeError else ""
+    return next((hint for start, hint in _HINTS.items() if text.startswith(start)), None)
