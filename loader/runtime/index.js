@@ -6,7 +6,7 @@ import { messageOf } from "../errors.js";
 import { logProblem, rememberProblem } from "../problems.js";
 import { settle, toPageError } from "./answers.js";
 import { EarlyRequests } from "./early-requests.js";
-import { createFormHelpers, removeFormHooks } from "./form-helpers.js";
+import { createFormHelpers, findForm, removeFormHooks } from "./form-helpers.js";
 import { callFrame } from "./frame-calls.js";
 import { Borrower, Lender } from "./frame-forms.js";
 import { connectInspector } from "./inspection.js";
@@ -25,6 +25,7 @@ import { describeLoss, reportFailedStart, ToolHostConnection } from "./tool-host
  */
 const pageObjects = ({ page, descendantFrames, toolsOf, toListedTool }, clients, formsToWatch) => ({
   formsToWatch,
+  findForm,
   polyfill: () => page.polyfill,
   wrappedContext: () => page.installation?.wrapped,
   wrappedTestingApi: () => page.installation?.wrapped?.testing ?? undefined,
