@@ -20,13 +20,13 @@ _on_resume: ContextVar[Callable[[], object]] = ContextVar("on_resume", default=l
 
 _HINTS = {
     "can't start new thread": (
-        "Python in a page has no threads. Call the function directly, or use asyncio.gather for work that waits."
+        "Python in a page has no threads. Call the function directly, or use asyncio.gather to overlap waits."
     ),
     "WebAssembly stack switching not supported": (
-        "This browser has no JSPI, so synchronous code cannot wait for a coroutine. Use `async def` and await it."
+        "This browser has no JSPI, so a plain function cannot wait for a coroutine. Await it in `async def`."
     ),
     "Cannot stack switch": (
-        "A callback from JavaScript cannot wait for a coroutine. Use `async def` and await it."
+        "A callback from JavaScript cannot wait for a coroutine. Await it in `async def`."
     ),
 }
 
@@ -53,7 +53,7 @@ def wait(awaitable: Awaitable[T]) -> T:
 def start_calls_on_loop(
     receive: Callable[[ToToolHost], None], on_running: Callable[[int], object]
 ) -> Callable[[ToToolHost], None]:
-    """Wrap `receive`. `on_running` gets a call's id whenever that takes the thread: at first, and after a wait."""
+    """Wrap `receive`. `on_running` gets a call's id when that takes the thread, also after a wait."""
     waiting: dict[int, asyncio.Handle] = {}
 
     def start(request_id: int, message: ToToolHost) -> None:
