@@ -1,6 +1,6 @@
 // Written by `make protocol` from py_src/pywebmcp/protocol/messages.py. Edit that file instead.
 
-/** An exception of core/errors.py. `data` is a missing resource's URI, or the missing capabilities. */
+/** An exception of core/errors.py. `data` is a resource's URI, missing capabilities or a JSON-RPC error. */
 export interface ErrorInfo {
   name: ErrorName;
   message: string;
@@ -426,7 +426,7 @@ export type ToolEventType = "toolactivated" | "toolcancel";
 
 export type FileFailureKind = "download" | "waiting" | "overdue" | "error" | "refused";
 
-export type ErrorName = "AuthorError" | "CallerError" | "ClientError" | "ExecutionError" | "InvalidArguments" | "LimitExceeded" | "MissingCapability" | "NotBegun" | "NotFound" | "OutOfMemory" | "ResourceNotFound" | "TypeError" | "UnknownError";
+export type ErrorName = "AuthorError" | "CallerError" | "ClientError" | "ExecutionError" | "InvalidArguments" | "LimitExceeded" | "MissingCapability" | "NotBegun" | "NotFound" | "OutOfMemory" | "ProtocolError" | "ResourceNotFound" | "TypeError" | "UnknownError";
 
 export type Answer = Result | Failure;
 

@@ -29,6 +29,7 @@ ErrorName = Literal[
     "NotBegun",
     "NotFound",
     "OutOfMemory",
+    "ProtocolError",
     "ResourceNotFound",
     "TypeError",
     "UnknownError",
@@ -36,7 +37,7 @@ ErrorName = Literal[
 
 
 class ErrorInfo(TypedDict):
-    """An exception of core/errors.py. `data` is a missing resource's URI, or the missing capabilities.
+    """An exception of core/errors.py. `data` is a resource's URI, missing capabilities or a JSON-RPC error.
 
     "NotBegun" is the loader's own answer when it loses a tool host: the request can go to the next one.
     """

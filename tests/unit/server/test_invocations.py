@@ -14,8 +14,8 @@ import pytest
         ({"json": '"12"', "format": "form"}, "12", None),
         (
             {"json": "null", "format": "form"},
-            "The form was sent, and its outcome is on the next page, which may show an error or ask to sign in. "
-            "Check it before you send the form again, and list the tools again there.",
+            "The form was sent, and its outcome is on the next page, which may show an error or ask to "
+            "sign in. Check it before you send the form again, and list the tools again there.",
             None,
         ),
     ],
