@@ -128,9 +128,11 @@ class Element(Node):
     id: str
     localName: str
     ownerDocument: Document
+    def cloneNode(self) -> Self: ...
     def closest(self, selector: str) -> Element | JsNull: ...
     def getAttribute(self, name: str) -> str | JsNull: ...
     def matches(self, selector: str) -> bool: ...
+    def querySelectorAll(self, selector: str) -> Collection[Element]: ...
 
 class HTMLElement(Element):
     def click(self) -> None: ...
@@ -144,6 +146,8 @@ class FormControl(HTMLElement):
 
     form: HTMLFormElement | JsNull
     labels: Collection[HTMLElement] | JsNull
+    maxLength: int
+    minLength: int
     readOnly: bool
     required: bool
     type: str
