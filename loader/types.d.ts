@@ -227,6 +227,8 @@ export type ConnectToWorker = (port: Port, listener: HostListener) => Promise<vo
 export interface Port {
   send(fields: string, json?: string): void;
   listen(receive: (fields: string, json?: string | Uint8Array) => void): void;
+  /** Python calls this each time that a request takes a worker's thread. */
+  onRunning?(id: number): void;
 }
 
 export type Stage = "server" | "authoring" | "installer";

@@ -101,6 +101,13 @@ class PageConnection {
       listen: (receive) => {
         this.#deliver = receive;
       },
+      onRunning: (id) => {
+        for (const page of pages) page.post({ type: "began", id: page === this ? id : null });
+        // This runs once Python has returned or is suspended.
+        queueMicrotask(() => {
+          for (const page of pages) page.post({ type: "yielded" });
+        });
+      },
     };
     this.post({ type: "connected" });
     interpreter.start_tool_host(port, bundle, isShared ? "shared" : "worker", indexUrl);
