@@ -63,7 +63,7 @@ def signature(label: str, function: Callable[..., Any], scope: Mapping[str, Any]
         return hint
 
     try:
-        written = _signature(function)
+        written = _signature(_with_bare_partials(function))
     except (ValueError, TypeError) as error:
         raise AuthorError(
             f"{label}: its parameters cannot be read: {error}. Wrap it in a function of your own."
@@ -75,6 +75,20 @@ def signature(label: str, function: Callable[..., Any], scope: Mapping[str, Any]
     # A class has the annotation of its `__init__`, which says nothing about the instance.
     result = Any if isinstance(inner, type) else evaluate(written.return_annotation, "its result")
     return written.replace(parameters=parameters, return_annotation=_final_result(result))
+
+
+def _with_bare_partials(function: Callable[..., Any]) -> Callable[..., Any]:
+    """After `update_wrapper`, `inspect` looks past a partial and so misses the arguments that it binds."""
+
+    def has_own_signature(each: object) -> bool:
+        return inspect.ismethod(each) or hasattr(each, "__signature__")
+
+    found = inspect.unwrap(
+        function, stop=lambda each: isinstance(each, functools.partial) or has_own_signature(each)
+    )
+    if not isinstance(found, functools.partial) or has_own_signature(found):
+        return function
+    return functools.partial(_with_bare_partials(found.func), *found.args, **found.keywords)
 
 
 def _final_result(hint: Any) -> Any:

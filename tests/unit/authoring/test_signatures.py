@@ -331,3 +331,18 @@ def test_choices_are_checked():
         Form(TITLED).read({"value": "c"})
     with pytest.raises(AuthorError, match="one or more choices of text"):
         Form([])
+
+
+def test_a_partial_that_copies_its_functions_name_still_binds_its_arguments(declared):
+    def price(unit: int, count: int, tip: int = 0) -> int:
+        """Add it up."""
+        return unit * count + tip
+
+    bound = functools.update_wrapper(functools.partial(price, 7), price)
+    tool(bound)
+    tool("cached")(functools.cache(bound))
+    tool("twice")(functools.update_wrapper(functools.partial(bound, 2), bound))
+    assert declared.descriptor("price")["description"] == "Add it up."
+    assert list(declared.parameters("price")) == ["count", "tip"]
+    assert declared.value("price", count=2) == declared.value("cached", count=2) == 14
+    assert declared.value("twice", tip=1) == 15
