@@ -50,9 +50,7 @@ def start_tool_host(
             hints.finders.append(worker_globals.find_hint)
         _tool_host = ToolHost(BundleDownloads(bundle, index_url), is_shared=thread == "shared")
     page = _tool_host.connect(channel.sender(port))
+    # Only a worker needs to know which call holds its thread.
     on_running = getattr(port, "onRunning", lambda request_id: None)
-    can_schedule = thread == "page" or hasattr(port, "onRunning")
-    channel.listen(
-        port, blocking.start_calls_on_loop(page.receive, on_running) if can_schedule else page.receive
-    )
+    channel.listen(port, blocking.start_calls_on_loop(page.receive, on_running))
     page.start()
