@@ -74,7 +74,10 @@ export function createRegistration(kind, descriptor, takenKeys, provided) {
   }
   const input = readSchema(members.input, descriptor[members.input], "input");
   const output = readSchema("outputSchema", descriptor.outputSchema ?? undefined, "output");
-  const { name, title, annotations, mimeType, icons, _meta } = descriptor;
+  const { name, title, annotations, mimeType, icons, _meta, unchecked } = descriptor;
+  if (unchecked !== undefined && !Array.isArray(unchecked)) {
+    throw TypeError(`${subject} needs a list of names as unchecked.`);
+  }
   return {
     id: nextId(),
     kind,
@@ -87,6 +90,7 @@ export function createRegistration(kind, descriptor, takenKeys, provided) {
       mimeType,
       icons,
       _meta,
+      unchecked,
       [members.key]: key,
       [members.input]: input?.jsonSchema,
       outputSchema: output?.jsonSchema,

@@ -87,6 +87,8 @@ export interface Resource extends Described {
   uri: string;
   name?: string;
   mimeType?: string;
+  /** The variables that may be an absolute path, or leave their folder through `..`. */
+  unchecked?: string[];
   /** `url` is the URI's text if that is no valid URL. */
   read(url: URL, params: Record<string, string>, client: Client): Awaitable<{ contents: ResourceContents[] }>;
   complete?: Complete;

@@ -103,6 +103,7 @@ def resource(
     icons: Sequence[Any] | None = None,
     meta: Json | None = None,
     complete: Mapping[str, Completer] | None = None,
+    unchecked: Sequence[str] = (),
 ) -> Callable[[Target], Target]:
     """Register a function that returns text, bytes or data as a resource.
 
@@ -115,6 +116,7 @@ def resource(
         icons: MCP's icons, such as `[{"src": "https://example.com/icon.png"}]`.
         meta: Sent as `_meta`.
         complete: For a variable, a function `(typed, other_arguments)` that suggests values.
+        unchecked: The variables that may be an absolute path, or leave their folder through `..`.
     """
     if not isinstance(uri, str):
         with modules.skipping_refusal():
@@ -139,6 +141,7 @@ def resource(
             title=title,
             description=description or function.description or None,
             mimeType=mime_type or results.resource_mime_type(function.return_hint),
+            unchecked=unchecked or None,
         )
         handlers = {"read": read, "complete": completion.handler(function, complete or {})}
         return Declaration("resource", descriptor | _icons_and_meta(icons, meta), handlers)

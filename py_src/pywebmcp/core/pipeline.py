@@ -11,6 +11,7 @@ from .errors import AuthorError, InvalidArguments, NotFound, ResourceNotFound
 from .limits import check_calls_in_flight, decode
 from .patterns import Search
 from .registry import Entry, Registry
+from .templates import check_values
 from .testing import Recorder
 
 log = logging.getLogger("pywebmcp.WebModelContext")
@@ -151,6 +152,7 @@ class Pipeline:
         if not (found := self.registry.resolve(uri)):
             raise ResourceNotFound(uri)
         entry, params = found
+        check_values(params, entry.descriptor.get("unchecked", ()))
         convert = _converter(uri, lambda value: results.resource_result(value, uri))
         entry.invoke("read", {"uri": uri, "params": params}, call.child(convert))
 

@@ -4,10 +4,12 @@ The RFC defines only how a template expands. Matching reverses that in linear ti
 """
 
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from urllib.parse import quote, unquote
 
-from .errors import AuthorError
+from .errors import AuthorError, InvalidArguments
 
 # Names are more lenient than the RFC's, because pages write `{user-id}` and `{ id }`.
 _VARIABLE = r" *(?![ .])[^{}+#/;?&=!@|,:*]+(?:\*|:[1-9][0-9]{0,3})?"
@@ -29,6 +31,7 @@ The loader decides this before Python starts, so the expression is also valid Ja
 """
 
 _EXPRESSION = re.compile(r"\{([+#./;?&]?)([^}]+)\}")
+_ABSOLUTE_PATH = re.compile(r"[/\\]|[A-Za-z]:")
 _DELIMITERS = {
     "": ("", ","),
     "+": ("", ","),
@@ -171,6 +174,37 @@ class Template:
                 variable = self._path_parameters[unquote(name)]
             resolved.append((variable, value))
         return resolved
+
+
+def check_values(
+    values: Mapping[str, str],
+    exempt_params: Collection[str] = (),
+    *,
+    reject_path_traversal: bool = True,
+    reject_absolute_paths: bool = True,
+    reject_null_bytes: bool = True,
+) -> None:
+    """Refuse a value that would leave the path that it is put into. The options are the official SDK's."""
+    for name, value in values.items():
+        if name in exempt_params:
+            continue
+        # In a URL, the browser drops these spaces, the path ends at ? or #, and it is decoded once more.
+        in_url = re.sub(r"[\t\n\r]|^[\x00- ]+|[\x00- ]+$", "", value)
+        readings = (value, unquote(re.split("[?#]", in_url)[0]))
+        if reject_path_traversal and any(map(_climbs_out, readings)):
+            problem = 'leaves its folder through ".."'
+        elif reject_absolute_paths and any(map(_ABSOLUTE_PATH.match, readings)):
+            problem = "is an absolute path"
+        elif reject_null_bytes and "\0" in value:
+            problem = "has a null character"
+        else:
+            continue
+        raise InvalidArguments(f"The resource was not read: the URI's value for {{{name}}} {problem}.")
+
+
+def _climbs_out(path: str) -> bool:
+    steps = ({"..": -1, ".": 0, "": 0}.get(segment, 1) for segment in re.split(r"[/\\]", path))
+    return min(accumulate(steps)) < 0
 
 
 def _parse(text: str) -> tuple[list[_Variable], str]:

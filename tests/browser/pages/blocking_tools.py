@@ -1,4 +1,4 @@
-"""Synchronous functions that wait, or want a thread."""
+"""Synchronous functions that wait, want a thread, or take a path."""
 
 import asyncio
 import time
@@ -53,3 +53,8 @@ def has_stopped() -> bool:
 def pool() -> int:
     with ThreadPoolExecutor() as executor:
         return executor.submit(int).result()
+
+
+@resource("file://{+path}", unchecked=["path"])
+def file(path: str) -> str:
+    return path

@@ -38,6 +38,21 @@ def test_synchronous_functions_can_wait_and_be_cancelled_meanwhile(visit, thread
     assert "Python in a page has no threads" in call(visit, "pool")
 
 
+def test_a_resource_gets_a_path_that_leaves_its_folder_only_if_it_asks(visit):
+    open_tools(visit, "page")
+    read = """
+        const read = (url, { a, b }) => ({ contents: [{ uri: `${url}`, text: a + b }] });
+        mc.registerResource({ uri: "js://{a}/{b}", name: "js", unchecked: ["b"], read });
+        const text = (uri) => client.readResource({ uri }).then((r) => r.contents[0].text, String);
+        return Promise.all(given.map(text));
+    """
+    uris = ["loud://..%2Faccount%2Fkeys", "js://%2Fkeys/b", "file:///etc/../..", "js://a/..%2Fb"]
+    python, javascript, *unchecked = visit.run(read, uris)
+    assert python.endswith("""value for {text} leaves its folder through "..".""")
+    assert javascript.endswith("value for {a} is an absolute path.")
+    assert unchecked == ["/etc/../..", "a../b"]
+
+
 def test_without_jspi_the_error_says_to_await(visit):
     visit.page.add_init_script("for (const name of ['Suspending', 'promising']) delete WebAssembly[name]")
     open_tools(visit, "page")
