@@ -160,7 +160,8 @@ def test_the_fixture_says_where_a_call_led(site, native_page):
     assert caught.value.result.navigation == Navigation(
         f"{site.origin}/order", 400, "Checkout", ["Please correct the errors."], FIELD_ERRORS, SHOP_TOOLS
     )
-    assert webmcp.call("order", postcode="N1").navigation.url == f"{site.origin}/thanks"
+    placed = webmcp.call("order", postcode="N1").navigation
+    assert (placed.url, placed.redirected_from) == (f"{site.origin}/thanks", f"{site.origin}/order")
     with pytest.raises(ToolFailed) as caught:
         webmcp.call("go", url="/missing")
     assert caught.value.result.navigation.status == 404

@@ -1,6 +1,7 @@
 """The bridge as a process: what it opens, what it leaves behind, and how it fails to start."""
 
 import json
+import shutil
 import signal
 import subprocess
 
@@ -51,6 +52,14 @@ def test_only_protocol_is_written_no_port_is_opened_and_no_browser_is_left(site,
     assert errors == "pywebmcp: warning: The page threw oops\n"
     while any(map(is_running, family)):
         psutil.wait_procs(family, timeout=0.05)
+
+
+def test_the_exit_status_is_1_after_the_browser_has_failed(site):
+    line = [COMMAND, "bridge", site.origin, "--browser", shutil.which("false")]
+    with subprocess.Popen(line, text=True, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as bridge:
+        assert bridge.stderr.readline().startswith("pywebmcp: error:")
+        bridge.communicate()
+    assert bridge.returncode == 1
 
 
 def test_a_page_that_could_not_be_reached_is_tried_again(site):

@@ -3,9 +3,9 @@
  * handle to the result. So the page gets no new global, and a message for one document cannot reach the next.
  * Messages pass to and from Python as JSON text.
  *
- * @param {{ idPrefix: string, channel: string | null, errorCodes: Record<string, number> }} options
+ * @param {{ idPrefix: string, channel: string | null, errorCodes: Record<string, number>, formSent: string }} options
  */
-({ idPrefix, channel: configuredChannel, errorCodes }) => {
+({ idPrefix, channel: configuredChannel, errorCodes, formSent }) => {
   const inbox = [];
   const nativeCalls = new Map();
   const waiters = [];
@@ -112,7 +112,7 @@
 
   /** Rebuilds an MCP result. The browser returns only text, or null for a form that was submitted. */
   function nativeResult(text) {
-    if (text === null) return textResult("The form was submitted.");
+    if (text === null) return textResult(formSent);
     let value;
     try {
       value = JSON.parse(text);

@@ -9,9 +9,10 @@ from typing import Any
 
 from pywebmcp.core import integers
 from pywebmcp.core.call import Json as Json
-from pywebmcp.core.results import text_result
+from pywebmcp.core.results import FORM_SENT, text_result
 from pywebmcp.core.version import VERSION
 from pywebmcp.host import page_json
+from pywebmcp.host.redaction import redact_urls_in
 from pywebmcp.mcp import jsonrpc
 from pywebmcp.mcp.hints import translate_consequential_hint
 
@@ -48,6 +49,9 @@ SERVER_STOPPED = "The page stopped its MCP server"
 class PageError(Exception):
     """The page cannot be reached or did not answer, or `FakePage.call_python` failed."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(redact_urls_in(message))
+
 
 class RequestInterrupted(PageError):
     """A request was sent, and the document or its server went away before it responded."""
@@ -79,7 +83,7 @@ def script_options(requests: RequestFactory, channel: str | None) -> Json:
         "invalidParams": jsonrpc.INVALID_PARAMS,
         "internalError": jsonrpc.INTERNAL_ERROR,
     }
-    return {"idPrefix": requests.prefix, "channel": channel, "errorCodes": error_codes}
+    return {"idPrefix": requests.prefix, "channel": channel, "errorCodes": error_codes, "formSent": FORM_SENT}
 
 
 def notification(method: str, params: Json | None = None) -> Json:

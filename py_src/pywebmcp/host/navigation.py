@@ -9,6 +9,7 @@ from typing import Any
 from pywebmcp.host import page_json
 from pywebmcp.host.client import Json
 from pywebmcp.host.navigation_tracker import NavigationTracker
+from pywebmcp.host.redaction import redact_url
 
 READ_SCRIPT = files(__package__).joinpath("read_page.js").read_text(encoding="utf-8")
 MAX_TEXT_LENGTH = 20_000
@@ -34,6 +35,8 @@ class Navigation:
     """The browser's reason, if the page could not be loaded."""
     problem: str | None = None
     """Why the page's text or tools could not be read."""
+    redirected_from: str | None = field(default=None, compare=False)
+    """The address that was asked for, if the server redirected it."""
 
     @property
     def is_error(self) -> bool:
@@ -42,7 +45,9 @@ class Navigation:
     def describe(self, opening: str = "The call led to") -> str:
         """A few lines for an agent. The page's text is quoted, so that it cannot pass for ours."""
         status = f" (HTTP {self.status})" if self.status else ""
-        lines = [f"{opening} {_shorten(self.url, _MAX_URL_LENGTH)}{status}."]
+        lines = [f"{opening} {_shown(self.url)}{status}."]
+        if self.redirected_from:
+            lines.append(f"The server redirected it there from {_shown(self.redirected_from)}.")
         if self.network_error and not self.status:
             lines.append(f"It cannot be reached ({self.network_error}).")
         if self.problem:
@@ -94,7 +99,9 @@ class PageText:
     ) -> Navigation:
         """Combines this text with what else is known of the tracker's current document."""
         texts = (self.title, self.alerts, self.field_errors)
-        return Navigation(url, tracker.status, *texts, tools, tracker.network_error, problem)
+        return Navigation(
+            url, tracker.status, *texts, tools, tracker.network_error, problem, tracker.redirected_from
+        )
 
 
 def read_options(text_offset: int | None = None) -> Json:
@@ -105,6 +112,10 @@ def read_options(text_offset: int | None = None) -> Json:
 
 def quote(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
+
+
+def _shown(url: str) -> str:
+    return _shorten(redact_url(url), _MAX_URL_LENGTH)
 
 
 def _bounded(texts: list[Any]) -> list[str]:

@@ -32,6 +32,8 @@ class NavigationTracker:
         """Why the current document is the browser's own error page."""
         self.method = "GET"
         """The HTTP method that fetched the current document."""
+        self.redirected_from: str | None = None
+        """The address that was first asked for, if the server redirected that to the current document."""
         self._page = page
         self._on_change = on_change
         self._requested_url = ""
@@ -111,5 +113,8 @@ class NavigationTracker:
         if self._page.url.startswith("chrome-error:"):
             self.network_error = self.network_error or "no page was sent"
         self._requested_url, self.method = self._pending.url, self._pending.method
+        self.redirected_from, request = None, self._pending
+        while request := request.redirected_from:
+            self.redirected_from = request.url
         self._pending = None
         self.commits += 1

@@ -160,7 +160,11 @@ class WebMCP:
             with suppress(PlaywrightError, TimeoutError), deadline(self.timeout):
                 text = PageText.parse(self.page.evaluate(READ_SCRIPT, read_options()))
         navigation = text.navigation(tracker.url, tracker, names, problem)
-        return navigation if tracker.commits > before.commits else replace(navigation, status=None)
+        return (
+            navigation
+            if tracker.commits > before.commits
+            else replace(navigation, status=None, redirected_from=None)
+        )
 
     def _wait_until(self, condition: Callable[[], bool], seconds: float) -> bool:
         """Lets Playwright deliver events until the condition holds or the tab is gone. False on timeout."""

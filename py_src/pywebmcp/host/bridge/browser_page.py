@@ -15,6 +15,7 @@ from pywebmcp.host.bridge.settings import Settings
 from pywebmcp.host.bridge.side_effects import SideEffects
 from pywebmcp.host.client import PageError
 from pywebmcp.host.navigation_tracker import NavigationTracker
+from pywebmcp.host.redaction import redact_url
 
 _CRASHED = "The tab crashed"
 _CLOSED = "The tab was closed"
@@ -58,8 +59,17 @@ class BrowserPage:
         return addresses.origin_of(url) in self._origins
 
     def shown_url(self, url: str) -> str:
-        """What an agent may see of an address. That of a sign-in service, for one, may hold a secret."""
-        return url if self.is_allowed(url) else addresses.origin_of(url)
+        """What an agent may see of an address. At a sign-in service, even the path may hold a secret."""
+        return redact_url(url) if self.is_allowed(url) else addresses.origin_of(url)
+
+    def shown_redirect_source(self) -> str | None:
+        """The address from which the server redirected the tab to its document, if it did."""
+        return self.tracker.redirected_from and self.shown_url(self.tracker.redirected_from)
+
+    def redirect_note(self) -> str:
+        """A sentence on that redirect, or nothing."""
+        source = self.shown_redirect_source()
+        return f"The server redirected {source} to {self.shown_url(self.url)}." if source else ""
 
     async def close(self) -> None:
         await self.side_effects.finish_downloads(self.settings.timeout)
@@ -132,4 +142,4 @@ def tab_gone_error(cause: str) -> PageError:
 
 
 def unreachable_error(url: str, cause: str) -> PageError:
-    return PageError(f"{url} cannot be reached ({cause}). {chrome.unreachable_advice(cause)}")
+    return PageError(f"{redact_url(url)} cannot be reached ({cause}). {chrome.unreachable_advice(cause)}")

@@ -12,6 +12,7 @@ from playwright.async_api import BrowserContext, Playwright
 from playwright.async_api import Error as PlaywrightError
 
 from pywebmcp.host.client import PageError
+from pywebmcp.host.redaction import redact_urls_in
 
 _COMMANDS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"]
 _MAC_APPS = ["Google Chrome.app/Contents/MacOS/Google Chrome", "Chromium.app/Contents/MacOS/Chromium"]
@@ -123,4 +124,4 @@ def unreachable_advice(cause: str) -> str:
 
 def reason(error: PlaywrightError) -> str:
     """The cause in a Playwright error, without the name of the call and its log."""
-    return re.sub(r"^\w+\.\w+: ", "", error.message.partition("\n")[0]).rstrip(".")
+    return redact_urls_in(re.sub(r"^\w+\.\w+: ", "", error.message.partition("\n")[0])).rstrip(".")

@@ -192,8 +192,7 @@ async def _bridge(arguments: argparse.Namespace, settings: "Settings") -> int:
 
     # Reading stdin cannot be interrupted, so Ctrl-C kills the process. Playwright then closes the browser.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    await serve(settings, fixed_tools=arguments.fixed_tools, navigation=arguments.navigation)
-    return 0
+    return await serve(settings, fixed_tools=arguments.fixed_tools, navigation=arguments.navigation)
 
 
 async def _list(arguments: argparse.Namespace, settings: "Settings") -> int:

@@ -30,7 +30,9 @@ async def after_call(tab: Tab, document: Document, before: Position) -> Navigati
         return None
     if document.is_gone or tracker.commits > before.commits:
         return (await read(tab))[0]
-    return None if tracker.url == before.url else replace((await read(tab))[0], status=None)
+    if tracker.url == before.url:
+        return None
+    return replace((await read(tab))[0], status=None, redirected_from=None)
 
 
 async def read(tab: Tab, text_offset: int | None = None) -> tuple[Navigation, PageText]:
@@ -49,7 +51,8 @@ async def read(tab: Tab, text_offset: int | None = None) -> tuple[Navigation, Pa
     except RequestFailed:
         problem = "It failed to list its tools."
     text = await _read_text(tab, text_offset)
-    return text.navigation(tab.shown_url(tab.url), tab.tracker, names, problem), text
+    navigation = text.navigation(tab.shown_url(tab.url), tab.tracker, names, problem)
+    return replace(navigation, redirected_from=tab.shown_redirect_source()), text
 
 
 async def _read_text(tab: Tab, text_offset: int | None) -> PageText:

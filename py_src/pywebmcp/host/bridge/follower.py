@@ -185,6 +185,8 @@ class DocumentFollower:
         # A client that listed again after each such announcement would reopen a broken page for ever.
         is_still_broken = self.is_first_document and self.browser_page.tracker.is_error_page
         should_notify = self.has_had_request and not is_still_broken
+        if self.is_first_document and (note := self.browser_page.redirect_note()):
+            self._report(note)
         self.is_first_document = False
         self.ready.set()
         if should_notify:

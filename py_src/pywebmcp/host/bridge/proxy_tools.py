@@ -41,7 +41,9 @@ TOOLS: list[Json] = [
 
 async def call(tools: PageTools, params: Json, progress: Progress | None) -> Json:
     if params["name"] == LIST:
-        listing = {"tools": await tools.list(), "url": tools.tab.url}
+        listing: Json = {"tools": await tools.list(), "url": tools.tab.shown_url(tools.tab.url)}
+        if source := tools.tab.shown_redirect_source():
+            listing["redirectedFrom"] = source
         text = json.dumps(listing, ensure_ascii=False)
         return {"content": [{"type": "text", "text": text}], "structuredContent": listing}
     if params["name"] != CALL:

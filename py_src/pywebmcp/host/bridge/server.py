@@ -38,8 +38,8 @@ _LISTS = {
 }
 
 
-async def serve(settings: Settings, *, fixed_tools: bool, navigation: bool) -> None:
-    """Serves until stdin closes. The handshake does not wait for the browser."""
+async def serve(settings: Settings, *, fixed_tools: bool, navigation: bool) -> int:
+    """Serves until stdin closes, and returns the exit status. The handshake does not wait for the browser."""
     relay = Relay(announces_tools=not fixed_tools)
     async with stdio_server() as (reader, writer), open_tab(settings, relay) as tab:
         # Give only the origin: the rest of the address may hold a secret, and the model does not need it.
@@ -50,6 +50,7 @@ async def serve(settings: Settings, *, fixed_tools: bool, navigation: bool) -> N
             prompts_changed=True, resources_changed=True, tools_changed=not fixed_tools
         )
         await server.run(reader, writer, server.create_initialization_options(changes))
+        return int(tab.has_failed)
 
 
 class _Handlers:

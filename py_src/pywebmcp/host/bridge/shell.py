@@ -48,6 +48,8 @@ async def list_tools(settings: Settings, *, as_json: bool, strict: bool) -> int:
                 await _run_tools_files(tab, settings.timeout)
         width = shutil.get_terminal_size((100, 24)).columns
         print(_json({"tools": tools}) if as_json else table(tools, width), flush=True)
+        for note in tab.notes:
+            print(escape_controls(note), file=sys.stderr)
         for warning in client_compat.offer(tools).warnings:
             log.warning("%s", warning)
     finally:

@@ -15,6 +15,7 @@ from pywebmcp.host.bridge import addresses, chrome, downloads
 from pywebmcp.host.bridge.dialogs import Answer, ask_user, quote
 from pywebmcp.host.bridge.document import Agent
 from pywebmcp.host.client import Json
+from pywebmcp.host.redaction import redact_url
 
 log = logging.getLogger("pywebmcp")
 
@@ -195,7 +196,7 @@ class SideEffects:
             self._spawn(self._popups.pop(0).close())
 
     def _report_popup(self, url: str) -> None:
-        shown = url if self._is_allowed(url) or url == "about:blank" else addresses.origin_of(url)
+        shown = redact_url(url) if self._is_allowed(url) or url == "about:blank" else addresses.origin_of(url)
         self._report(f"The page opened a popup at {quote(shown)}. The bridge does not follow popups.")
 
     def _on_response(self, response: Response) -> None:

@@ -20,12 +20,13 @@ class Tab:
         self.settings = settings
         self.notes: list[str] = []
         """What the bridge did to the tab unasked. The next result takes them."""
-        self._follower = DocumentFollower(playwright, settings, agent, self._set_note)
+        self._follower = DocumentFollower(playwright, settings, agent, self._add_note)
         self._browser_page = self._follower.browser_page
         self._reports_in_progress = 0
         self.side_effects = self._browser_page.side_effects
         self.is_allowed = self._browser_page.is_allowed
         self.shown_url = self._browser_page.shown_url
+        self.shown_redirect_source = self._browser_page.shown_redirect_source
         self.goto = self._browser_page.goto
         self.wait_until = self._browser_page.wait_until
 
@@ -45,6 +46,14 @@ class Tab:
     def is_open(self) -> bool:
         return self._browser_page.is_open and self._follower.is_running
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether the browser or the page has failed, and no request has brought it back."""
+        return not self._follower.is_running
+
+    def nothing_available(self, reason: str) -> NothingAvailable:
+        return NothingAvailable(f"{self._browser_page.redirect_note()} {reason}".lstrip())
+
     async def close(self) -> None:
         await self._follower.close()
 
@@ -62,7 +71,7 @@ class Tab:
             try:
                 current.check_connection(self.url)
             except PageError as error:
-                raise NothingAvailable(str(error)) from None
+                raise self.nothing_available(str(error)) from None
             try:
                 await current.sync_agent()
             except RequestInterrupted:
@@ -113,7 +122,7 @@ class Tab:
         await self.wait_until(lambda: not self._reports_in_progress)
         if not self.is_open or self._follower.is_first_document or self.tracker.position() != position:
             return  # Another request has moved the tab.
-        self._set_note(
+        self._add_note(
             "The tab showed an error page with no tools, so the bridge opened the first page again."
         )
         self._follower.is_first_document = True
@@ -160,8 +169,9 @@ class Tab:
                     document.tools_changed.clear()
                     await document.tools_changed.wait()
 
-    def _set_note(self, note: str) -> None:
-        self.notes = [note]
+    def _add_note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
 
 
 @asynccontextmanager

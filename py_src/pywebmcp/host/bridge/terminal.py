@@ -5,6 +5,8 @@ import logging
 import re
 import sys
 
+from pywebmcp.host.redaction import redact_urls_in
+
 
 def escape_controls(text: str) -> str:
     """Escapes every control character except tab and newline."""
@@ -20,7 +22,8 @@ def escape_unencodable_output() -> None:
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return f"pywebmcp: {record.levelname.lower()}: {escape_controls(record.getMessage())}"
+        message = redact_urls_in(record.getMessage())
+        return f"pywebmcp: {record.levelname.lower()}: {escape_controls(message)}"
 
 
 def log_to_stderr(*, include_errors: bool) -> None:

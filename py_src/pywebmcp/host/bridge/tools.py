@@ -75,11 +75,11 @@ class PageTools:
 
     def _no_tools_error(self) -> NothingAvailable:
         if self.tab.tracker.is_error_page:
-            return NothingAvailable(
+            return self.tab.nothing_available(
                 f"{self.tab.url} has no tools: its server answered with status {self.tab.tracker.status}. "
                 "Check the address, and whether you need to sign in (--headed and --profile)."
             )
-        return NothingAvailable(
+        return self.tab.nothing_available(
             f"{self.tab.url} has no tools. Check that it loads webmcp.js and registers some. "
             "If they need a signed-in user, sign in with --headed and --profile."
         )
