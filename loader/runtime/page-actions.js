@@ -73,11 +73,16 @@ async function callExposed({ name, args }, exposed, runCall) {
  * @param {RequestInit & {url: string, failure: string}} request `Request` in authoring/http.py
  * @param {AbortSignal} signal
  */
-async function fetchWhole({ url, method, headers, body, failure: explanation }, signal) {
+async function fetchWhole({ url, method, headers, body, redirect, failure: explanation }, signal) {
   try {
-    const response = await fetch(url, { method, headers, body, signal });
+    const response = await fetch(url, { method, headers, body, redirect, cache: "no-store", signal });
     const content = await response.arrayBuffer();
-    return { status: response.status, headers: Object.fromEntries(response.headers), content };
+    return {
+      status: response.status,
+      url: response.url,
+      headers: Object.fromEntries(response.headers),
+      content,
+    };
   } catch (error) {
     throw Error(`${explanation}: ${messageOf(error)}`);
   }

@@ -44,11 +44,18 @@ async def fetch(
     params: Mapping[str, Any] | None = None,
     json: Any = None,
     headers: Mapping[str, str] | None = None,
+    follow_redirects: bool = False,
 ) -> Response:
-    """Fetch as the page, with its cookies and base URL. If no response comes, raise a `ToolError`."""
-    request = http.build_request(url, method, params, json, headers)
+    """Fetch as the page, with its cookies and base URL.
+
+    Raise a `ToolError` if no response comes, or at a redirect unless `follow_redirects` is true.
+    """
+    request = http.build_request(url, method, params, json, headers, follow_redirects)
     answer = await _request("fetch", page_values.pack(request, "The request"))
-    return Response(answer["status"], http.Headers(answer["headers"]), answer["content"], request["url"])
+    if answer["status"] == 0:  # All that a browser shows of a redirect that it did not follow.
+        redirect = http.describe_redirect(request["method"], url)
+        raise ToolError(f"{redirect} page.fetch follows a redirect only with follow_redirects=True.")
+    return Response(answer["status"], http.Headers(answer["headers"]), answer["content"], answer["url"])
 
 
 async def cookie(name: str) -> str | None:
@@ -62,7 +69,7 @@ async def cookie(name: str) -> str | None:
 
 
 def navigate(url: str) -> None:
-    """Go to a URL once the current call's result is delivered, or at once outside a call."""
+    """Go to a URL once the page's open calls, this one included, are answered."""
     if not isinstance(url, str):
         raise TypeError(f"page.navigate needs a URL as a string, not {type(url).__name__}.")
     if _BLANKS.sub("", url).lower().startswith("javascript:"):

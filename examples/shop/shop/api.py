@@ -26,7 +26,7 @@ def endpoint(*, needs_user: bool) -> Callable[[Callable[[HttpRequest], Json]], V
         @never_cache
         @wraps(function)
         def view(request: HttpRequest) -> JsonResponse:
-            # login_required would redirect, and the tool would get the sign-in page with status 200.
+            # login_required would redirect, and the tool could not tell the agent why.
             if needs_user and not request.user.is_authenticated:
                 return JsonResponse({"error": "Nobody is signed in. Ask the user to sign in."}, status=403)
             try:

@@ -1,4 +1,4 @@
-"""The request that `page.fetch` has the page make, and its response."""
+"""The request and the response of `page.fetch`, and the rules that it shares with the HTTP libraries."""
 
 import json
 import re
@@ -6,13 +6,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypedDict
-from urllib.parse import unquote_plus, urlencode
+from typing import Any, Literal, TypedDict
+from urllib.parse import unquote_plus, urlencode, urlsplit
 
 from ..core.limits import encode
 from . import page_values
 from .errors import ToolError
 
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+# A browser drops or replaces these without a word, and a server's answer can depend on them.
+_FORBIDDEN_HEADERS = ("cookie", "date", "host", "origin", "referer")
 _CHARSET = re.compile(r'charset\s*=\s*"?([\w.:-]+)', re.IGNORECASE)
 
 
@@ -40,7 +43,8 @@ class Response:
     status: int
     headers: Headers = field(repr=False)
     content: bytes = field(repr=False)
-    _requested_url: str
+    url: str
+    """Where the response came from, after any redirects."""
 
     @property
     def ok(self) -> bool:
@@ -60,7 +64,7 @@ class Response:
     def raise_for_status(self) -> None:
         """Raise a `ToolError` unless the status is 200 to 299."""
         if not self.ok:
-            raise ToolError(f"{without_query(self._requested_url)} answered with status {self.status}.")
+            raise ToolError(f"{without_query(self.url)} answered with status {self.status}.")
 
 
 class Request(TypedDict):
@@ -68,14 +72,21 @@ class Request(TypedDict):
     method: str
     headers: dict[str, str]
     body: str | None
+    redirect: Literal["follow", "manual"]
     failure: str
     """What to say if no response comes."""
 
 
 def build_request(
-    url: str, method: str, params: Mapping[str, Any] | None, data: Any, headers: Mapping[str, str] | None
+    url: str,
+    method: str,
+    params: Mapping[str, Any] | None,
+    data: Any,
+    headers: Mapping[str, str] | None,
+    follow_redirects: bool,
 ) -> Request:
     method, all_headers, body = method.upper(), dict(Headers(headers or {})), None
+    check_headers(url, all_headers)
     if data is not None:
         if method in ("GET", "HEAD"):
             raise ValueError(f'A {method} request cannot have json=. Pass method="POST", or use params=.')
@@ -86,13 +97,38 @@ def build_request(
         "method": method,
         "headers": all_headers,
         "body": body,
-        "failure": f"{method} {without_query(url)} got no response",
+        "redirect": "follow" if follow_redirects else "manual",
+        "failure": describe_failure(method, url),
     }
+
+
+def check_headers(url: str, headers: Mapping[str, str]) -> None:
+    """Refuse a header that the browser would not send as it is. The names are in lower case."""
+    for name in _FORBIDDEN_HEADERS:
+        if name in headers and not (name == "host" and _is_host_of(url, headers[name])):
+            raise ValueError(
+                f"A browser does not let Python set the {name.title()} header, and would send the request "
+                f"with its own or with none. Remove {'the cookies' if name == 'cookie' else 'the header'}."
+            )
+
+
+def describe_failure(method: str, url: str) -> str:
+    warning = "" if method in SAFE_METHODS else ", but the server may have acted on it"
+    return f"{method} {without_query(url)} got no response{warning}"
+
+
+def describe_redirect(method: str, url: str) -> str:
+    warning = "" if method in SAFE_METHODS else " The server may have acted on it."
+    return f"{method} {without_query(url)} was redirected, perhaps to a sign-in page.{warning}"
 
 
 def without_query(url: str) -> str:
     """Agents read errors, and a query may hold a token."""
     return url.partition("#")[0].partition("?")[0]
+
+
+def _is_host_of(url: str, host: str) -> bool:
+    return urlsplit(f"//{host}").hostname == urlsplit(url).hostname
 
 
 def _with_params(url: str, params: Mapping[str, Any]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, Self
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import parse_qsl, quote, urljoin, urlsplit
 
 from pywebmcp.authoring import http, page_values
 from pywebmcp.core import current, exposed
@@ -16,6 +16,9 @@ from pywebmcp.core.errors import AuthorError, ExecutionError
 from pywebmcp.core.limits import decode, encode, encode_exact
 from pywebmcp.core.tasks import spawn
 from pywebmcp.host.client import PageError
+
+_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+_MAX_REDIRECTS = 20
 
 
 @dataclass(frozen=True)
@@ -126,22 +129,39 @@ class FakePage:
             raise AuthorError(str(error)) from None
 
     async def _fetch(self, sent: http.Request) -> dict[str, Any]:
-        method, url = sent["method"], sent["url"]
-        request = Request(method, url, http.Headers(sent["headers"]), jsonlib.loads(sent["body"] or "null"))
+        body = jsonlib.loads(sent["body"] or "null")
+        request = Request(sent["method"], sent["url"], http.Headers(sent["headers"]), body)
+        for _ in range(_MAX_REDIRECTS + 1):
+            try:
+                response = await self._response_to(request)
+            except OSError as error:
+                raise ExecutionError(f"{sent['failure']}: {error}") from None
+            is_redirect = response.status in _REDIRECT_STATUSES
+            if is_redirect and sent["redirect"] == "manual":
+                return {"status": 0}
+            if not (is_redirect and "location" in response.headers):
+                return {
+                    "status": response.status,
+                    "url": request.url.partition("#")[0],
+                    "headers": response.headers,
+                    "content": response.content,
+                }
+            request = _redirected(request, response)
+        raise ExecutionError(f"{sent['failure']}: too many redirects")
+
+    async def _response_to(self, request: Request) -> http.Response:
+        method, url = request.method, request.url
         self.requests.append(request)
         keys = [(verb, address) for address in (url, http.without_query(url)) for verb in (method, None)]
         response = next((self._responses[key] for key in keys if key in self._responses), None)
         if response is None and self.handler:
-            try:
-                response = await _awaited(self.handler(request))
-            except OSError as error:
-                raise ExecutionError(f"{sent['failure']}: {error}") from None
+            response = await _awaited(self.handler(request))
         if not isinstance(response, http.Response):
             raise AssertionError(
                 f"The FakePage has no response for {method} {url}. "
                 "Add one with respond(), or return FakePage.response() from its handler."
             )
-        return {"status": response.status, "headers": response.headers, "content": response.content}
+        return response
 
 
 @dataclass
@@ -170,6 +190,16 @@ class _Connection:
                 done(error)
 
         return spawn(answer()).cancel
+
+
+def _redirected(request: Request, response: http.Response) -> Request:
+    """Return the request that a browser makes next."""
+    url = urljoin(request.url, response.headers["location"])
+    becomes_get = response.status == 303 or (response.status < 303 and request.method == "POST")
+    if not becomes_get or request.method == "HEAD":
+        return Request(request.method, url, request.headers, request.json)
+    headers = {name: value for name, value in request.headers.items() if name != "content-type"}
+    return Request("GET", url, http.Headers(headers), None)
 
 
 def _through_json(value: Any) -> Any:

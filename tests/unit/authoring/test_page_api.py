@@ -117,6 +117,24 @@ def test_fetch_reports_failures_without_the_query(fake):
         run(page.fetch("/down?token=1"))
 
 
+def test_fetch_follows_a_redirect_only_if_asked(fake):
+    fake.respond("/api/orders", status=307, headers={"Location": "orders/"})
+    fake.respond("/api/orders/", status=302, headers={"Location": "/sign-in?next=1"})
+    fake.respond("/sign-in", "GET", text="Sign in")
+    with pytest.raises(
+        ToolError, match=r"^POST /api/orders was redirected.* may have acted.*follow_redirects"
+    ):
+        run(page.fetch("/api/orders?token=1", "POST", json=[1]))
+    assert len(fake.requests) == 1
+    response = run(page.fetch("/api/orders", "POST", json=[1], follow_redirects=True))
+    assert (response.url, response.text) == ("/sign-in?next=1", "Sign in")
+    sent = [(request.method, request.json) for request in fake.requests[1:]]
+    assert sent == [("POST", [1]), ("POST", [1]), ("GET", None)]
+    fake.respond("/loop", status=301, headers={"Location": "/loop"})
+    with pytest.raises(ToolError, match="too many redirects"):
+        run(page.fetch("/loop", follow_redirects=True))
+
+
 def test_cookies_are_decoded(fake):
     fake.cookies = {"xtoken": "no", "token": "a=b; é+%41", "empty": ""}
     assert [run(page.cookie(name)) for name in ("token", "empty", "tok")] == ["a=b; é+%41", "", None]

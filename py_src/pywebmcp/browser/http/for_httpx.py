@@ -17,8 +17,23 @@ def adapt(httpx: Any) -> None:
             yield
         except TimeoutError as error:
             raise httpx.ReadTimeout(str(error)) from None
-        except ConnectionError as error:
+        except transport.Redirected as error:
+            raise httpx.TooManyRedirects(str(error)) from None
+        except transport.OutcomeUnknown as error:
+            raise httpx.ReadError(str(error)) from None
+        except transport.NoResponse as error:
             raise httpx.ConnectError(str(error)) from None
+
+    def pass_on_redirect_rule(client_class: Any) -> None:
+        """A client follows redirects itself, and so tells its transport nothing about them."""
+        send = client_class._send_handling_redirects
+
+        def with_redirect_rule(client: Any, request: Any, follow_redirects: bool, history: Any) -> Any:
+            follow = follow_redirects and client.max_redirects > 0
+            request.extensions = {**request.extensions, "follow_redirects": follow}
+            return send(client, request, follow_redirects, history)
+
+        client_class._send_handling_redirects = with_redirect_rule
 
     def to_request(request: Any, body: bytes) -> transport.Request:
         if request.url.scheme not in ("http", "https"):
@@ -26,7 +41,8 @@ def adapt(httpx: Any) -> None:
         timeout = request.extensions.get("timeout", {}).get("read")
         # httpx has put a user and password in a header, and a browser refuses them in a URL.
         url = str(request.url.copy_with(userinfo=b""))
-        return transport.Request(request.method, url, request.headers, body, timeout)
+        follow = request.extensions.get("follow_redirects", False)
+        return transport.Request(request.method, url, request.headers, body, timeout, follow)
 
     def to_response(answer: transport.Response) -> Any:
         headers = [(name, value.encode("latin-1", "replace")) for name, value in answer.headers.items()]
@@ -45,6 +61,8 @@ def adapt(httpx: Any) -> None:
     def ignore_options(self: Any, *args: Any, **options: Any) -> None:
         """Connections, proxies and certificates are the browser's."""
 
+    pass_on_redirect_rule(httpx.Client)
+    pass_on_redirect_rule(httpx.AsyncClient)
     httpx.HTTPTransport.__init__ = httpx.AsyncHTTPTransport.__init__ = ignore_options
     httpx.HTTPTransport.handle_request = handle_request
     httpx.AsyncHTTPTransport.handle_async_request = handle_async_request
