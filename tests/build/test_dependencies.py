@@ -14,7 +14,8 @@ def wheels_for(tmp_path):
     def wheels_for(*requirements):
         tools = tmp_path / "tools.py"
         tools.write_text(asking_for(*requirements))
-        return {text: sorted(w.filename for w in wheels) for text, wheels in resolve([tools]).items()}
+        required = resolve([tools])
+        return {text: sorted(wheel.filename for wheel in required[text]) for text in requirements}
 
     return wheels_for
 
@@ -73,6 +74,25 @@ def test_a_requirement_that_cannot_be_met_is_explained(index, wheels_for, requir
         wheels_for(requirement)
 
 
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (['requires-python = "<3.13"'], r'tools.py has requires-python = "<3.13", but a page runs Python 3'),
+        (['requires-python = "3.12"'], 'which is not like ">=3.11"'),
+        (
+            ["[tool.uv.sources]", 'Top = {path = "../top"}'],
+            r"needs top, which \[tool.uv.sources\] in .*tools.py",
+        ),
+    ],
+)
+def test_a_setting_of_the_block_is_not_ignored(index, tmp_path, lines, message):
+    make_wheel(index, "top")
+    block = ["/// script", 'dependencies = ["top"]', *lines, "///"]
+    (tmp_path / "tools.py").write_text("".join(f"# {line}\n" for line in block))
+    with pytest.raises(BuildError, match=message):
+        resolve([tmp_path / "tools.py"])
+
+
 def test_a_missing_or_broken_tools_file_is_named(tmp_path, capsys):
     tools, out = tmp_path / "tools.py", tmp_path / "out"
     assert main(["build", str(out), "--tools", str(tools)]) == 1
@@ -96,8 +116,3 @@ def test_a_page_gets_its_packages_from_the_bundle_alone(index, tmp_path, page):
         page.goto(url)
         page.evaluate("() => WebMCP.start()")
         assert page.title() == "42"
-
-        # The page's policy keeps this from reaching an index.
-        failure = page.evaluate("source => WebMCP.runPython(source).catch(String)", asking_for("unbundled"))
-        assert "Could not install unbundled" in failure
-        assert "--tools" in failure

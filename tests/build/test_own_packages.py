@@ -56,6 +56,11 @@ def test_own_packages_replace_the_index_and_bring_their_dependencies(index, tmp_
         ({"json.py": b""}, "json.py", "the standard library already provides"),
         ({"attr/__init__.py": b""}, "attr", "the bundle already provides"),
         ({"a/setup.py": b"", "a/a.py": b""}, "a", "Build a wheel of it"),
+        (
+            {"pyproject.toml": PROJECT + b'requires-python = "<3.13"', "my_shop.py": b""},
+            "",
+            "a page runs Python",
+        ),
         ({"a/pyproject.toml": b"["}, "a", "is not valid TOML"),
     ],
 )
@@ -63,6 +68,50 @@ def test_a_mistake_is_explained(bundle, tmp_path, files, given, message):
     write_tree(tmp_path, files)
     with pytest.raises(BuildError, match=message):
         read_packages([tmp_path / given])
+
+
+@pytest.mark.parametrize(
+    ("file", "settings"),
+    [
+        ("p/pyproject.toml", b'[tool.uv.sources]\nPricing = {path = "../pricing"}'),
+        ("p/pyproject.toml", b"""[tool.uv.sources]\npricing = [{index = "a", marker = "os_name != 'nt'"}]"""),
+        ("p/pyproject.toml", b'[tool.poetry.dependencies]\npricing = {source = "private"}'),
+        ("pyproject.toml", b"[tool.uv.workspace]\n[tool.uv.sources]\npricing = {workspace = true}"),
+    ],
+)
+def test_a_package_with_its_own_source_never_comes_from_the_index(
+    index, tmp_path, versions_for, file, settings
+):
+    make_wheel(index, "pricing", "99")
+    files = {
+        "p/pyproject.toml": PROJECT + b'dependencies = ["pricing"]\n',
+        "p/my_shop.py": b"",
+        "pricing.py": b"",
+    }
+    write_tree(tmp_path, files | {file: files.get(file, b"") + settings})
+    with pytest.raises(BuildError, match=r"needs pricing, which \[tool\..* Give its folder or its wheel"):
+        versions_for(packages=[tmp_path / "p"])
+    assert versions_for(packages=[tmp_path / "p", tmp_path / "pricing.py"]) == {
+        "my-shop": "1.2",
+        "pricing": "0",
+    }
+
+
+def test_a_source_that_a_page_does_not_need_is_accepted(index, tmp_path, versions_for):
+    make_wheel(index, "needed")
+    settings = b"""requires-python = ">=3.11"
+        dependencies = ["needed", "pywebmcp"]
+        [tool.uv.sources]
+        linter = {path = "../linter"}
+        pywebmcp = {path = "../pywebmcp"}
+        needed = {path = "../needed", marker = "sys_platform == 'linux'"}"""
+    write_tree(tmp_path, {"p/pyproject.toml": PROJECT + settings, "p/my_shop.py": b""})
+    assert versions_for(packages=[tmp_path / "p"]) == {"my-shop": "1.2", "needed": "1.0"}
+
+
+def test_a_wheel_for_another_python_is_refused(tmp_path):
+    with pytest.raises(BuildError, match='requires-python = "<3", but a page runs Python'):
+        read_packages([make_wheel(tmp_path, "old", headers=["Requires-Python: <3"])])
 
 
 def test_a_native_wheel_is_refused(tmp_path):

@@ -3,10 +3,10 @@
 import zipfile
 
 
-def make_wheel(folder, name, version="1.0", *, requires=(), source="", tag="py3-none-any"):
+def make_wheel(folder, name, version="1.0", *, requires=(), source="", headers=(), tag="py3-none-any"):
     path = folder / f"{name}-{version}-{tag}.whl"
     info = f"{name}-{version}.dist-info"
-    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", *headers]
     with zipfile.ZipFile(path, "w") as wheel:
         wheel.writestr(f"{name}.py", source)
         wheel.writestr(f"{info}/METADATA", "\n".join(metadata + [f"Requires-Dist: {r}" for r in requires]))

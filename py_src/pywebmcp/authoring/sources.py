@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from importlib.util import decode_source
+from typing import Any
 
 from ..core.errors import AuthorError
 
@@ -47,9 +48,16 @@ def _imports_in(node: ast.AST) -> Iterator[str]:
 
 def requirements(source: str, name: str) -> list[str]:
     """Return the block's dependencies, except those that it lists only in order to run outside a page."""
+    return [
+        item for item in script_metadata(source, name).get("dependencies", []) if not _PROVIDED.match(item)
+    ]
+
+
+def script_metadata(source: str, name: str) -> dict[str, Any]:
+    """Return the block's table, which is empty if the file has no block."""
     openings = list(_OPENING.finditer(source))
     if not openings:
-        return []
+        return {}
     # Most files have no block, and their first result should not wait for this import.
     import tomllib
 
@@ -70,4 +78,4 @@ def requirements(source: str, name: str) -> list[str]:
     listed = table.get("dependencies", [])
     if not isinstance(listed, list) or not all(isinstance(item, str) for item in listed):
         raise AuthorError(f'{place} needs a list of strings, such as dependencies = ["humanize"].')
-    return [item for item in listed if not _PROVIDED.match(item)]
+    return table

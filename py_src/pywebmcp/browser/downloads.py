@@ -1,6 +1,7 @@
 """Downloads what the start left out: the rest of the library, wheels, and the page's tools files."""
 
 import asyncio
+import contextlib
 import importlib
 import json
 from collections.abc import Collection
@@ -11,7 +12,13 @@ from pyodide.ffi import JsException, to_js
 
 from ..core.errors import AuthorError
 from ..tool_host import libraries
-from ..tool_host.packages import PROVIDED_BY_BUNDLE, naming_text, package_name
+from ..tool_host.packages import (
+    PROVIDED_BY_BUNDLE,
+    bundled_paths,
+    is_url_requirement,
+    naming_text,
+    package_name,
+)
 from .live_objects import Bundle
 
 STALL_SECONDS = 20
@@ -42,7 +49,7 @@ class BundleDownloads:
         return await _fetch_bytes(url)
 
     async def install_requirements(self, requirements: list[str]) -> None:
-        """Install the site's own packages, then a file's: from the bundle if it has them, or from PyPI."""
+        """Install the site's own packages, then a file's: from the bundle, or else from the tag's index."""
         if self._bundle is not None:
             own_names = await self._install_own_packages(self._bundle)
             provided = {*PROVIDED_BY_BUNDLE, *own_names}
@@ -58,9 +65,10 @@ class BundleDownloads:
             if requirements:
                 # micropip must find it installed, if one of these depends on it.
                 await self._load_stage("jsonschema")
-                await _micropip(
-                    requirements, "`pywebmcp build --tools FILE` puts a file's packages in the bundle."
-                )
+                if self._index_url:
+                    await _install_from_index(requirements, self._index_url)
+                else:
+                    await _check_available(requirements)
 
     async def _install_own_packages(self, bundle: Bundle) -> list[str]:
         """Install what `--package` put in the bundle, and return the names."""
@@ -73,9 +81,9 @@ class BundleDownloads:
         return list(index["wheels"])
 
     async def _install_bundled(self, bundle: Bundle, requirements: list[str]) -> list[str]:
-        """Install those that the bundle has wheels for, and return the others."""
+        """Install the bundle's wheels for these, and return those that the build has not checked."""
         wheels_by_requirement = json.loads(Path(__file__).with_name("wheels.json").read_bytes())
-        needed = [path for text in requirements for path in wheels_by_requirement.get(text, ())]
+        needed = [path for text in requirements for path in bundled_paths(text, wheels_by_requirement)]
         await self._install_files(bundle, needed)
         return [text for text in requirements if text not in wheels_by_requirement]
 
@@ -111,7 +119,13 @@ class BundleDownloads:
 async def _download_wheel(url: str) -> Path:
     """Save a wheel for micropip, whose own downloads have no time limit."""
     file = Path("/tmp", Path(url).name)
-    file.write_bytes(await _fetch_bytes(url))
+    try:
+        file.write_bytes(await _fetch_bytes(url))
+    except AuthorError as error:
+        # A build removes the earlier copies of a site's own packages. Hosts report that in many ways.
+        raise AuthorError(
+            f"{error}. The site may have been updated since this page opened: reload the page."
+        ) from None
     return file
 
 
@@ -124,9 +138,27 @@ async def _load_shared_libraries(file: Path) -> None:
         raise AuthorError(f"Could not load {file.name}: {error}\nUpload the bundle again.") from None
 
 
-async def _micropip(wanted: list[str], fix: str, deps: bool = True) -> None:
+async def _install_from_index(requirements: list[str], url: str) -> None:
+    fix = f"Check that {url} has it, and that CORS and the CSP's connect-src allow that index."
+    await _micropip(requirements, fix, index_urls=[url.rstrip("/")])
+
+
+async def _check_available(requirements: list[str]) -> None:
+    """Accept only what is installed already, or is in the lock file of a page's own Pyodide."""
+    for text in requirements:
+        if not is_url_requirement(text):
+            with contextlib.suppress(ValueError):
+                await importlib.import_module("micropip").install(text, index_urls=[])
+                continue
+        raise AuthorError(
+            f"Could not install {text}: the bundle does not hold it. Build with "
+            "`pywebmcp build --tools FILE`, or name a package index in the tag's data-webmcp-index."
+        )
+
+
+async def _micropip(wanted: list[str], fix: str, **options: object) -> None:
     try:
-        await importlib.import_module("micropip").install(wanted, deps=deps)
+        await importlib.import_module("micropip").install(wanted, **options)
     except Exception as error:
         names = ", ".join(each.removeprefix("emfs:/tmp/") for each in wanted)
         raise AuthorError(f"Could not install {names}: {str(error).strip()}\n{fix}") from None

@@ -12,6 +12,7 @@ from . import demo
 from .bridge.commands import add_commands
 from .builder.assemble import assemble
 from .builder.distribution import WHEEL_NAME
+from .builder.earlier_packages import remove_earlier_packages
 from .builder.errors import BuildError
 from .builder.finder import Finder
 from .builder.rebuilding import Rebuilder
@@ -93,6 +94,7 @@ def _build(arguments: argparse.Namespace) -> int:
         raise BuildError(f"OUT must be a folder, not {out}. Each tools file needs its own --tools.")
     bundle = assemble(arguments.tools, arguments.package, Finder(arguments.pyodide_packages))
     bundle.write(out)
+    remove_earlier_packages(bundle, out)
     print(f"Wrote {out / 'webmcp.js'} and the files that it loads.")
     print(f"For a page that has its own Pyodide, the wheel is {out / bundle.find(WHEEL_NAME)}")
     return 0

@@ -37,6 +37,7 @@ def assemble(
     required = resolve(tools, own_packages, finder)
     chosen = {wheel.name: wheel for needed in required.values() for wheel in needed}
     _report_packages(list(chosen.values()))
+    bundle.own_packages = {name for name, wheel in chosen.items() if wheel.is_own or wheel.is_from_file_url}
 
     wheels = {WHEEL_NAME: own_wheel()}
     wheels |= {archive.filename: archive.content for archive in install_order(chosen.values())}
@@ -54,7 +55,7 @@ def assemble(
     indexes = {}
     if own_packages:
         own_index = {
-            "wheels": {package.name: paths[package.filename] for package in own_packages},
+            "wheels": {name: paths[chosen[name].filename] for name in sorted(bundle.own_packages)},
             "install": index.pop(OWN_PACKAGES),
         }
         indexes["authoring"] = {OWN_PACKAGES_INDEX: json.dumps(own_index).encode()}

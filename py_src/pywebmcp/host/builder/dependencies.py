@@ -19,22 +19,10 @@ from pywebmcp.tool_host.packages import PROVIDED_BY_BUNDLE
 from .errors import BuildError
 from .finder import Finder
 from .own_packages import UNVERSIONED
-from .toolchain import PYTHON_VERSION, pinned_wheels, report_progress
+from .project_settings import BROWSER_ENVIRONMENT, check_requires_python, other_sources
+from .toolchain import pinned_wheels, report_progress
 from .wheels import Wheel
 
-BROWSER_ENVIRONMENT = {
-    "implementation_name": "cpython",
-    "implementation_version": PYTHON_VERSION,
-    "os_name": "posix",
-    "platform_machine": "wasm32",
-    "platform_python_implementation": "CPython",
-    "platform_release": "",
-    "platform_system": "Emscripten",
-    "platform_version": "",
-    "python_full_version": PYTHON_VERSION,
-    "python_version": PYTHON_VERSION.rpartition(".")[0],
-    "sys_platform": "emscripten",
-}
 OWN_PACKAGES = "--package"
 """The key in `resolve`'s result for what every file can import. No requirement has this text."""
 MAX_ROUNDS = 2000
@@ -63,9 +51,15 @@ class _Candidate:
 def resolve(
     tools: list[Path], own_packages: Sequence[Wheel] = (), finder: Finder | None = None
 ) -> dict[str, list[Wheel]]:
-    """Return the wheels to install for each requirement, by its text. Pinned wheels are left out."""
-    provider = _Provider(finder or Finder(), own_packages)
-    requested = {text: provider.parse(text, "", str(path)) for path in tools for text in _requirements(path)}
+    """Return the wheels to install for each requirement and each package's name, without the pinned ones."""
+    scripts = {path: _read_script(path) for path in tools}
+    elsewhere = {name: place for own in own_packages for name, place in own.other_sources.items()}
+    for _, script_sources in scripts.values():
+        elsewhere |= script_sources
+    provider = _Provider(finder or Finder(), own_packages, elsewhere)
+    requested = {
+        text: provider.parse(text, "", str(path)) for path, (texts, _) in scripts.items() for text in texts
+    }
     if own_packages:
         requested[OWN_PACKAGES] = [_Need((own.name, ""), SpecifierSet(), own.origin) for own in own_packages]
     roots = [need for needs in requested.values() for need in needs]
@@ -90,26 +84,37 @@ def resolve(
                 if not extra and name not in provider.pinned:
                     yield candidate.wheel
 
+    # With these, a page finds a package that it asks for in other words, or that is only a dependency.
+    for name, extra in result.mapping:
+        if not extra and name not in provider.pinned:
+            requested.setdefault(name, [_Need((name, ""), SpecifierSet(), "")])
     return {text: list(wheels_for(needs, set())) for text, needs in requested.items()}
 
 
-def _requirements(path: Path) -> list[str]:
+def _read_script(path: Path) -> tuple[list[str], dict[str, str]]:
+    """Return a tools file's requirements, and its `other_sources`."""
     if not path.is_file():
         raise BuildError(
             f"{path} is not a file. --tools takes the Python files in data-webmcp-python, "
             "by their paths from the current folder."
         )
     try:
-        return sources.requirements(sources.decode(path.read_bytes(), str(path)), str(path))
+        source = sources.decode(path.read_bytes(), str(path))
+        settings = sources.script_metadata(source, str(path))
     except AuthorError as error:
         raise BuildError(str(error)) from None
+    check_requires_python(settings.get("requires-python"), str(path))
+    return sources.requirements(source, str(path)), other_sources(settings, path)
 
 
 class _Provider(AbstractProvider[_Need, _Candidate, Key]):
-    def __init__(self, finder: Finder, own_packages: Sequence[Wheel]) -> None:
+    def __init__(self, finder: Finder, own_packages: Sequence[Wheel], elsewhere: Mapping[str, str]) -> None:
         self._finder = finder
         self.pinned = {wheel.name: wheel for wheel in map(Wheel.read, pinned_wheels())}
         self._fixed = self.pinned | {wheel.name: wheel for wheel in own_packages}
+        self._elsewhere = {
+            name: elsewhere[name] for name in elsewhere.keys() - {own.name for own in own_packages}
+        }
 
     def parse(self, text: str, extra: str, required_by: str) -> list[_Need]:
         """Return what a requirement asks for in a browser: the package, and each of its extras."""
@@ -123,6 +128,12 @@ class _Provider(AbstractProvider[_Need, _Candidate, Key]):
             marker and not marker.evaluate({**BROWSER_ENVIRONMENT, "extra": extra})
         ):
             return []
+        if name in self._elsewhere:
+            raise BuildError(
+                f"{required_by} needs {name}, which {self._elsewhere[name]} takes from a source that "
+                "the build does not read. pip's index may have another package of that name. "
+                "Give its folder or its wheel to --package."
+            )
         url = None if name in self._fixed else requirement.url
         wheel = self._finder.at_url(url, required_by) if url else None
         extras = ["", *sorted(requirement.extras)]

@@ -8,6 +8,7 @@ from pathlib import Path
 from packaging.specifiers import SpecifierSet
 
 from .errors import BuildError
+from .own_packages import publish
 from .pyodide_packages import PyodidePackages, UnreachableError
 from .toolchain import PLATFORM, download_wheels, report_progress
 from .wheels import Wheel
@@ -55,7 +56,10 @@ class Finder:
             wheel = self._download(url, url)
             if wheel is None:
                 raise self.not_found(url, "", required_by)
-            self._by_url[url] = replace(wheel, origin="its URL")
+            if url.startswith("file:"):
+                self._by_url[url] = publish(replace(wheel, origin=url, is_from_file_url=True))
+            else:
+                self._by_url[url] = replace(wheel, origin="its URL")
         return self._by_url[url]
 
     def not_found(self, name: str, allowed: SpecifierSet | str, required_by: str) -> BuildError:

@@ -9,6 +9,8 @@ from .cache import digest
 from .errors import BuildError
 
 CHECKSUM_LINE = re.compile(rb"(?P<body>.*)// pywebmcp (?P<digest>[0-9a-f]{16})\n", re.DOTALL)
+HASH_PATTERN = "[0-9a-f]" * 16
+"""Matches the name of a folder in runtime/, as a glob."""
 TEXT_SUFFIXES = (".js", ".mjs", ".ts", ".mts", ".txt")
 
 Asset = tuple[str, int]
@@ -20,6 +22,8 @@ class Bundle:
 
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
+        self.own_packages: set[str] = set()
+        """The names of the packages that are the user's own."""
 
     def add(self, name: str, content: bytes) -> str:
         """Add a file under the hash of its content, and return its path."""
@@ -52,6 +56,12 @@ class Bundle:
                 os.replace(unfinished, path)
             finally:
                 unfinished.unlink(missing_ok=True)
+
+
+def is_bundle_part(path: Path) -> bool:
+    """Whether this is the runtime/ folder of a built bundle, or one of the entry scripts beside it."""
+    has_the_name = re.fullmatch(r"runtime|webmcp\.(.*\.)?m?[jt]s", path.name)
+    return bool(has_the_name) and any(path.parent.glob(f"runtime/{HASH_PATTERN}"))
 
 
 def _must_write(path: Path, content: bytes) -> bool:

@@ -33,6 +33,10 @@ class Wheel(Archive):
     """In the order in which they must be loaded."""
     is_own: bool = False
     """Whether it comes from `--package`."""
+    is_from_file_url: bool = False
+    """Such a wheel is the user's too, although a page installs it only on request."""
+    other_sources: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The packages that its project does not take from pip's index, each with the place that says so."""
 
     @classmethod
     def read(cls, path: Path) -> "Wheel":
@@ -43,18 +47,29 @@ class Wheel(Archive):
         """Raises `ValueError` or `BadZipFile` if it is not a wheel."""
         name, version, _, _ = parse_wheel_filename(filename)
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            names = [name for name in archive.namelist() if name.endswith(".dist-info/METADATA")]
-            if not names:
-                raise ValueError("it has no METADATA file")
-            # Any deeper ones belong to vendored packages.
-            metadata = archive.read(min(names, key=lambda name: name.count("/")))
+            metadata = archive.read(_metadata_path(archive.namelist()))
         requires = message_from_bytes(metadata).get_all("Requires-Dist", [])
         return cls(filename, content, name, version, tuple(requires))
+
+    def metadata_path(self) -> str:
+        return _metadata_path(self.files())
+
+    def files(self) -> dict[str, bytes]:
+        with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
+            return {each.filename: archive.read(each) for each in archive.infolist() if not each.is_dir()}
 
     def top_level_modules(self) -> set[str]:
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
             names = {name.partition("/")[0].removesuffix(".py") for name in archive.namelist()}
         return set(filter(str.isidentifier, names))
+
+
+def _metadata_path(names: Iterable[str]) -> str:
+    found = [name for name in names if name.endswith(".dist-info/METADATA")]
+    if not found:
+        raise ValueError("it has no METADATA file")
+    # Any deeper ones belong to vendored packages.
+    return min(found, key=lambda name: name.count("/"))
 
 
 def install_order(wheels: Iterable[Wheel]) -> list[Archive]:
@@ -63,8 +78,9 @@ def install_order(wheels: Iterable[Wheel]) -> list[Archive]:
 
 
 def pack_wheel(files: Mapping[str, bytes], info: str) -> bytes:
-    """Return a pure wheel of these files. `info` is its .dist-info folder, which must hold METADATA."""
-    files = {**files, f"{info}/WHEEL": WHEEL_INFO.encode()}
+    """Return a wheel of these files, by default pure. `info` is its .dist-info folder, with METADATA."""
+    files = {name: content for name, content in files.items() if name != f"{info}/RECORD"}
+    files.setdefault(f"{info}/WHEEL", WHEEL_INFO.encode())
     record = [f"{_csv(name)},sha256={_hash(content)},{len(content)}\n" for name, content in files.items()]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
 
