@@ -3,7 +3,9 @@
 
 /** Only attributes that define a tool, so that a page that animates `style` or `class` costs nothing. */
 const ATTRIBUTES = `toolname tooltitle tooldescription toolautosubmit toolparamdescription aria-description
-  name type value label required disabled readonly multiple min max step pattern form for id`.split(/\s+/);
+  name type value label required disabled hidden readonly multiple min max step pattern form for id`.split(
+  /\s+/,
+);
 const OBSERVER_OPTIONS = {
   subtree: true,
   childList: true,
@@ -106,6 +108,7 @@ export class FormObserver {
       const element = /** @type {HTMLInputElement} */ (target);
       const name = builtIn(target, "localName");
       if (attributeName === "value" && name === "input" && !TYPES_WITH_VALUE.includes(element.type)) continue;
+      if (attributeName === "hidden" && name !== "option" && name !== "optgroup") continue;
       if (attributeName) this.#touch(element);
       if (attributeName === "id" && oldValue) this.#touchSource(oldValue);
       const nodes = [...addedNodes, ...removedNodes];

@@ -16,6 +16,7 @@ from ..core.results import StandardResult, TextOnly
 from ..core.tasks import finish_with
 from ..server.environment import ExternalTool
 from . import ffi
+from .forms import native
 from .live_objects import ListedTool, PageObjects, WrappedContext
 
 _DESCRIPTOR_MEMBERS = ("name", "title", "description", "inputSchema", "outputSchema", "annotations")
@@ -24,8 +25,9 @@ _DESCRIPTOR_MEMBERS = ("name", "title", "description", "inputSchema", "outputSch
 class Adapter:
     """This base class is for an unrecognised context, which may have `listTools` and `callTool`."""
 
-    def __init__(self, context: WrappedContext) -> None:
+    def __init__(self, context: WrappedContext, page: PageObjects) -> None:
         self._context = context
+        self._page = page
 
     @property
     def may_have_tools(self) -> bool:
@@ -34,7 +36,7 @@ class Adapter:
     async def list_tools(self) -> list[ExternalTool]:
         return [
             ExternalTool(
-                tool.name, self._is_own(tool), partial(_describe, tool), partial(self._start_call, tool)
+                tool.name, self._is_own(tool), partial(self._describe, tool), partial(self._start_call, tool)
             )
             for tool in await self._list()
         ]
@@ -46,13 +48,27 @@ class Adapter:
     async def _list(self) -> Iterable[ListedTool]:
         return list(await ffi.resolve(self._context.listTools()))
 
+    def _form(self, tool: ListedTool) -> js.HTMLFormElement | None:
+        """Return the form that a tool stands for, if its calls do not reach our own forms' code."""
+        owner = _owner(tool)
+        return self._page.findForm(js.document if owner is None else owner.document, tool)
+
+    def _describe(self, tool: ListedTool) -> Json:
+        descriptor = _describe(tool)
+        if form := self._form(tool):
+            descriptor["inputSchema"] = native.complete_schema(form, descriptor.get("inputSchema", {}))
+        return descriptor
+
     def _start_call(self, tool: ListedTool, arguments: Any, call: Call) -> None:
         controller = js.AbortController.new()
         call.on_cancel(controller.abort)
 
         async def run() -> Any:
+            given = arguments
+            if form := self._form(tool):
+                given = native.prepare_call(form, _describe(tool).get("inputSchema", {}), arguments)
             try:
-                return await self._call(tool, arguments, to_js({"signal": controller.signal}))
+                return await self._call(tool, given, to_js({"signal": controller.signal}))
             except JsException as error:
                 raise ExecutionError(f'"{tool.name}" failed: {error.message}') from None
 
@@ -69,9 +85,13 @@ class TestingAdapter(Adapter):
     """The earlier native API, whose tools are reached through `navigator.modelContextTesting`."""
 
     async def _call(self, tool: ListedTool, arguments: Any, options: JsProxy) -> Any:
-        return await _read_result(
+        result = await _read_result(
             self._context.executeTool(tool.name, encode_exact(arguments, "The call"), options)
         )
+        # This API gives `null` for any tool that navigates, and not only for a form.
+        if result == StandardResult(None) and not self._form(tool):
+            return TextOnly("The tool gave no result, and the page may be navigating. List the tools again.")
+        return result
 
 
 class StandardAdapter(Adapter):
@@ -102,16 +122,15 @@ class StandardAdapter(Adapter):
 class PolyfillAdapter(StandardAdapter):
     """Our own polyfill. It shares the loader's registrations, so only frames can have other tools."""
 
-    def __init__(self, polyfill: WrappedContext, page: PageObjects) -> None:
-        super().__init__(polyfill)
-        self._page = page
-
     @property
     def may_have_tools(self) -> bool:
         return js.window.length > 0
 
     async def _list(self) -> Iterable[ListedTool]:
         return await self._page.listFrameTools()
+
+    def _form(self, tool: ListedTool) -> None:
+        return None
 
 
 def choose_adapter(page: PageObjects) -> Adapter:
@@ -121,10 +140,10 @@ def choose_adapter(page: PageObjects) -> Adapter:
         assert polyfill is not None, "With no context to wrap, the loader installs the polyfill."
         return PolyfillAdapter(polyfill, page)
     if ffi.has(context, "getTools"):
-        return StandardAdapter(context)
+        return StandardAdapter(context, page)
     if testing is not None and ffi.has(testing, "listTools"):
-        return TestingAdapter(testing)
-    return Adapter(context)
+        return TestingAdapter(testing, page)
+    return Adapter(context, page)
 
 
 def _owner(tool: ListedTool) -> js.Window | None:
@@ -161,4 +180,7 @@ def _describe(tool: ListedTool) -> Json:
 
 async def _read_result(result: object) -> Any:
     value = await ffi.resolve(result)
-    return StandardResult(value or None) if isinstance(value, str) or not value else ffi.from_js(value)
+    if value is None:
+        return TextOnly("undefined")
+    result = value if isinstance(value, str) else ffi.from_js(value)
+    return StandardResult(result) if isinstance(result, str | None) else result

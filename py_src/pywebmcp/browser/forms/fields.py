@@ -15,7 +15,9 @@ TEXT_TYPES = {"text", "search", "email", "url", "tel", "password"}
 DATE_TYPES = {"date", "time", "datetime-local", "month", "week"}
 # The kinds of control to which the `readonly` attribute applies.
 _READONLY_KINDS = {"text", "textarea", "number", *DATE_TYPES}
-_KINDS = {*_READONLY_KINDS, "hidden", "range", "color", "checkbox", "radio", "select-one", "select-multiple"}
+_CHOICE_KINDS = {"checkbox", "radio", "select-one", "select-multiple"}
+_KINDS = {*_READONLY_KINDS, *_CHOICE_KINDS, "hidden", "range", "color"}
+_OFFERED_OPTIONS = "option:not(:disabled, [hidden], optgroup[hidden] *)"
 _LABELABLE = "button, input, meter, output, progress, select, textarea"
 _SUBMIT_BUTTONS = ":is(button, input[type=submit], input[type=image]):enabled"
 _SPACE = r"[^\S\x1c-\x1f\x85\xa0\u202f]+"
@@ -46,9 +48,9 @@ class Field:
 
     @property
     def choices(self) -> list[Choice]:
-        """The options, radios or checkboxes to choose from."""
+        """The options, radios or checkboxes that a person can choose from."""
         if self.kind.startswith("select"):
-            return list(cast("js.HTMLSelectElement", self.control).options)
+            return cast("list[Choice]", list(self.control.querySelectorAll(_OFFERED_OPTIONS)))
         return list(self.controls)
 
 
@@ -73,6 +75,9 @@ def _group_controls(controls: Iterable[js.FormControl]) -> dict[str, Field]:
 
     fields = {}
     for name, group in groups.items():
+        if any(kind in _CHOICE_KINDS for kind, _ in group):
+            # Rails and others add a hidden input of the same name, to send a value when nothing is chosen.
+            group = [(kind, control) for kind, control in group if control.type != "hidden"]
         kinds = {kind for kind, _ in group}
         if len(group) > 1 and kinds == {"checkbox"}:
             kind = "checkboxes"

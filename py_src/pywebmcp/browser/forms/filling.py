@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import cast
@@ -17,9 +18,11 @@ from .schema import parse_number
 Write = Callable[[], None]
 
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+_UNTYPABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_BLACK = re.compile(r"black|#000|#000000|rgb\([0, ]+\)", re.IGNORECASE)
+_OPAQUE_COLOR = re.compile(r"[a-z]+|#\w{3}|#\w{6}|(rgb|hsl)\([^,/]+(,[^,/]+){0,2}\)", re.IGNORECASE)
 _EXPECTED = {
     "number": "a number",
-    "range": "a number",
     "color": "a colour such as #ff8800",
     "date": "a date such as 2030-01-31",
     "time": "a time such as 09:30",
@@ -48,11 +51,7 @@ def plan_writes(fields: dict[str, Field], name: str, value: object) -> list[Writ
                 partial(_select_option, field.control, cast("js.HTMLOptionElement", _choice(field, value)))
             ]
         case "select-multiple":
-            return [
-                partial(
-                    _select_options, cast("js.HTMLSelectElement", field.control), _chosen_values(field, value)
-                )
-            ]
+            return [partial(_select_options, field, _chosen_values(field, value))]
         case _:
             return [partial(_set_text, field.control, _text(field, value))]
 
@@ -65,7 +64,7 @@ def _invalid_value(field: Field, value: object, expected: str) -> ExecutionError
     return ExecutionError(f"The field {_quote(field.name)} takes {expected}, not {_quote(value)}.")
 
 
-def _as_text(value: object) -> str | None:
+def as_text(value: object) -> str | None:
     if isinstance(value, float):
         return js.String(value)
     if isinstance(value, int):
@@ -74,24 +73,52 @@ def _as_text(value: object) -> str | None:
 
 
 def _text(field: Field, value: object) -> str:
-    text = _as_text(value)
+    text = as_text(value)
     if text is None or not _accepts(field, text):
-        raise _invalid_value(field, value, _EXPECTED.get(field.kind, "text"))
+        raise _invalid_value(field, value, _expected(field))
+    if field.kind in ("text", "textarea"):
+        _check_typing(field, text)
     return text
 
 
+def _expected(field: Field) -> str:
+    if field.kind != "range":
+        return _EXPECTED.get(field.kind, "text")
+    low, high, step = (
+        field.control.getAttribute(name) or default
+        for name, default in (("min", "0"), ("max", "100"), ("step", "1"))
+    )
+    return f"a number from {low} to {high}" + ("" if step == "any" else f" in steps of {step}")
+
+
 def _accepts(field: Field, text: str) -> bool:
-    if field.kind in ("number", "range"):
-        return parse_number(text) is not None
-    if field.kind == "color":
-        return js.CSS.supports("color", text)
-    if field.kind == "textarea" or not text:
+    """Whether the control would keep the value. An input replaces one that it cannot hold."""
+    if field.kind in ("textarea", "hidden"):
         return True
-    # An input clears a value that is invalid for its type.
-    scratch_input = cast("js.HTMLInputElement", js.document.createElement("input"))
-    scratch_input.type = field.control.type
-    scratch_input.value = text
-    return bool(scratch_input.value)
+    copy = field.control.cloneNode()
+    dom.set_property(copy, "value", text)
+    kept = dom.get_value(copy)
+    if field.kind in ("number", "range"):
+        return (number := parse_number(text)) is not None and number == parse_number(kept)
+    if field.kind == "color":
+        # What is not a colour becomes black, and a colour loses its opacity.
+        return bool(_BLACK.fullmatch(text) if kept == "#000000" else _OPAQUE_COLOR.fullmatch(text))
+    return bool(kept) or not text
+
+
+def _check_typing(field: Field, text: str) -> None:
+    """Apply the limits that a browser puts on what a person types, and not on what a script writes."""
+    name, control = _quote(field.name), field.control
+    if field.kind == "text" and ("\n" in text or "\r" in text):
+        raise ExecutionError(f"The field {name} takes one line of text, and the value has a line break.")
+    if found := _UNTYPABLE.search(text):
+        raise ExecutionError(f"The field {name} cannot take the character U+{ord(found[0]):04X}.")
+    # A browser counts UTF-16 code units, and one for each line break.
+    length = len(text.replace("\r\n", "\n").encode("utf-16-le")) // 2
+    if 0 <= control.maxLength < length:
+        raise ExecutionError(f"The field {name} takes at most {control.maxLength} characters, not {length}.")
+    if 0 < length < control.minLength:
+        raise ExecutionError(f"The field {name} takes at least {control.minLength} characters, not {length}.")
 
 
 def _boolean(field: Field, value: object) -> bool:
@@ -103,7 +130,7 @@ def _boolean(field: Field, value: object) -> bool:
 
 
 def _choice(field: Field, value: object) -> Choice:
-    text, choices = _as_text(value), field.choices
+    text, choices = as_text(value), field.choices
     for choice in choices:
         if choice.value == text:
             return choice
@@ -113,7 +140,7 @@ def _choice(field: Field, value: object) -> Choice:
 def _chosen_values(field: Field, value: object) -> set[str | None]:
     allowed = [choice.value for choice in field.choices]
     if isinstance(value, list):
-        chosen = {_as_text(item) for item in value}
+        chosen = {as_text(item) for item in value}
         if len(chosen) == len(value) and chosen <= set(allowed):
             return chosen
     raise _invalid_value(field, value, f"a list of different values out of {_quote(allowed)}")
@@ -148,9 +175,10 @@ def _select_option(select: js.FormControl, option: js.HTMLOptionElement) -> None
         _fire_input_and_change(select)
 
 
-def _select_options(select: js.HTMLSelectElement, chosen: set[str | None]) -> None:
-    changed = [option for option in select.options if option.selected != (option.value in chosen)]
+def _select_options(field: Field, chosen: set[str | None]) -> None:
+    options = cast("list[js.HTMLOptionElement]", field.choices)
+    changed = [option for option in options if option.selected != (option.value in chosen)]
     for option in changed:
         dom.set_property(option, "selected", not option.selected)
     if changed:
-        _fire_input_and_change(select)
+        _fire_input_and_change(field.control)

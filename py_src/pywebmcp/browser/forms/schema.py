@@ -1,4 +1,4 @@
-"""The JSON Schema of a form's fields, key for key as Chromium writes it."""
+"""The JSON Schema of a form's fields, in the form that Chromium gives it."""
 
 from __future__ import annotations
 

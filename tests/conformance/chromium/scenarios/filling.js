@@ -29,7 +29,7 @@ const boxes = (type) =>
 const LISTS = [[], ["x"], ["5"], ["true", "x"], [5], [true], ["x", "x"], ["y"], [null], "x", true, null];
 
 export const fillText = (stage) =>
-  fill(stage, "<input name=a value=old maxlength=3>", [
+  fill(stage, "<input name=a value=old>", [
     ...SCALARS,
     "old",
     "a\nb",
@@ -40,6 +40,8 @@ export const fillText = (stage) =>
     1234567.891,
     2 ** 40,
   ]);
+export const fillLimited = (stage) =>
+  fill(stage, "<input name=a minlength=2 maxlength=3>", ["", "a", "abc", "abcd"]);
 export const fillTextarea = (stage) =>
   fill(stage, "<textarea name=a>old</textarea>", ["a\r\nb", "old", 5, null]);
 export const fillEmail = (stage) => fill(stage, "<input type=email name=a>", [" a@b.c ", "nonsense", " "]);
@@ -78,6 +80,8 @@ export const fillSelect = (stage) =>
   fill(stage, `<select name=a>${OPTIONS}</select>`, [...SCALARS, "Ex", "off"]);
 export const fillMultiple = (stage) =>
   fill(stage, `<select name=a multiple>${OPTIONS}</select>`, [...LISTS, ["off"]]);
+export const fillGrouped = (stage) =>
+  fill(stage, "<select name=a multiple><optgroup><option>x<option>y</optgroup></select>", [["y"]]);
 export const fillDate = (stage) =>
   fill(stage, "<input type=date name=a value=2020-01-01>", ["2024-02-29", "2023-02-29", "1/2/2024", "", 5]);
 export const fillTime = (stage) => fill(stage, "<input type=time name=a>", ["09:30", "09:30:15", "9:30", ""]);
