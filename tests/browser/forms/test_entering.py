@@ -108,3 +108,12 @@ def test_the_browsers_forms_are_checked_in_frames_and_shadow_roots(native_visit)
         assert '"line" takes one line' in native_visit.run(call, "a\nb")
         # An empty answer is not the `null` of a form that navigates.
         assert native_visit.run(call, "") == ""
+
+
+def test_a_form_that_the_browser_sends_does_not_claim_an_outcome(native_visit, site):
+    site.add("/refused", "", status=403)
+    native_visit.open("""<iframe name=next></iframe>
+      <form toolname=order tooldescription=d toolautosubmit action=/refused target=next></form>""")
+    text = native_visit.run(CALL, {})["content"][0]["text"]
+    assert text.startswith("The form was sent")
+    assert "next page" in text

@@ -101,13 +101,13 @@ def test_a_form_that_navigates_answers_first(site, page, webmcp, person):
       addEventListener('toolactivated', () => setTimeout(() => document.activeElement.click()));
     </script>"""
     page.goto(site.add("/", TAG + form + (press if person else "")))
-    assert "navigat" in webmcp.call("search", q="a&b").text
+    assert webmcp.call("search", q="a&b").text.startswith("The form was sent")
     page.wait_for_url("**/results?q=a%26b")
 
 
 @pytest.mark.parametrize(
     ("handler", "answer"),
-    [("plain", "navigating"), ("propagation stopped", "navigating"), ("prevented at the window", "stayed")],
+    [("plain", "was sent"), ("propagation stopped", "was sent"), ("prevented at the window", "stayed")],
 )
 def test_the_answer_is_sent_in_the_task_that_starts_the_navigation(visit, site, handler, answer):
     site.add("/nothing", "", status=204)

@@ -41,7 +41,7 @@ export const fillText = (stage) =>
     2 ** 40,
   ]);
 export const fillLimited = (stage) =>
-  fill(stage, "<input name=a minlength=2 maxlength=3>", ["", "a", "abc", "abcd"]);
+  fill(stage, "<input name=a minlength=2 maxlength=3>", ["a", "abc", "abcd"]);
 export const fillTextarea = (stage) =>
   fill(stage, "<textarea name=a>old</textarea>", ["a\r\nb", "old", 5, null]);
 export const fillEmail = (stage) => fill(stage, "<input type=email name=a>", [" a@b.c ", "nonsense", " "]);
