@@ -361,6 +361,7 @@ export interface RunFiles {
   type: "run_files";
   id: number;
   urls: string[];
+  contents?: Record<string, string>;
 }
 
 /** Try again the tools files whose code has not begun to run. */

@@ -176,8 +176,8 @@ export interface Records {
   /** The files that were edited since, or never recorded. */
   unrecordedUrls: string[];
   instructions: string[];
-  /** Each file's content hash, unless it could not be fetched. */
-  hashes: (string | undefined)[];
+  /** Each file's bytes, unless it could not be fetched. */
+  contents: (Uint8Array | undefined)[];
   /** Register placeholders unless that is done, and say whether they are all of the Python tools. */
   register(): boolean;
 }
@@ -214,19 +214,19 @@ export interface HostLoss {
   restarts: boolean;
   /** It crashed, and was not merely stopped. */
   isCrash?: boolean;
-  /** The ids of the requests that it had not begun. */
+  /** The ids of the requests that it cannot have received. */
   notBegun: number[];
 }
 
 export type HostListener = (loss: HostLoss) => void;
 
-/** From `workers/index.js`. Resolves once a worker's tool host is at the other end of the port. */
-export type ConnectToWorker = (port: Port, listener: HostListener) => Promise<void>;
+/** From `workers/index.js`. Resolves to the `contents` of `run_files`, once a worker's tool host is at the port. */
+export type ConnectToWorker = (port: Port, listener: HostListener) => Promise<Record<string, string>>;
 
 /** Python's end of a channel. A message crosses the FFI as two texts: its `json`, and its other fields. */
 export interface Port {
   send(fields: string, json?: string): void;
-  listen(receive: (fields: string, json?: string | Uint8Array) => void): void;
+  listen(receive: (fields: string, json: string | Uint8Array | undefined) => void): void;
   /** Python calls this each time that a request takes a worker's thread. */
   onRunning?(id: number): void;
 }

@@ -13,7 +13,8 @@ def add_page(bench: Bench, runtime: str, number: int) -> str:
     tag = TAGS["theirs"]
     if runtime in THREADS:
         bench.serve(f"/{number}/tools.py", (PAGES / "tools.py").read_bytes())
-        tag = TAGS["python"].replace('"/tools.py"', f'"/{number}/tools.py" data-webmcp-thread="{runtime}"')
+        attributes = f'"/{number}/tools.py" data-webmcp-thread="{runtime}" data-webmcp-user="anyone"'
+        tag = TAGS["python"].replace('"/tools.py"', attributes)
     return bench.add_page(tag, SCRIPTS, "firstResult(callAsAgent)")
 
 

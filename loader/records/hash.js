@@ -20,13 +20,15 @@ export function contentHash(bytes) {
 }
 
 /**
- * A file that cannot be fetched has no hash. Python then tries it, and reports why.
+ * Return a file's bytes, unless it is missing. Python then tries it, and reports why.
  * @param {string} url
  */
-export async function fetchHash(url) {
+export async function fetchContent(url) {
   try {
     const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return response.ok ? contentHash(new Uint8Array(await response.arrayBuffer())) : undefined;
+    const content = new Uint8Array(await response.arrayBuffer());
+    // Hosts of single-page applications answer a path that is missing with their index page.
+    return response.ok && !/^\s*</.test(new TextDecoder().decode(content)) ? content : undefined;
   } catch {
     return undefined;
   }

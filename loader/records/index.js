@@ -3,7 +3,7 @@
 /** @import { Installation, LoaderApi, Records, Registration } from "../types.js" */
 
 import { toolsFileUrls } from "../runtime/tools-files.js";
-import { fetchHash } from "./hash.js";
+import { contentHash, fetchContent } from "./hash.js";
 
 /** @typedef {FileRecord["declared"][number] & {fileUrl: string}} RecordedDeclaration */
 
@@ -12,7 +12,8 @@ import { fetchHash } from "./hash.js";
  * @param {string[]} urls
  */
 async function findDeclarations(urls) {
-  const hashes = await Promise.all(urls.map(fetchHash));
+  const contents = await Promise.all(urls.map(fetchContent));
+  const hashes = contents.map((content) => content && contentHash(content));
   /** @type {Map<string, RecordedDeclaration>} */
   const declarations = new Map();
   const matched = new Set();
@@ -33,7 +34,7 @@ async function findDeclarations(urls) {
     for (const each of record.declared)
       declarations.set(`${each.kind} ${each.key}`, { ...each, fileUrl: url });
   }
-  return { declarations: [...declarations.values()], unrecordedUrls, hashes, instructions };
+  return { declarations: [...declarations.values()], unrecordedUrls, contents, instructions };
 }
 
 /**

@@ -175,7 +175,7 @@ export class ToolHostConnection {
     if (!host?.isConnected) return false;
     // Starting takes the page's time, so the next one waits for a request.
     host.isReplacement = true;
-    this.#onLost(host, { cause, restarts, notBegun: [] });
+    this.#onLost(host, { cause, restarts, isCrash: true, notBegun: [] });
     return !host.hasRunFiles;
   }
 
@@ -243,16 +243,22 @@ export class ToolHostConnection {
       /** @type {ConnectToWorker} */
       const connectToWorker = await loadModule(WORKERS_PATH, thread);
       await suggested;
-      await connectToWorker(host.provider.channel.port, (loss) => this.#onLost(host, loss));
-      this.#runFiles(host);
+      const contents = await connectToWorker(host.provider.channel.port, (loss) => {
+        if (loss.isCrash) this.#workerRestartLimit.recordCrash(loss.cause);
+        this.#onLost(host, loss);
+      });
+      this.#runFiles(host, contents);
     }
   }
 
-  /** @param {Host} host */
-  async #runFiles(host) {
+  /**
+   * @param {Host} host
+   * @param {Record<string, string>} [contents]
+   */
+  async #runFiles(host, contents) {
     host.isConnected = this.#loader.python.hasStartedFiles = true;
     this.#startFailure = undefined;
-    await host.provider.channel.requestAsync({ type: "run_files", urls: this.#urls });
+    await host.provider.channel.requestAsync({ type: "run_files", urls: this.#urls, contents });
     if (host !== this.#host) return;
     host.hasRunFiles = true;
     this.#onFilesChanged(host);
@@ -295,13 +301,12 @@ export class ToolHostConnection {
    * @param {HostLoss} loss
    */
   #onLost(host, { cause, restarts, isCrash, notBegun }) {
-    if (isCrash) this.#workerRestartLimit.recordCrash(cause);
     this.#host = undefined;
     host.files.close();
     const message = describeLoss(cause, restarts);
     host.provider.disconnect(message, restarts ? notBegun : []);
     // Running the files again would only crash again.
-    const failedToStart = !restarts || (host.isConnected && !host.hasRunFiles);
+    const failedToStart = !restarts || (isCrash && host.isConnected && !host.hasRunFiles);
     host.settle(
       failedToStart ? Error(restarts ? `It stopped in a tools file, because ${cause}.` : cause) : undefined,
     );

@@ -1,7 +1,10 @@
 // A page's connection to one worker. It relays messages, and notices when the worker has to be replaced.
+//
+// A request that was posted to a worker is never sent to another, since the first may run it at any time.
+// So requests wait here, and go one at a time while the worker's thread is free.
 
 /** @import { HostListener, HostLoss, Port } from "../types.js" */
-/** @import { Endpoint, FromWorker, ToWorker } from "./messages.js" */
+/** @import { Began, Connect, Endpoint, FromWorker, Relayed, ToWorker } from "./messages.js" */
 
 import { readFields } from "./requests.js";
 
@@ -17,24 +20,33 @@ export class WorkerRefused extends Error {}
  * @typedef {object} WorkerHandle
  * @property {Endpoint<ToWorker, FromWorker>} endpoint
  * @property {(listener: () => void) => void} onError
- * @property {() => void} discard terminates the worker, or has all of its pages abandon it
- * @property {() => void} [release] terminates the worker, if no other page can be using it
+ * @property {(cause: string) => void} discard ends the worker for all of its pages
+ * @property {() => void} leave ends this page's use of the worker
+ * @property {() => string | undefined} [whyWithdrawn] why no page may use the worker any more
  */
 
 export class WorkerConnection {
-  /** Whether each request that runs code has begun, by its id, until its answer. @type {Map<number, boolean>} */
-  #requests = new Map();
-  /** The request that holds the worker's thread: one of ours, null for another page's, or none. @type {number | null | undefined} */
+  /** The requests to run code that have not been posted, by id. @type {Map<number, Relayed>} */
+  #unsent = new Map();
+  /** Whether each one that has been posted has begun, until it is answered or cancelled. @type {Map<number, boolean>} */
+  #sent = new Map();
+  /** The request that holds the worker's thread. @type {(Began & {hasPageLeft?: boolean}) | undefined} */
   #running;
-  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #unansweredPings = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
   #graceTimer;
   /** @type {"loading" | "starting" | "connected"} */
   #state = "loading";
   #closed = new AbortController();
   /** @type {(error?: Error) => void} */
   #settle = () => {};
-  #onPong = () => {};
-  #loadTimer = setTimeout(() => this.#giveUp(), LOAD_SECONDS * 1000);
+  #loadTimer = setTimeout(
+    () =>
+      this.#failToStart(
+        Error(`Its worker did not answer in ${LOAD_SECONDS} seconds. It is busy, or has not loaded.`),
+      ),
+    LOAD_SECONDS * 1000,
+  );
   #handle;
   #port;
   #listener;
@@ -49,7 +61,7 @@ export class WorkerConnection {
    * @param {WorkerHandle} handle
    * @param {Port} port
    * @param {HostListener} listener
-   * @param {import("./messages.js").Connect} connect
+   * @param {Connect} connect
    * @param {(more: import("../runtime/transfers.js").Transfers) => void} onTransfers
    */
   constructor(handle, port, listener, connect, onTransfers) {
@@ -57,16 +69,13 @@ export class WorkerConnection {
     this.#port = port;
     this.#listener = listener;
     this.#onTransfers = onTransfers;
-    port.listen((fields, json) => this.#send(fields, json));
+    port.listen((fields, json) => this.#send({ type: "relayed", fields, json }));
     handle.endpoint.onmessage = ({ data }) => {
-      if (data.type === "loaded") this.#post(connect);
+      if (data.type === "loaded") handle.endpoint.postMessage(connect);
       this.#receive(data);
+      this.#sendNext();
     };
-    handle.onError(() => {
-      if (this.#state !== "loading") return;
-      this.#close();
-      this.#settle(new WorkerRefused());
-    });
+    handle.onError(() => this.#state === "loading" && this.#failToStart(new WorkerRefused()));
   }
 
   /** Aborts when this connection ends. */
@@ -74,119 +83,119 @@ export class WorkerConnection {
     return this.#closed.signal;
   }
 
-  /** Whether code that runs for this page may be holding the worker's thread. */
-  get mayBeBusy() {
-    if (this.#running === null) return false;
-    return this.#graceTimer !== undefined || [...this.#requests.values()].includes(true);
-  }
-
   /**
-   * Another page has left while its code may have been running, so nobody wants that code any more.
-   * @param {() => void} onResponsive
+   * These pages have left during a call, and the worker has not stopped it yet.
+   * @param {unknown[]} pageLocks
    */
-  checkAfterOtherPageLeft(onResponsive) {
-    if (this.#running === null) this.#running = undefined;
-    this.#onPong = onResponsive;
-    this.#checkIsResponsive();
+  checkAfterPagesLeft(pageLocks) {
+    if (this.#running) this.#running.hasPageLeft = pageLocks.includes(this.#running.pageLock);
+    this.#ping();
   }
 
-  /** Replace the worker unless it answers in time. Another call that is still wanted may keep it busy. */
-  #checkIsResponsive() {
-    if (this.#graceTimer !== undefined || this.signal.aborted) return;
-    this.#post({ type: "ping" });
-    this.#startGrace();
+  /** @param {string} cause */
+  replace(cause, isCrash = false) {
+    const withdrawal = this.#handle.whyWithdrawn?.();
+    if (!this.signal.aborted) this.#handle.discard(withdrawal ?? cause);
+    this.leave({ cause: withdrawal ?? cause, isCrash: isCrash && !withdrawal, restarts: true });
   }
 
-  #startGrace() {
-    clearInterval(this.#graceTimer);
-    this.#graceTimer = setInterval(() => {
-      const isWanted = this.#running === null || this.#requests.has(this.#running ?? -1);
-      if (!isWanted && this.#state !== "starting") this.replace("a call that was stopped kept it busy");
-    }, GRACE_MS);
-  }
-
-  /**
-   * @param {string} cause
-   * @param {boolean} [isCrash]
-   */
-  replace(cause, isCrash) {
-    if (this.signal.aborted) return;
-    this.#handle.discard();
-    this.leave({ cause, isCrash, restarts: true });
-  }
-
-  /**
-   * End this connection, and leave the worker as it is.
-   * @param {Omit<HostLoss, "notBegun">} reason
-   */
+  /** @param {Omit<HostLoss, "notBegun">} reason */
   leave(reason) {
     if (this.signal.aborted) return;
-    this.#post({ type: "disconnect" });
     this.#close();
-    const notBegun = [...this.#requests].filter(([, hasBegun]) => !hasBegun).map(([id]) => id);
-    this.#listener({ ...reason, notBegun });
+    this.#listener({ ...reason, notBegun: [...this.#unsent.keys()] });
   }
 
-  #giveUp() {
-    this.#post({ type: "disconnect" });
+  /** Leave the worker if it has been withdrawn, and say whether this connection has ended. */
+  hasEnded() {
+    const withdrawal = this.#handle.whyWithdrawn?.();
+    if (withdrawal) this.replace(withdrawal);
+    return this.signal.aborted;
+  }
+
+  /** @param {string} reason */
+  onWorkerFailed(reason) {
+    if (this.hasEnded()) return;
+    if (this.#state === "connected") this.replace(`it crashed (${reason})`, true);
+    else this.#failToStart(Error(reason));
+  }
+
+  /** @param {Error} error */
+  #failToStart(error) {
     this.#close();
-    this.#handle.release?.();
-    this.#settle(
-      Error(`Its worker did not answer in ${LOAD_SECONDS} seconds. It is busy, or has not loaded.`),
-    );
+    this.#settle(error);
   }
 
   #close() {
     clearTimeout(this.#loadTimer);
-    clearInterval(this.#graceTimer);
+    clearTimeout(this.#graceTimer);
     this.#handle.endpoint.onmessage = null;
+    this.#handle.leave();
     this.#closed.abort();
   }
 
-  /** @param {ToWorker} message */
-  #post(message) {
-    if (!this.signal.aborted) this.#handle.endpoint.postMessage(message);
+  /** Replace the worker unless it answers in time. Another call that is still wanted may keep it busy. */
+  #ping() {
+    this.#handle.endpoint.postMessage({ type: "ping" });
+    if (!this.#unansweredPings++) this.#restartGrace();
   }
 
-  /**
-   * @param {string} fields
-   * @param {string | Uint8Array} [json]
-   */
-  #send(fields, json) {
-    const { type, id, runsCode } = readFields(fields);
-    this.#post({ type: "relayed", fields, json });
-    if (runsCode) this.#requests.set(id, false);
-    if (type !== "cancel") return;
-    const hasBegun = this.#requests.get(id);
-    this.#requests.delete(id);
-    if (hasBegun) this.#checkIsResponsive();
+  #restartGrace() {
+    clearTimeout(this.#graceTimer);
+    if (!this.#unansweredPings) return;
+    this.#graceTimer = setTimeout(() => {
+      const running = this.#running;
+      const isWanted = running && (running.id === null ? !running.hasPageLeft : this.#sent.has(running.id));
+      if (isWanted) this.#restartGrace();
+      else this.replace("a call that was stopped kept it busy");
+    }, GRACE_MS);
+  }
+
+  /** @param {Relayed} message */
+  #send(message) {
+    const { type, id, runsCode } = readFields(message.fields);
+    if (runsCode) this.#unsent.set(id, message);
+    else if (type !== "cancel") this.#handle.endpoint.postMessage(message);
+    else if (!this.#unsent.delete(id)) {
+      this.#handle.endpoint.postMessage(message);
+      if (this.#sent.get(id)) this.#ping();
+      this.#sent.delete(id);
+    }
+    this.#sendNext();
+  }
+
+  #sendNext() {
+    for (const [id, message] of this.#unsent) {
+      if (this.#running || [...this.#sent.values()].includes(false) || this.hasEnded()) return;
+      this.#unsent.delete(id);
+      // Python does not say when it begins `runPython`'s text, which first waits for downloads.
+      this.#sent.set(id, readFields(message.fields).type === "run_source");
+      this.#handle.endpoint.postMessage(message);
+    }
   }
 
   /** @param {FromWorker} message */
   #receive(message) {
     switch (message.type) {
       case "loaded":
-        clearTimeout(this.#loadTimer);
         this.#state = "starting";
-        return this.#watchLock(message.lock);
+        return clearTimeout(this.#loadTimer);
       case "connected":
         this.#state = "connected";
         return this.#settle();
       case "failed":
-        if (this.#state === "connected") return this.replace(`it crashed (${message.message})`, true);
-        this.#close();
-        return this.#settle(Error(message.message));
+        return this.onWorkerFailed(message.message);
+      case "close":
+        return this.replace(message.cause);
       case "began":
-        return this.#onBegan(message.id);
+        return this.#onBegan(message);
       case "yielded":
         this.#running = undefined;
-        // The worker could not answer the ping until now.
-        if (this.#graceTimer !== undefined) this.#startGrace();
-        return;
+        // The worker could not answer a ping until now.
+        return this.#restartGrace();
       case "pong":
-        clearInterval(this.#graceTimer);
-        this.#graceTimer = undefined;
-        return this.#onPong();
+        this.#unansweredPings--;
+        return this.#restartGrace();
       case "transfers":
         return this.#onTransfers(message.transfers);
       case "relayed":
@@ -194,13 +203,13 @@ export class WorkerConnection {
     }
   }
 
-  /** @param {number | null} id */
-  #onBegan(id) {
-    this.#running = id;
-    if (id === null) return;
-    if (this.#requests.has(id)) this.#requests.set(id, true);
+  /** @param {Began} message */
+  #onBegan(message) {
+    this.#running = message;
+    if (message.id === null) return;
+    if (this.#sent.has(message.id)) this.#sent.set(message.id, true);
     // Its cancellation was already on the way.
-    else this.#checkIsResponsive();
+    else this.#ping();
   }
 
   /**
@@ -208,19 +217,10 @@ export class WorkerConnection {
    * @param {string | undefined} json
    */
   #onRelayed(fields, json) {
-    const { type, id, error } = readFields(fields);
+    const { id, isAnswer, error } = readFields(fields);
     // WebAssembly's memory never shrinks, and whatever filled it may still be referenced.
     if (error?.name === "OutOfMemory") return this.replace("it ran out of memory", true);
-    if (type === "result" || type === "error") this.#requests.delete(id);
+    if (isAnswer) this.#sent.delete(id);
     this.#port.send(fields, json);
-  }
-
-  /** @param {string | undefined} lock */
-  #watchLock(lock) {
-    if (!lock) return;
-    const onReleased = () => this.#receive({ type: "failed", message: "the browser ended its worker" });
-    navigator.locks
-      .request(lock, { signal: this.signal }, () => this.signal.aborted || onReleased())
-      .catch(() => {});
   }
 }

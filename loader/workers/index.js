@@ -4,15 +4,31 @@
 /** @import { WorkerHandle } from "./connection.js" */
 
 import { logProblem } from "../problems.js";
-import { packageIndexUrl, toolsFileUrls } from "../runtime/tools-files.js";
+import { packageIndexUrl } from "../runtime/tools-files.js";
 import { addTransfers, noTransfers } from "../runtime/transfers.js";
 import { WorkerConnection, WorkerRefused } from "./connection.js";
-import { connectShared, sharedKey, whyNotShared } from "./shared.js";
+import { connectShared, identify, NotShared } from "./shared.js";
 
 const SCRIPT = new URL(`../../${WORKER_PATH}`, import.meta.url);
 
 /** @type {string | undefined} */
 let blobUrl;
+
+/** A page that requires Trusted Types starts a worker only from an address that a policy has approved. */
+const policy = (() => {
+  try {
+    return /** @type {any} */ (window).trustedTypes?.createPolicy("pywebmcp", { createScriptURL: String });
+  } catch {
+    // The page allows only other names. It may not require a policy, or may have a default one.
+    return undefined;
+  }
+})();
+
+/**
+ * @param {string | URL} url
+ * @returns {string | URL}
+ */
+const trusted = (url) => policy?.createScriptURL(url) ?? url;
 
 /** @returns {WorkerHandle} */
 function createDedicatedWorker() {
@@ -22,17 +38,28 @@ function createDedicatedWorker() {
       new Blob([`import ${JSON.stringify(SCRIPT)};`], { type: "text/javascript" }),
     );
   }
-  const worker = new Worker(blobUrl ?? SCRIPT, { type: "module", name: "pywebmcp" });
+  const worker = new Worker(trusted(blobUrl ?? SCRIPT), { type: "module", name: "pywebmcp" });
   return {
     endpoint: worker,
     onError: (listener) => worker.addEventListener("error", listener),
     discard: () => worker.terminate(),
-    release: () => worker.terminate(),
+    leave: () => worker.terminate(),
   };
 }
 
-/** Some browsers refuse a worker by throwing, and others with an event. @param {any} error */
+/** Some browsers refuse a worker by throwing, and others with an event. @param {unknown} error */
 const isRefusal = (error) => error instanceof WorkerRefused || error instanceof DOMException;
+
+/** @param {unknown} error why a worker did not start */
+function explain(error) {
+  const isUntrusted = error instanceof TypeError && !policy;
+  if (!isUntrusted && !isRefusal(error)) return error;
+  const source = blobUrl ? "blob: and the bundle's origin" : "'self'";
+  const fix = isUntrusted
+    ? "pywebmcp in trusted-types."
+    : `${source} in worker-src. Check also the file, its media type and CORS.`;
+  return Error(`The worker ${SCRIPT} did not load. A Content-Security-Policy must allow ${fix}`);
+}
 
 /**
  * @param {LoaderApi} loader
@@ -42,17 +69,8 @@ const isRefusal = (error) => error instanceof WorkerRefused || error instanceof 
 export default function createConnector(loader, thread) {
   let isShared = thread === "shared";
   let isRetry = false;
-  const indexUrl = packageIndexUrl(loader);
-  /** @type {Promise<string> | undefined} */
-  let key;
-
-  /** @param {string} reason */
-  function fallBack(reason) {
-    isShared = false;
-    logProblem("warn", `data-webmcp-thread="shared" falls back to "worker", since ${reason}.`);
-  }
-  const obstacle = isShared && whyNotShared(SCRIPT);
-  if (obstacle) fallBack(obstacle);
+  /** @type {Awaited<ReturnType<typeof identify>> | undefined} */
+  let shared;
 
   /** @param {import("../runtime/transfers.js").Transfers} more */
   function onTransfers(more) {
@@ -60,29 +78,37 @@ export default function createConnector(loader, thread) {
   }
 
   return async (port, listener) => {
-    /** @param {WorkerHandle} handle */
-    const connect = (handle) =>
-      new WorkerConnection(handle, port, listener, { type: "connect", isRetry, indexUrl }, onTransfers);
+    /**
+     * @param {WorkerHandle} handle
+     * @param {string} [pageLock]
+     */
+    const connect = (handle, pageLock) =>
+      new WorkerConnection(
+        handle,
+        port,
+        listener,
+        { type: "connect", isRetry, indexUrl: packageIndexUrl(loader), pageLock },
+        onTransfers,
+      );
     try {
       if (isShared) {
-        const urls = toolsFileUrls(loader);
-        key ??= loader.loadRecords().then((records) => sharedKey(SCRIPT, urls, records?.hashes));
         try {
-          return await connectShared(SCRIPT, await key, connect).ready;
+          shared ??= await identify(loader, SCRIPT);
+          await connectShared(trusted(SCRIPT), shared.identity, connect);
+          return shared.contents;
         } catch (error) {
-          if (!isRefusal(error)) throw error;
-          fallBack("the browser did not start the shared worker");
+          if (!(error instanceof NotShared || isRefusal(error))) throw error;
+          const reason =
+            error instanceof NotShared ? error.message : "the browser did not start the shared worker";
+          logProblem("warn", `data-webmcp-thread="shared" falls back to "worker", since ${reason}.`);
+          isShared = false;
         }
       }
       await connect(createDedicatedWorker()).ready;
+      return {};
     } catch (error) {
       isRetry = true;
-      if (!isRefusal(error)) throw error;
-      const source = blobUrl ? "blob: and the bundle's origin" : "'self'";
-      throw Error(
-        `The worker ${SCRIPT} did not load. A Content-Security-Policy must allow ${source} in worker-src. ` +
-          "Check also the file, its media type and CORS.",
-      );
+      throw explain(error);
     }
   };
 }

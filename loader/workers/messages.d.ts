@@ -14,19 +14,34 @@ export interface Connect {
   isRetry: boolean;
   /** Where to find the packages that the bundle lacks. */
   indexUrl?: string;
+  /** The Web Lock that the page holds for as long as it uses a shared worker. */
+  pageLock?: string;
 }
 
-export type ToWorker = Relayed | Connect | { type: "disconnect" } | { type: "ping" };
+/** A request takes the worker's thread. The id is null if that is another page's. */
+export interface Began {
+  type: "began";
+  id: number | null;
+  pageLock?: string;
+}
+
+/** A page has abandoned a shared worker. That passes this on to its other pages, and ends. */
+export interface Close {
+  type: "close";
+  cause: string;
+}
+
+export type ToWorker = Relayed | Connect | { type: "disconnect" } | Close | { type: "ping" };
 
 export type FromWorker =
   | Relayed
-  /** The worker's script has loaded. While it lives, it holds the Web Lock with this name. */
-  | { type: "loaded"; lock?: string }
+  /** The worker's script has loaded. */
+  | { type: "loaded" }
   | { type: "connected" }
   /** Python could not start, or has crashed. */
   | { type: "failed"; message: string }
-  /** Python begins a request. The id is null if that is another page's. */
-  | { type: "began"; id: number | null }
+  | Close
+  | Began
   /** That request has ended, or is waiting for something. */
   | { type: "yielded" }
   /** The worker has downloaded more, which the page's own resource timing does not show. */

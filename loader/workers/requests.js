@@ -4,9 +4,13 @@ const RUNS_CODE = ["invoke", "run_source", "call_python"];
 
 /**
  * @param {string} fields
- * @returns {{type: string, id: number, runsCode: boolean, error?: import("../protocol.js").ErrorInfo}}
+ * @returns {{type: string, id: number, runsCode: boolean, isAnswer: boolean, error?: import("../protocol.js").ErrorInfo}}
  */
 export function readFields(fields) {
   const message = JSON.parse(fields);
-  return { ...message, runsCode: RUNS_CODE.includes(message.type) };
+  return {
+    ...message,
+    runsCode: RUNS_CODE.includes(message.type),
+    isAnswer: ["result", "error"].includes(message.type),
+  };
 }

@@ -1,95 +1,131 @@
-// Finds the shared worker of a bundle and a set of tools files. A page cannot terminate one, so to replace it
-// the pages agree, through `localStorage`, on the next name.
+// Finds the shared worker of a user, a bundle and a set of tools files. A page cannot terminate one, so to
+// replace it the pages agree, through `localStorage`, on the next name.
 
+/** @import { LoaderApi } from "../types.js" */
 /** @import { WorkerConnection, WorkerHandle } from "./connection.js" */
 
-import { logProblem } from "../problems.js";
-import { contentHash, fetchHash } from "../records/hash.js";
+import { contentHash, fetchContent } from "../records/hash.js";
+import { fileName, packageIndexUrl, toolsFileUrls } from "../runtime/tools-files.js";
+
+/** Its random value is part of every worker's name, so clearing the site's storage abandons them all. */
+const STORAGE_ID_KEY = "pywebmcp storage";
+const CHECK_INTERVAL_MS = 1000;
+
+/** This page cannot use a shared worker. The message says why. */
+export class NotShared extends Error {}
 
 /**
- * Why this page cannot use a shared worker, if it cannot.
+ * Return the tools files in base64, and the text that pages must have in common to share a worker.
+ * @param {LoaderApi} loader
  * @param {URL} script
  */
-export function whyNotShared(script) {
-  if (!globalThis.SharedWorker) return "this browser has no SharedWorker";
-  if (script.origin !== origin) return "the bundle is on another origin";
+export async function identify(loader, script) {
+  const { user } = loader.attributes;
+  // A template gives an empty value for a variable that it does not know, and so the same for every user.
+  if (!user?.trim()) {
+    throw new NotShared(
+      "the tag does not say who is signed in. Add data-webmcp-user with a value that differs for each user, " +
+        "or with any constant if the site has no sign-in",
+    );
+  }
+  if (!globalThis.SharedWorker) throw new NotShared("this browser has no SharedWorker");
+  if (!navigator.locks) throw new NotShared("the page is not a secure context");
+  if (script.origin !== origin) throw new NotShared("the bundle is on another origin");
+  const records = await loader.loadRecords();
+  const files = await Promise.all(
+    toolsFileUrls(loader).map(async (url, index) => {
+      const content = records?.contents[index] ?? (await fetchContent(url));
+      if (!content) throw new NotShared(`${fileName(url)} did not load`);
+      return { url, content };
+    }),
+  );
+  const versions = files.map(({ url, content }) => [url, contentHash(content)]);
+  return {
+    identity: JSON.stringify([user, script, packageIndexUrl(loader), versions]),
+    contents: Object.fromEntries(files.map(({ url, content }) => [url, toBase64(content)])),
+  };
+}
+
+/** @param {Uint8Array} bytes */
+const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+
+/** @param {string} identity */
+function currentWorker(identity) {
   try {
-    localStorage.getItem("");
+    if (!localStorage.getItem(STORAGE_ID_KEY)) localStorage.setItem(STORAGE_ID_KEY, crypto.randomUUID());
   } catch {
-    return "the page may not use storage";
+    throw new NotShared("the page may not use storage, or it is full");
   }
-  return undefined;
-}
-
-/**
- * The key under which pages with this bundle and these files meet.
- * @param {URL} script
- * @param {string[]} urls
- * @param {(string | undefined)[]} [knownHashes]
- */
-export async function sharedKey(script, urls, knownHashes) {
-  const hashes = knownHashes ?? (await Promise.all(urls.map(fetchHash)));
-  const files = urls.map((url, index) => [url.split(/[?#]/)[0], hashes[index]]);
-  return `pywebmcp ${contentHash(new TextEncoder().encode(JSON.stringify([script, files])))}`;
-}
-
-/** @param {string} key */
-const currentGeneration = (key) => Number(localStorage.getItem(key));
-
-/**
- * Storage may be full. This page then still moves on, and others do once they find the worker stuck.
- * @param {string} key
- * @param {number} value
- */
-function store(key, value) {
-  try {
-    localStorage.setItem(key, `${value}`);
-  } catch (error) {
-    logProblem("warn", `could not tell the other tabs about the shared worker: ${error}`);
+  const storageId = localStorage.getItem(STORAGE_ID_KEY);
+  const key = `pywebmcp ${contentHash(new TextEncoder().encode(storageId + identity))}`;
+  const generation = Number(localStorage.getItem(key));
+  function whyWithdrawn() {
+    if (localStorage.getItem(STORAGE_ID_KEY) !== storageId) return "the site's storage was cleared";
+    return Number(localStorage.getItem(key)) > generation ? "another tab replaced it" : undefined;
   }
-}
-
-let lowestUsable = 0;
-
-/**
- * @param {URL} script
- * @param {string} key
- * @param {(handle: WorkerHandle) => WorkerConnection} connect
- */
-export function connectShared(script, key, connect) {
-  const generation = Math.max(currentGeneration(key), lowestUsable);
-  const options = { type: "module", name: `${key} ${generation}`, extendedLifetime: true };
-  const worker = new SharedWorker(script, /** @type {WorkerOptions} */ (options));
-  const connection = connect({
-    endpoint: worker.port,
-    onError: (listener) => worker.addEventListener("error", listener),
-    discard() {
-      lowestUsable = generation + 1;
-      store(key, Math.max(currentGeneration(key), lowestUsable));
-    },
-  });
-
-  // A page that leaves during a call cannot wait to see whether it stops, so it asks the others to check.
-  const suspectKey = `${key} suspect`;
-  // A site may clear its storage, as at a sign-out. The next page would then join an abandoned worker.
-  function restoreGeneration() {
-    if (currentGeneration(key) < generation) store(key, generation);
-  }
-  function followOtherPages() {
-    restoreGeneration();
-    if (currentGeneration(key) > generation) {
-      connection.leave({ cause: "another tab replaced it", restarts: true });
-    } else if (localStorage.getItem(suspectKey) === `${generation}`) {
-      connection.checkAfterOtherPageLeft(() => localStorage.removeItem(suspectKey));
+  function withdraw() {
+    try {
+      if (!whyWithdrawn()) localStorage.setItem(key, `${generation + 1}`);
+    } catch {
+      // Storage is full.
+      localStorage.removeItem(STORAGE_ID_KEY);
     }
   }
-  function onPageHide() {
-    restoreGeneration();
-    if (connection.mayBeBusy) store(suspectKey, generation);
-    connection.leave({ cause: "The page navigated away.", restarts: false });
+  return { name: `${key} ${generation}`, whyWithdrawn, withdraw };
+}
+
+/**
+ * @param {string | URL} script
+ * @param {string} identity
+ * @param {(handle: WorkerHandle, pageLock: string) => WorkerConnection} connect
+ */
+export async function connectShared(script, identity, connect) {
+  const { name, whyWithdrawn, withdraw } = currentWorker(identity);
+  // The browser releases this lock even if the page dies. The worker waits for it during each of our calls.
+  const pageLock = `${name} page ${crypto.randomUUID()}`;
+  /** @type {(value?: unknown) => void} */
+  const releaseLock = await new Promise((resolve, reject) => {
+    navigator.locks.request(pageLock, () => new Promise(resolve)).catch(reject);
+  });
+  const options = { type: "module", name, extendedLifetime: true };
+  const worker = new SharedWorker(script, /** @type {WorkerOptions} */ (options));
+  const connection = connect(
+    {
+      endpoint: worker.port,
+      onError: (listener) => worker.addEventListener("error", listener),
+      whyWithdrawn,
+      discard(cause) {
+        withdraw();
+        worker.port.postMessage({ type: "close", cause });
+      },
+      leave() {
+        worker.port.postMessage({ type: "disconnect" });
+        releaseLock();
+      },
+    },
+    pageLock,
+  );
+  const { signal } = connection;
+
+  /** A worker that has been given a page's lock, and still holds it, may be stuck in that page's call. */
+  async function check() {
+    const { held = [] } = await navigator.locks.query();
+    const locks = held.filter((lock) => lock.mode === "shared" && lock.name?.startsWith(`${name} page`));
+    if (!connection.hasEnded() && locks.length)
+      connection.checkAfterPagesLeft(locks.map((lock) => lock.name));
   }
-  addEventListener("storage", followOtherPages, { signal: connection.signal });
-  addEventListener("pagehide", onPageHide, { signal: connection.signal });
-  followOtherPages();
-  return connection;
+  const timer = setInterval(check, CHECK_INTERVAL_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  addEventListener("storage", () => connection.hasEnded(), { signal });
+  addEventListener(
+    "pagehide",
+    () => connection.leave({ cause: "The page navigated away.", restarts: false }),
+    { signal },
+  );
+
+  // From its first message until it ends, the worker holds the lock that has its name.
+  const onEnded = () => connection.onWorkerFailed("the browser ended its worker");
+  const watchWorker = () => navigator.locks.request(name, { signal }, onEnded).catch(() => {});
+  worker.port.addEventListener("message", watchWorker, { once: true });
+  return connection.ready;
 }

@@ -4,12 +4,11 @@
 /** @import { Connect, Endpoint, FromWorker, Relayed, ToWorker } from "./messages.js" */
 
 import { messageOf } from "../errors.js";
-import { nextTask } from "../events.js";
 import { observeTransfers } from "../runtime/transfers.js";
 import { readFields } from "./requests.js";
 
-/** A cancelled task goes on a little later, and may only then get stuck, so a ping waits for that. */
-const PONG_DELAY_MS = 100;
+/** A cancelled task goes on a little later, and may only then get stuck, so the worker waits this long to say that it is free. */
+const STOP_DELAY_MS = 100;
 
 const scope = /** @type {any} */ (globalThis);
 const isShared = "onconnect" in scope;
@@ -18,25 +17,21 @@ const isShared = "onconnect" in scope;
 const pages = new Set();
 /** @type {Promise<RunningInterpreter> | undefined} */
 let started;
-let hasFailed = false;
 
-/** The browser releases this lock when the worker ends, which nothing else would tell a shared worker's pages. */
-const heldLock = new Promise((resolve) => {
-  if (!isShared || !navigator.locks) return resolve(undefined);
-  const name = `pywebmcp worker ${crypto.randomUUID()}`;
-  navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(() => resolve(undefined));
-});
+const afterStopDelay = () => new Promise((resolve) => setTimeout(resolve, STOP_DELAY_MS));
 
 /**
  * Tell the pages and end, so that the next page to connect gets a new worker.
- * @param {unknown} cause
+ * @param {FromWorker} message
  */
-function fail(cause) {
-  if (hasFailed) return;
-  hasFailed = true;
-  for (const page of pages) page.post({ type: "failed", message: messageOf(cause) });
+function end(message) {
+  for (const page of pages) page.post(message);
+  pages.clear();
   scope.close();
 }
+
+/** @param {unknown} cause */
+const fail = (cause) => end({ type: "failed", message: messageOf(cause) });
 
 /**
  * @param {boolean} isRetry
@@ -54,8 +49,10 @@ async function startPython(isRetry) {
 }
 
 class PageConnection {
-  /** Requests that have not begun, by id. @type {Map<number, Relayed>} */
-  #waiting = new Map();
+  /** What ends the wait for the page's lock, for each open request. @type {Map<number, AbortController>} */
+  #lockRequests = new Map();
+  /** @type {string | undefined} */
+  #pageLock;
   /** @type {Parameters<Port["listen"]>[0]} */
   #deliver = () => {};
   #endpoint;
@@ -63,11 +60,9 @@ class PageConnection {
   /** @param {Endpoint<FromWorker, ToWorker>} endpoint */
   constructor(endpoint) {
     this.#endpoint = endpoint;
+    endpoint.onmessage = ({ data }) => this.#receive(data);
     pages.add(this);
-    heldLock.then((lock) => {
-      this.post({ type: "loaded", lock });
-      endpoint.onmessage = ({ data }) => this.#receive(data);
-    });
+    this.post({ type: "loaded" });
   }
 
   /** @param {FromWorker} message */
@@ -82,27 +77,34 @@ class PageConnection {
       case "connect":
         return this.#connect(message).catch(fail);
       case "ping":
-        return setTimeout(() => this.post({ type: "pong" }), PONG_DELAY_MS);
+        return afterStopDelay().then(() => this.post({ type: "pong" }));
       case "disconnect":
         return this.#disconnect();
+      case "close":
+        return end(message);
       case "relayed":
         return this.#relay(message);
     }
   }
 
   /** @param {Connect} message */
-  async #connect({ isRetry, indexUrl }) {
+  async #connect({ isRetry, indexUrl, pageLock }) {
+    this.#pageLock = pageLock;
     started ??= startPython(isRetry);
     const { interpreter, bundle } = await started;
     if (!pages.has(this)) return;
     /** @type {Port} */
     const port = {
-      send: (fields, json) => this.post({ type: "relayed", fields, json }),
+      send: (fields, json) => {
+        const { id, isAnswer } = readFields(fields);
+        if (isAnswer) this.#stopWatchingPage(id);
+        this.post({ type: "relayed", fields, json });
+      },
       listen: (receive) => {
         this.#deliver = receive;
       },
       onRunning: (id) => {
-        for (const page of pages) page.post({ type: "began", id: page === this ? id : null });
+        for (const page of pages) page.post({ type: "began", id: page === this ? id : null, pageLock });
         // This runs once Python has returned or is suspended.
         queueMicrotask(() => {
           for (const page of pages) page.post({ type: "yielded" });
@@ -115,28 +117,42 @@ class PageConnection {
 
   #disconnect() {
     pages.delete(this);
-    this.#waiting.clear();
-    this.#deliver(JSON.stringify({ type: "disconnect" }));
+    this.#deliver(JSON.stringify({ type: "disconnect" }), undefined);
     // Neither language collects a cycle that passes through the other.
     this.#deliver = () => {};
     this.#endpoint.onmessage = null;
   }
 
   /** @param {Relayed} message */
-  async #relay(message) {
-    const { type, id, runsCode } = readFields(message.fields);
-    if (type === "cancel" && this.#waiting.delete(id)) return;
-    if (!runsCode) return this.#deliver(message.fields, message.json);
-    // While Python was busy, a cancellation may have queued up behind this request. Read that first.
-    this.#waiting.set(id, message);
-    await nextTask();
-    if (!this.#waiting.delete(id) || hasFailed) return;
-    for (const page of pages) page.post({ type: "began", id: page === this ? id : null });
-    try {
-      this.#deliver(message.fields, message.json);
-    } finally {
-      for (const page of pages) page.post({ type: "yielded" });
-    }
+  #relay({ fields, json }) {
+    const { type, id, runsCode } = readFields(fields);
+    if (runsCode) this.#watchPage(id);
+    if (type === "cancel") afterStopDelay().then(() => this.#stopWatchingPage(id));
+    this.#deliver(fields, json);
+  }
+
+  /**
+   * Stop the page's calls if it leaves or dies during this one. A worker that is stuck gets the page's lock
+   * and cannot release it, which the other pages see.
+   * @param {number} id
+   */
+  #watchPage(id) {
+    if (!this.#pageLock) return;
+    const controller = new AbortController();
+    this.#lockRequests.set(id, controller);
+    const onPageGone = () => {
+      this.#disconnect();
+      return afterStopDelay();
+    };
+    navigator.locks
+      .request(this.#pageLock, { mode: "shared", signal: controller.signal }, onPageGone)
+      .catch(() => {});
+  }
+
+  /** @param {number} id */
+  #stopWatchingPage(id) {
+    this.#lockRequests.get(id)?.abort();
+    this.#lockRequests.delete(id);
   }
 }
 
@@ -148,7 +164,10 @@ observeTransfers(
 );
 
 if (isShared) {
-  scope.onconnect = (/** @type {MessageEvent} */ { ports }) => new PageConnection(ports[0]);
+  // The browser releases this lock when the worker ends, which nothing else would tell its pages.
+  const isLocked = new Promise((resolve) => navigator.locks.request(scope.name, () => new Promise(resolve)));
+  scope.onconnect = (/** @type {MessageEvent} */ { ports }) =>
+    isLocked.then(() => new PageConnection(ports[0]));
 } else {
   // Messages that arrive before the handler is set would be lost, so the page waits for `loaded`.
   new PageConnection(scope);

@@ -51,7 +51,7 @@ SCOPES = {"page": "Window", "worker": "DedicatedWorkerGlobalScope", "shared": "S
 def test_both_kinds_of_tool_and_a_form_serve_on_both_transports(site, tmp_path, engine, thread):
     site.add("/tools.py", TOOLS)
     attributes = f'data-webmcp-python="tools.py" data-webmcp-allowed-origins="{site.origin}"'
-    attributes += f' data-webmcp-thread="{thread}"'
+    attributes += f' data-webmcp-thread="{thread}" data-webmcp-user=ada'
     site.add("/child.html", html(FORM_AND_TOOL, attributes=attributes))
     client = f"<script>window.childUrl = '{site.other}/child.html'</script>{REPORT}"
     url = site.add("/", html(FORM_AND_TOOL + client, attributes=attributes, libs=["clients"]))

@@ -17,7 +17,7 @@ def spawn(work: Coroutine[Any, Any, None]) -> asyncio.Future[None]:
     return task
 
 
-def finish_with(call: Call, work: Awaitable[Any]) -> None:
+def finish_with(call: Call, work: Awaitable[Any]) -> asyncio.Future[None]:
     """Finish a call with what the work returns or raises."""
 
     async def finish() -> None:
@@ -27,4 +27,4 @@ def finish_with(call: Call, work: Awaitable[Any]) -> None:
             outcome = error
         call.finish(outcome)
 
-    spawn(finish())
+    return spawn(finish())

@@ -508,6 +508,8 @@ class RunFiles(TypedDict):
     type: Literal["run_files"]
     id: int
     urls: list[str]
+    contents: NotRequired[dict[str, str]]
+    """The bytes that a shared worker is named after, in base64, by URL. It runs these, and fetches none."""
 
 
 class RetryDownloads(TypedDict):

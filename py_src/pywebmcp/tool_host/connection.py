@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from binascii import a2b_base64
 from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
@@ -38,7 +39,8 @@ class PageConnection:
         self._on_disconnect = on_disconnect
         self._has_checked = False
         self._refusals: dict[Declaration, str] = {}
-        self._exposed_calls: dict[int, Call] = {}
+        self._page_calls: dict[int, Call] = {}
+        """The open calls of `callPython` and `runPython`."""
 
     def start(self) -> None:
         """Register what this interpreter has declared so far."""
@@ -64,6 +66,8 @@ class PageConnection:
     def receive(self, message: ToToolHost) -> None:
         match message["type"]:
             case "run_files":
+                for url, content in message.get("contents", {}).items():
+                    self._scripts.contents[url] = a2b_base64(content)
                 self._answer(message["id"], self._run_files(message["urls"]))
             case "retry_downloads":
                 self._answer(message["id"], self._retry(NOT_BEGUN))
@@ -76,13 +80,13 @@ class PageConnection:
             case "check_files":
                 self._answer(message["id"], self._check_files())
             case "run_source":
-                self._answer(message["id"], self._run_source(message["source"]), is_call=True)
+                self._call_source(message["id"], message["source"])
             case "call_python":
                 self._call_exposed(message)
             case "disconnect":
                 self._on_disconnect(self)
-                while self._exposed_calls:
-                    self._exposed_calls.popitem()[1].cancel()
+                while self._page_calls:
+                    self._page_calls.popitem()[1].cancel()
                 self.provider.close(ExecutionError("The page navigated away."))
             case _:
                 self.provider.receive(message)
@@ -106,7 +110,7 @@ class PageConnection:
         request_id = message["id"]
 
         def answer(outcome: Any) -> None:
-            del self._exposed_calls[request_id]
+            del self._page_calls[request_id]
             if isinstance(outcome, NotFound):
                 # The function may be in a file that failed.
                 outcome = NotFound("\n".join([str(outcome), *self._file_failures()]))
@@ -115,12 +119,23 @@ class PageConnection:
         def run() -> None:
             exposed.run(message["name"], message["json"], call)
 
-        call = self._exposed_calls[request_id] = Call(Caller(), answer)
+        call = self._page_calls[request_id] = Call(Caller(), answer)
         self._run_call(request_id, call, lambda: call.start(run))
 
-    def _answer(self, request_id: int, work: Awaitable[None], *, is_call: bool = False) -> None:
+    def _call_source(self, request_id: int, source: str) -> None:
+        def answer(outcome: Any) -> None:
+            del self._page_calls[request_id]
+            self._send(to_answer(request_id, outcome))
+
+        def run() -> None:
+            call.on_cancel(finish_with(call, self._run_source(source)).cancel)
+
+        call = self._page_calls[request_id] = Call(Caller(), answer)
+        self._run_call(request_id, call, run)
+
+    def _answer(self, request_id: int, work: Awaitable[None]) -> None:
         call = Call(Caller(), lambda outcome: self._send(to_answer(request_id, outcome)))
-        current.run_in(Scope(self, call if is_call else None, request_id), lambda: finish_with(call, work))
+        current.run_in(Scope(self, None, request_id), lambda: finish_with(call, work))
 
     async def _run_files(self, urls: list[str]) -> None:
         await self._files.run_once(urls)

@@ -44,6 +44,8 @@ class Scripts:
     """The methods raise `AuthorError`. They import `authoring` late: the start does not download it."""
 
     def __init__(self, downloads: Downloads) -> None:
+        self.contents: dict[str, bytes] = {}
+        """The files that a page has fetched already, by URL."""
         self._downloads = downloads
         self._next_number = count(1).__next__
         self._source_lock = asyncio.Lock()
@@ -52,7 +54,7 @@ class Scripts:
         """Return a file's source, once all that it needs is there."""
         with _downloading():
             await self._downloads.load_authoring()
-            content = await self._downloads.fetch_bytes(url)
+            content = self.contents[url] if url in self.contents else await self._downloads.fetch_bytes(url)
         from ..authoring import sources
 
         source = sources.decode(content, url)

@@ -1,14 +1,22 @@
 """Tools that count, block, wait and crash."""
 
 import asyncio
+import json
 import logging
 import os
 
 import js
 
-from pywebmcp import Context, tool
+from pywebmcp import Context, page, tool
 
 calls = 0
+
+
+def get(url: str) -> str:
+    request = js.XMLHttpRequest.new()
+    request.open("GET", url, False)
+    request.send()
+    return request.responseText
 
 
 @tool
@@ -47,10 +55,15 @@ async def wait(ctx: Context) -> None:
 def block(url: str, ctx: Context) -> str:
     """Hold the thread until the site answers."""
     ctx.report_progress(1)
-    request = js.XMLHttpRequest.new()
-    request.open("GET", url, False)
-    request.send()
-    return request.responseText
+    return get(url)
+
+
+@tool
+async def block_later(url: str, ctx: Context) -> str:
+    """The same, where no page can tell whose call holds the thread."""
+    await asyncio.sleep(0.01)
+    await ctx.report_progress(1)
+    return get(url)
 
 
 @tool(timeout=0.1)
@@ -77,3 +90,17 @@ def abort() -> None:
 @tool
 def exhaust() -> None:
     raise MemoryError
+
+
+@page.expose
+def order(number: int) -> None:
+    get(f"/orders/{number}")
+
+
+@page.expose
+async def wait_until_stopped(name: str) -> None:
+    print("waiting", name)
+    try:
+        await asyncio.Event().wait()
+    finally:
+        await js.fetch("/stopped", method="POST", body=json.dumps(name))

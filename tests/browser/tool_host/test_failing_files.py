@@ -34,7 +34,7 @@ CALL = "return call(given)"
 def open_files(visit, thread, files, missing=()):
     for name, source in files.items():
         visit.site.add(name, source, status=503 if name in missing else 200)
-    attributes = f'data-webmcp-python="{",".join(files)}" data-webmcp-thread="{thread}"'
+    attributes = f'data-webmcp-python="{",".join(files)}" data-webmcp-thread="{thread}" data-webmcp-user=ada'
     return visit.open(PAGE, attributes=attributes, libs=["clients"])
 
 

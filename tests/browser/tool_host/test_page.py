@@ -30,7 +30,7 @@ def test_python_and_the_page_use_each_other(visit, site, thread):
     site.add("/api/empty", b"", status=204)
     site.add("/dropped", read_json)
     site.add("/held", lambda request: site.closed.wait())
-    attributes = f'data-webmcp-python="/tools.py" data-webmcp-thread="{thread}"'
+    attributes = f'data-webmcp-python="/tools.py" data-webmcp-thread="{thread}" data-webmcp-user=ada'
     visit.open(BODY, attributes=attributes, before='<base href="/api/">')
 
     top_level = visit.run("return WebMCP.callPython('top_level')")
@@ -75,7 +75,7 @@ def test_a_call_to_a_shared_worker_uses_only_the_tab_that_made_it(native_visit, 
     site.add("/tools.py", (PAGES / "page_tools.py").read_text("utf-8"))
     tabs = {"first": native_visit, "second": Visit(native_visit.page.context.new_page(), site)}
     for name, tab in tabs.items():
-        tab.open(attributes='data-webmcp-python="/tools.py" data-webmcp-thread="shared"')
+        tab.open(attributes='data-webmcp-python="/tools.py" data-webmcp-thread="shared" data-webmcp-user=ada')
         tab.call(scenarios.beginAsking, name)
     # Both calls are open, and the earlier one goes on first.
     for name, tab in tabs.items():

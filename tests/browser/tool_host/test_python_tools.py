@@ -24,7 +24,7 @@ def thread(request):
 
 
 def open_files(visit, thread, files, **parts):
-    attributes = f'data-webmcp-python="{files}" data-webmcp-thread="{thread}"'
+    attributes = f'data-webmcp-python="{files}" data-webmcp-thread="{thread}" data-webmcp-user=ada'
     return visit.open(JAVASCRIPT_TOOL, attributes=attributes, **parts)
 
 

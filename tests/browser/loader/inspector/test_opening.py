@@ -68,7 +68,7 @@ def test_recorded_files_are_run_in_their_worker_beside_the_browsers_own_tools(na
     visit, inspector = Visit(native_page, site), Inspector(native_page)
     visit.open(
         before="<script>document.modelContext.registerTool(tool('early'))</script>",
-        attributes="""data-webmcp-python=/tools.py data-webmcp-thread=shared
+        attributes="""data-webmcp-python=/tools.py data-webmcp-thread=shared data-webmcp-user=ada
             data-webmcp-allowed-origins=https://app.example""",
     )
     visit.run("await mc.callTool({name: 'early'}); await WebMCP.inspect()")

@@ -23,9 +23,9 @@ CALL_WHERE = """
 """
 
 
-def attributes(site, thread, source=TOOLS):
+def attributes(site, thread, source=TOOLS, user="ada"):
     site.add("/tools.py", source)
-    return f'data-webmcp-python="/tools.py" data-webmcp-thread="{thread}"'
+    return f'data-webmcp-python="/tools.py" data-webmcp-thread="{thread}" data-webmcp-user="{user}"'
 
 
 def warnings(visit):
@@ -44,6 +44,46 @@ def test_a_browser_without_shared_workers_gets_a_dedicated_one(visit, site):
     assert "DedicatedWorkerGlobalScope http:" in visit.run(CALL_WHERE)
     (warning,) = warnings(visit)
     assert "no SharedWorker" in warning
+
+
+@pytest.mark.parametrize("user", ["", 'data-webmcp-user=" "'])
+def test_a_page_that_names_no_user_shares_nothing(visit, site, user):
+    site.add("/tools.py", TOOLS)
+    visit.open(attributes=f"data-webmcp-python=/tools.py data-webmcp-thread=shared {user}")
+    with visit.page.expect_worker():
+        visit.run("document.modelContext.getTools()")
+    assert "Add data-webmcp-user" in visit.logged('falls back to "worker"')
+
+
+@pytest.mark.parametrize(("body", "status"), [("", 503), ("\n<!doctype html>", 200)])
+def test_a_file_that_did_not_arrive_names_no_shared_worker(visit, site, body, status):
+    tag = attributes(site, "shared")
+    site.add("/tools.py", body, status=status)
+    with visit.page.expect_worker():
+        visit.open(attributes=tag).run("document.modelContext.getTools()")
+    assert "tools.py did not load" in visit.logged('falls back to "worker"')
+
+
+@pytest.mark.parametrize(
+    ("thread", "origin", "scope"),
+    [
+        ("shared", "origin", "SharedWorkerGlobalScope http:"),
+        ("worker", "other", "DedicatedWorkerGlobalScope blob:"),
+    ],
+)
+def test_a_worker_starts_under_trusted_types(visit, site, thread, origin, scope):
+    tag = f'<script src="{getattr(site, origin)}/webmcp/webmcp.js" {attributes(site, thread)}></script>'
+    policy = "require-trusted-types-for 'script'; trusted-types pywebmcp"
+    visit.page.goto(site.add("/", html(tag=tag), {"Content-Security-Policy": policy}))
+    assert scope in visit.run(CALL_WHERE)
+
+
+def test_a_policy_that_forbids_our_trusted_types_policy_is_named(visit, site):
+    policy = "require-trusted-types-for 'script'; trusted-types app"
+    page = html(attributes=attributes(site, "shared"))
+    visit.page.goto(site.add("/", page, {"Content-Security-Policy": policy}))
+    with pytest.raises(PlaywrightError, match="must allow pywebmcp in trusted-types"):
+        visit.run("await WebMCP.runPython('1')")
 
 
 @pytest.mark.parametrize("thread", ["worker", "shared"])

@@ -4,18 +4,30 @@ import re
 import threading
 
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 
 from support.visit import PAGES, Scenarios, Visit
 
 scenarios = Scenarios(__file__)
 RESTARTED = "Python restarted and lost its state"
+HELD_LOCKS = "return (await navigator.locks.query()).held.map((lock) => lock.name)"
 
 
 def open_tools(visit, thread):
     visit.site.add("/tools.py", (PAGES / "stoppable_tools.py").read_text("utf-8"))
-    attributes = f'data-webmcp-python="/tools.py" data-webmcp-thread="{thread}"'
+    attributes = f'data-webmcp-python="/tools.py" data-webmcp-thread="{thread}" data-webmcp-user="ada"'
     ping = "<script>mc.registerTool(tool('ping'))</script>"
     return visit.open(ping, attributes=attributes, libs=["clients"], state="awake")
+
+
+def open_tab(visit):
+    return open_tools(Visit(visit.page.context.new_page(), visit.site), "shared")
+
+
+def crash(visit):
+    """End the tab's renderer, so that no `pagehide` fires."""
+    with visit.page.expect_event("crash"), pytest.raises(PlaywrightError):
+        visit.page.goto("chrome://crash")
 
 
 @pytest.fixture
@@ -80,9 +92,9 @@ def test_a_tool_that_gets_stuck_only_once_it_is_stopped_gets_a_new_worker(visit)
     assert "a call that was stopped kept it busy" in visit.logged(RESTARTED)
 
 
-def test_tabs_share_a_worker_and_move_to_another_together(visit, site):
+def test_tabs_share_a_worker_and_move_to_another_together(visit):
     first = open_tools(visit, "shared")
-    second = open_tools(Visit(visit.page.context.new_page(), site), "shared")
+    second = open_tab(visit)
     assert [tab.call(scenarios.call, "count") for tab in (first, second, first)] == ["1", "2", "3"]
     assert [line for line in second.console if "count" in line] == ["log: count 2"]
     for tab, name in [(first, "first"), (second, "second")]:
@@ -97,22 +109,59 @@ def test_tabs_share_a_worker_and_move_to_another_together(visit, site):
     assert RESTARTED in second.run("return running.wait.text")
     assert [tab.call(scenarios.call, "count") for tab in (second, first)] == ["1", "2"]
 
-    # The number of the worker in use survives a site that clears its storage.
-    first.run("""
-        const restored = once(window, "storage");
-        localStorage.clear();
-        await restored;
-    """)
-
     # A page that leaves during a call cannot wait to see whether it stops.
     first.call(scenarios.begin, "spin")
     first.page.goto("about:blank")
+    second.logged(RESTARTED)
     assert second.call(scenarios.call, "count") == "1"
 
 
-def test_a_shared_worker_outlives_a_page_but_not_a_change_to_its_files(visit, site):
+def test_a_call_that_an_abandoned_worker_may_have_is_not_sent_again(visit, site, release):
+    first, second = open_tools(visit, "shared"), open_tab(visit)
+    for number in range(3):
+        site.add(f"/orders/{number}", "")
+    first.call(scenarios.begin, "block_later", {"url": "/held"})
+    second.run(
+        "window.orders = [0, 1, 2].map((n) => WebMCP.callPython('order', n).then(() => 'done', String))"
+    )
+    second.run("await drained()")
+    (lock,) = [name for name in first.run(HELD_LOCKS) if " page " not in name]
+    first.run("running.block_later.cancel()")
+    sent, *unsent = second.run("return Promise.all(orders)")
+    assert RESTARTED in sent
+    assert unsent == ["done", "done"]
+
+    # The worker holds that lock until it ends.
+    release.set()
+    first.run("await navigator.locks.request(given, () => {})", lock)
+    counts = [site.requests.count(f"/orders/{number}") for number in range(3)]
+    assert counts in ([0, 1, 1], [1, 1, 1])
+
+
+def test_the_calls_of_a_page_that_leaves_or_dies_are_stopped(visit, site):
+    stopped = site.inbox("/stopped")
+    # The worker runs in the renderer of the tab that started it.
+    first = open_tools(visit, "shared")
+    tab = open_tab(visit)
+    tab.run("WebMCP.callPython('wait_until_stopped', 'callPython')")
+    tab.run("WebMCP.runPython(`import tools; await tools.wait_until_stopped('runPython')`)")
+    tab.logged("waiting runPython")
+    open_tools(tab, "shared")
+    assert {stopped.get(), stopped.get()} == {"callPython", "runPython"}
+
+    tab.run("WebMCP.callPython('wait_until_stopped', 'crash')")
+    tab.logged("waiting crash")
+    crash(tab)
+    assert stopped.get() == "crash"
+
+    assert first.call(scenarios.call, "count") == "1"
+    tab = open_tab(visit)
+    tab.call(scenarios.begin, "spin")
+    crash(tab)
+    first.logged(RESTARTED)
+    assert first.call(scenarios.call, "count") == "1"
+
+
+def test_the_next_page_replaces_a_worker_that_the_only_page_left_stuck(visit):
+    open_tools(visit, "shared").call(scenarios.begin, "spin")
     assert open_tools(visit, "shared").call(scenarios.call, "count") == "1"
-    assert open_tools(visit, "shared").call(scenarios.call, "count") == "2"
-    site.add("/tools.py", (PAGES / "stoppable_tools.py").read_text("utf-8") + "calls = 10")
-    visit.page.reload()
-    assert visit.call(scenarios.call, "count") == "11"
