@@ -10,6 +10,7 @@ from pywebmcp.host.builder.toolchain import pinned_wheels
 from pywebmcp.host.testing import ToolFailed
 from support.site import ROOT
 from support.visit import PAGES
+from support.wheels import asking_for, make_wheel
 
 TOOLS = (PAGES / "basket_tools.py").read_text("utf-8")
 PAGE = """<!doctype html>
@@ -49,13 +50,14 @@ def serve(site, folder, paths):
 
 
 @pytest.fixture
-def wheel(site):
+def wheel(site, tmp_path):
     """Serve npm's Pyodide, which has no packages, as a distribution that has the few we need."""
     pyodide = ROOT / "node_modules/pyodide"
-    serve(site, "pyodide", [*pyodide.glob("p*.*"), *pinned_wheels()])
+    packages = [*pinned_wheels(), make_wheel(tmp_path, "six")]
+    serve(site, "pyodide", [*pyodide.glob("p*.*"), *packages])
     serve(site, "pyscript", (ROOT / "node_modules/@pyscript/core/dist").glob("*.js"))
     lock = json.loads((pyodide / "pyodide-lock.json").read_text())
-    wheels = {path.name.partition("-")[0].replace("_", "-"): path for path in pinned_wheels()}
+    wheels = {path.name.partition("-")[0].replace("_", "-"): path for path in packages}
     lock["packages"] = {
         name: lock["packages"][name]
         | {
@@ -94,6 +96,10 @@ def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
 
     page.evaluate("WebMCP.runPython('import pywebmcp; pywebmcp.remove_tool(\"crash\")')")
     assert set(webmcp.tools()) == {"double", "add"}
+
+    run = "source => WebMCP.runPython(source).then(() => 'ran', String)"
+    assert page.evaluate(run, asking_for("six") + "import six") == "ran"
+    assert "data-webmcp-index" in page.evaluate(run, asking_for("unlocked"))
 
     assert "late.py: the server answered 404" in page.evaluate(CALL_LATE)
     site.add("/late.py", LATE)
