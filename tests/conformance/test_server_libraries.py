@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,19 +10,34 @@ from pathlib import Path
 import pytest
 
 TESTS = Path(__file__).parents[1]
-LIBRARIES = {"sdk_2": None, "sdk_1": "mcp==1.30.0", "fastmcp_4": "fastmcp==4.2.11"}
-CALLS = [("list_items", {}), ("list_items", {"count": 0}), ("order", {}), ("own_raw", {})]
+CALLS = [("list_items", {}), ("list_items", {"count": 0}), ("order", {}), ("own_raw", {}), ("fail", {})]
 CALLS += [("show", {"kind": kind}) for kind in ("none", "list", "dict", "picture", "refuse", "crash")]
+LISTS = [(f"{kind}/list", {}) for kind in ("tools", "prompts", "resources", "resources/templates")]
 REQUESTS = [
-    *((f"{kind}/list", {}) for kind in ("tools", "prompts", "resources/templates")),
+    *LISTS,
     *(("tools/call", {"name": name, "arguments": arguments}) for name, arguments in CALLS),
-    ("resources/read", {"uri": "shop://shelf/1"}),
+    *(("resources/read", {"uri": f"shop://{path}"}) for path in ("shelf/1", "closed")),
+    ("prompts/get", {"name": "refused"}),
     ("prompts/get", {"name": "greet", "arguments": {"name": "you"}}),
     (
         "completion/complete",
         {"ref": {"type": "ref/prompt", "name": "greet"}, "argument": {"name": "name", "value": "y"}},
     ),
 ]
+TEMPLATE_READS = [("resources/read", {"uri": f"shop://{path}"}) for path in ("file/..%2Fup", "locked/1")]
+RULES_CALLS = [(name, {}) for name in ("twice", "search", "price", "remember", "remember", "peek")]
+RULES_CALLS += [("double", {"number": 2}), ("double", {"number": "2"}), ("rearrange", {}), ("search", {})]
+RULES_REQUESTS = [
+    *LISTS,
+    *(("tools/call", {"name": name, "arguments": arguments}) for name, arguments in RULES_CALLS),
+    *LISTS,
+]
+FILES = {
+    "sdk_2": (None, [*REQUESTS, *TEMPLATE_READS]),
+    "sdk_1": ("mcp==1.30.0", REQUESTS),
+    "fastmcp_4": ("fastmcp==4.2.11", [*REQUESTS, *TEMPLATE_READS]),
+    "fastmcp_rules": ("fastmcp==4.2.11", RULES_REQUESTS),
+}
 
 
 def installed(requirement):
@@ -44,17 +60,25 @@ def comparable(value, key=None):
         )
     if key == "completion":
         return value["values"]
+    if key == "code":
+        return value or -32603
+    if key == "fastmcp":
+        return {name: each for name, each in value.items() if name != "versions"}
+    if key == "text" and re.match(r"Invalid arguments|\d+ validation error", value):
+        return "invalid arguments"
     if isinstance(value, list):
         members = [comparable(each) for each in value]
         return sorted(members, key=lambda tool: tool["name"]) if key == "tools" else members
     if isinstance(value, dict):
         return {
-            name: comparable(each, name) for name, each in value.items() if (name, each) != ("isError", False)
+            name: comparable(each, name)
+            for name, each in value.items()
+            if (name, each) not in (("isError", False), ("arguments", []))
         }
     return value
 
 
-def answers(*arguments, **environment):
+def answers(requests, *arguments, **environment):
     command, pipes = [sys.executable, *arguments], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, text=True, env=os.environ | environment, **pipes) as server:
 
@@ -66,19 +90,18 @@ def answers(*arguments, **environment):
             while "method" in (message := json.loads(server.stdout.readline())):
                 if message["method"] == "elicitation/create":
                     send(id=message["id"], result={"action": "accept", "content": {"name": "tea"}})
-            return comparable(message["result"])
+            return comparable(message["result"] if "result" in message else message["error"])
 
         client = {"capabilities": {"elicitation": {}}, "clientInfo": {"name": "test", "version": "1"}}
         instructions = request("initialize", {"protocolVersion": "2025-11-25", **client})["instructions"]
         send(method="notifications/initialized")
-        return [instructions, *(request(*each) for each in REQUESTS)]
+        return [instructions, *(request(*each) for each in requests)]
 
 
-@pytest.mark.parametrize("name", LIBRARIES)
+@pytest.mark.parametrize("name", FILES)
 def test_lists_and_results_equal_the_real_librarys(name):
-    file, requirement = TESTS / f"cases/servers/{name}.py", LIBRARIES[name]
-    ours = answers("-P", TESTS / "support/stdio_layer.py", file)
-    real = answers(
-        file, PYTHONPATH=installed(requirement) if requirement else "", FASTMCP_CHECK_FOR_UPDATES="off"
-    )
+    file, (requirement, requests) = TESTS / f"cases/servers/{name}.py", FILES[name]
+    ours = answers(requests, "-P", TESTS / "support/stdio_layer.py", file)
+    path = installed(requirement) if requirement else ""
+    real = answers(requests, file, PYTHONPATH=path, FASTMCP_CHECK_FOR_UPDATES="off")
     assert [(mine, theirs) for mine, theirs in zip(ours, real, strict=True) if mine != theirs] == []

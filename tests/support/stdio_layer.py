@@ -16,6 +16,8 @@ async def serve(file):
     loader = runpy.run_path(str(Path(__file__).parents[1] / "unit/server/conftest.py"))["Loader"]().start()
 
     def forward(message):
+        if message["type"] == "unregister":
+            return loader.change(removed=[{"id": message["registrationId"]}])
         if message["type"] != "register":
             return loader.server.receive(message)
         descriptor = json.loads(message["json"])
@@ -27,9 +29,8 @@ async def serve(file):
     loader.routes = dict.fromkeys(["invoke", "cancel", "result", "error"], provider.receive)
     loader.routes["post"] = lambda sent: print(json.dumps(json.loads(sent["json"])["payload"]), flush=True)
     sys.meta_path.insert(0, Finder())
+    catalogue.registrar = provider
     await modules.run_file(file.read_text(), str(file))
-    for declaration in catalogue.declarations.values():
-        provider.register(declaration)
     loader.send("instructions", texts=catalogue.instructions)
     while line := await asyncio.to_thread(sys.stdin.readline):
         loader.post(json.loads(line))

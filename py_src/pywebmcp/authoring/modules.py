@@ -19,6 +19,7 @@ from . import tracebacks
 
 _log = logging.getLogger("pywebmcp")
 _Undo = Callable[[], None]
+_LastStep = Callable[[ModuleType], None]
 
 
 @dataclass
@@ -27,6 +28,7 @@ class _Run:
     scope: current.Scope | None
     has_ended: bool = False
     undo_steps: list[_Undo] = field(default_factory=list)
+    last_steps: list[_LastStep] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
 
 
@@ -55,6 +57,12 @@ def on_failure(undo: _Undo) -> None:
     """Call `undo` if the source that is running fails."""
     if running := _at_top_level():
         running.undo_steps.append(undo)
+
+
+def at_end(step: _LastStep) -> None:
+    """Call `step` with the module of the source that is running, after its last line."""
+    if running := _at_top_level():
+        running.last_steps.append(step)
 
 
 @contextmanager
@@ -105,6 +113,8 @@ async def run(source: str, filename: str, module: ModuleType) -> None:
         code = compile(source, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
         if coroutine := eval(code, vars(module)):
             await coroutine
+        for step in running.last_steps:
+            step(module)
     except GeneratorExit:
         raise
     except BaseException as error:

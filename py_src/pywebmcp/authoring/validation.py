@@ -16,14 +16,14 @@ _ROUND_NUMBER_DIGITS = 12
 
 
 @stack_limit.lifted()
-def validate(adapter: TypeAdapter[Any], value: Any, *, sent: Any = None) -> Any:
+def validate(adapter: TypeAdapter[Any], value: Any, *, sent: Any = None, strict: bool = False) -> Any:
     """Return the value as the adapter's type, or raise `ValidationError`.
 
     `sent` is the value as it arrived, if JSON text in it has been parsed since. Numbers in text are exact.
     """
     # In JSON mode, even a strict model accepts strings for its dates and enums.
     text = json.dumps(value)
-    validated = _validate_text(adapter, text)
+    validated = adapter.validate_json(text, strict=True) if strict else _validate_text(adapter, text)
     if "e+" in text or integers.may_have_large(text):
         _refuse_rounded(value if sent is None else sent, validated)
     return validated

@@ -68,7 +68,7 @@ class File(content.Content):
             uri = f"file:///{quote(name + suffix)}"
         else:
             raise TypeError("File takes a file or bytes: write File(path=...) or File(data=...).")
-        body = (_decoded(data) or data.decode("latin-1")) if mime_type.startswith("text/") else data
+        body = _file_text(data) if mime_type.startswith("text/") else data
         resource = content.resource_contents(uri, body, mime_type)
         super().__init__(
             without_none(type="resource", resource=resource, annotations=dump_model(annotations))
@@ -85,15 +85,38 @@ def _file_type(format: str | None, path: str | Path | None) -> str:
     return f"{'text' if subtype in ('csv', *_TEXT_FORMATS.values()) else 'application'}/{subtype}"
 
 
-def _decoded(data: bytes) -> str | None:
+def _file_text(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
-        return None
+        raise results.InvalidResult(
+            "a text File that is not UTF-8. Encode it as UTF-8, or give it a binary format."
+        ) from None
+
+
+def _text_or_base64(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return b64encode(data).decode()
 
 
 def json_text(value: Any, indent: int | None = None) -> str:
-    return to_json(value, fallback=str, indent=indent).decode()
+    """An unknown object becomes its text, as in the libraries. Content would be lost so, and is refused."""
+    nested: list[content.Content] = []
+
+    def fallback(unknown: Any) -> str:
+        if isinstance(unknown, content.Content):
+            nested.append(unknown)
+        return str(unknown)
+
+    text = to_json(value, fallback=fallback, indent=indent).decode()
+    if nested:
+        raise results.InvalidResult(
+            f"a value of type {type(nested[0]).__name__} where only JSON can go. "
+            "Return it from a tool alone, or as an item of a list."
+        )
+    return text
 
 
 def block(value: Any, indent: int | None = None) -> Json:
@@ -116,10 +139,7 @@ def fastmcp_blocks(value: Any) -> list[Json]:
     if value is None or (isinstance(value, list | tuple) and not value):
         return []
     parts = items(value) if has_content(value) else [value]
-    return [
-        block(_decoded(part) or b64encode(part).decode() if isinstance(part, bytes) else part)
-        for part in parts
-    ]
+    return [block(_text_or_base64(part) if isinstance(part, bytes) else part) for part in parts]
 
 
 @dataclass

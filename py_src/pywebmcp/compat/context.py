@@ -22,6 +22,8 @@ class RequestContext(NamesMissingMembers):
     caller: Caller
     request_id: str
     lifespan_context: Any
+    state: dict[str, Any]
+    """What FastMCP keeps for this request alone."""
     meta: None = None
     request: None = None
     """The HTTP request, of which there is none, as on stdio."""

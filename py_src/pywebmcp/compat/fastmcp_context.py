@@ -7,6 +7,8 @@ from secrets import token_hex
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from pydantic_core import PydanticSerializationError, from_json, to_json
+
 from ..authoring import elicitation
 from ..authoring.content import without_none
 from ..authoring.context import Level, Record
@@ -17,7 +19,8 @@ from . import context
 @dataclass
 class _State:
     session_id: str = field(default_factory=lambda: token_hex(16))
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[tuple[object, str], bytes] = field(default_factory=dict)
+    """JSON, by server and key."""
 
 
 # The pages of a shared worker must not read each other's state.
@@ -39,13 +42,26 @@ class Context(context.Context):
         return _states.setdefault(scope.page if scope else self.fastmcp, _State())
 
     async def set_state(self, key: str, value: Any, *, serializable: bool = True) -> None:
-        self._state.values[key] = value
+        if not serializable:
+            self.request_context.state[key] = value
+            return
+        self.request_context.state.pop(key, None)
+        try:
+            self._state.values[self.fastmcp, key] = to_json(value)
+        except PydanticSerializationError as error:
+            raise TypeError(
+                f"The value for the state key {key!r} is not serializable. "
+                "Pass serializable=False to keep it for this request alone."
+            ) from error
 
     async def get_state(self, key: str) -> Any:
-        return self._state.values.get(key)
+        if key in self.request_context.state:
+            return self.request_context.state[key]
+        return from_json(self._state.values.get((self.fastmcp, key), b"null"))
 
     async def delete_state(self, key: str) -> None:
-        self._state.values.pop(key, None)
+        self.request_context.state.pop(key, None)
+        self._state.values.pop((self.fastmcp, key), None)
 
     def log(  # type: ignore[override]
         self,

@@ -1,23 +1,30 @@
 """The server of the `fastmcp` package."""
 
 import json
-from collections.abc import Callable, Mapping
+import logging
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Any, get_args, get_origin
+from functools import partial, partialmethod
+from typing import Any, Self, get_args, get_origin
 
-from ..authoring import results, type_hints
+import pydantic_core
+
+from ..authoring import pydantic_errors, results, type_hints, validation
 from ..authoring.content import dump_model, is_sdk_class, without_none
 from ..authoring.function import Function
 from ..core.call import Json
-from ..core.catalogue import Declaration, Kind, catalogue
-from ..core.errors import AuthorError
+from ..core.catalogue import Declaration, Kind
+from ..core.errors import AuthorError, InvalidArguments
 from . import content
 from .content import PromptResult, ResourceContent, ResourceResult, ToolResult
+from .entries import Entry, Selector
+from .errors import MCPError, NamesMissingMembers
+from .options import FASTMCP, ResourceSecurity, refuse_unknown
 from .server import EXPECTED_ERRORS, Convert, Server
 
 Rename = Callable[[Declaration], Declaration]
 
+_MISSING_CAPABILITY = -32021
 _PREFIXES = {
     "tool": "Error calling tool",
     "resource": "Error reading resource",
@@ -25,17 +32,75 @@ _PREFIXES = {
 }
 _WRAP_KEYWORD = "x-fastmcp-wrap-result"
 
+_log = logging.getLogger("pywebmcp")
+
+
+class _StrictFunction(Function):
+    """Converts no argument from one JSON type to another."""
+
+    def _decode(self, arguments: Json) -> Json:
+        return arguments
+
+    def _validate(self, decoded: Json, arguments: Json) -> Json:
+        try:
+            values: Json = validation.validate(self._adapter, arguments, strict=True)
+        except pydantic_core.ValidationError as error:
+            problems = pydantic_errors.explain(error, "arguments")
+            raise InvalidArguments(f"Invalid arguments for tool '{self.name}': {problems}") from None
+        return values
+
+
+class LocalProvider(NamesMissingMembers):
+    """Removes a server's own functions, and never those of a mounted server."""
+
+    def __init__(self, server: "FastMCP") -> None:
+        self._server = server
+
+    def _remove(self, kind: Kind, name: str, version: str | None = None) -> None:
+        if not self._server._remove(kind, name, version):
+            raise KeyError(f"{kind.capitalize()} {name!r} not found")
+
+    remove_tool = partialmethod(_remove, "tool")
+    remove_prompt = partialmethod(_remove, "prompt")
+    remove_resource = remove_template = partialmethod(_remove, "resource")
+
 
 class FastMCP(Server):
+    _known_options = FASTMCP
+
     def __init__(self, name: str | None = None, instructions: str | None = None, **options: Any) -> None:
         self._masks_errors = bool(options.get("mask_error_details"))
-        self._parents: list[tuple[FastMCP, Rename]] = []
+        self._is_strict = bool(options.get("strict_input_validation"))
+        self._on_duplicate = options.get("on_duplicate") or "warn"
+        self._mounted: list[tuple[FastMCP, Rename]] = []
+        self._visibility: list[tuple[Selector | None, bool]] = []
+        """The last rule that matches an entry decides. `None` matches all."""
+        self.local_provider = LocalProvider(self)
+        # Earlier versions have these on the server.
+        self.remove_tool = self.local_provider.remove_tool
+        self.remove_prompt = self.local_provider.remove_prompt
         super().__init__(name or "FastMCP", instructions, options)
 
     @property
-    def local_provider(self) -> "FastMCP":
-        """The server itself, because FastMCP has `remove_tool` and `remove_prompt` there."""
+    def strict_input_validation(self) -> bool:
+        """It cannot be set later, because a tool takes it when it is declared."""
+        return self._is_strict
+
+    def enable(self, *, only: bool = False, version: Any = None, **criteria: Any) -> Self:
+        refuse_unknown("enable", {"version": version}, ())
+        rule = Selector(**criteria), True
+        self._visibility += [(None, False), rule] if only else [rule]
+        self._publish()
         return self
+
+    def disable(self, *, version: Any = None, **criteria: Any) -> Self:
+        refuse_unknown("disable", {"version": version}, ())
+        self._visibility.append((Selector(**criteria), False))
+        self._publish()
+        return self
+
+    def add_completion_handler(self, handler: Callable[..., Any]) -> None:
+        self.completion(handler)
 
     def tool(self, name_or_fn: Any = None, **options: Any) -> Any:
         return self._flexible_decorator("tool", name_or_fn, options)
@@ -57,40 +122,52 @@ class FastMCP(Server):
         *,
         prefix: str | None = None,
     ) -> None:
-        """Move what `server` declares, now and later, into this server. `prefix` is the older name."""
-        rename = partial(_renamed, namespace or prefix, tool_names or {})
-        if not server._parents:
-            for declaration in server._declarations.values():
-                server._withdraw(declaration)
-            if server.instructions in catalogue.instructions:
-                catalogue.remove_instructions(server.instructions)
-        server._parents.append((self, rename))
-        for declaration in server._declarations.values():
-            self._declare_mounted(rename(declaration))
-        # Until it was mounted, the other server's names replaced equal ones of this server.
-        for key, declaration in self._declarations.items():
-            if not self._parents and key not in catalogue.declarations:
-                self._publish(declaration)
+        """Serve what `server` declares, now and later, through this server. `prefix` is the older name."""
+        if server is self:
+            raise ValueError("A server cannot be mounted in itself.")
+        self._mounted.append((server, partial(_renamed, namespace or prefix, tool_names or {})))
+        server._mount_in(self)
 
-    def _declare_mounted(self, declaration: Declaration) -> None:
-        if (declaration.kind, declaration.key) not in self._declarations:
-            self._declare(declaration)
+    def _visible(self) -> Iterator[Entry]:
+        entries = list(self._entries.values())
+        for server, rename in self._mounted:
+            entries += [replace(each, declaration=rename(each.declaration)) for each in server._visible()]
+        return filter(self._is_enabled, entries)
 
-    def _publish(self, declaration: Declaration) -> None:
-        if not self._parents:
-            super()._publish(declaration)
-        for parent, rename in self._parents:
-            parent._declare_mounted(rename(declaration))
+    def _is_enabled(self, entry: Entry) -> bool:
+        rules = reversed(self._visibility)
+        return next((enabled for selector, enabled in rules if not selector or selector.matches(entry)), True)
 
-    def _withdraw(self, declaration: Declaration) -> None:
-        super()._withdraw(declaration)
-        for parent, rename in self._parents:
-            parent._remove(declaration.kind, rename(declaration).key)
+    def _admits(self, entry: Entry) -> bool:
+        kind, key = entry.key
+        if (entry.key, entry.version) in self._entries:
+            if self._on_duplicate == "error":
+                raise ValueError(f"The {kind} '{key}' is already declared, and on_duplicate is 'error'.")
+            if self._on_duplicate == "warn":
+                _log.warning("%s: the %s '%s' replaces an earlier one.", entry.declaration.place, kind, key)
+            return self._on_duplicate != "ignore"
+        if any(
+            other == entry.key and (version is None or entry.version is None)
+            for other, version in self._entries
+        ):
+            raise ValueError(f"The {kind} '{key}' is declared with and without version=. Give each one.")
+        return True
 
     async def _enter_lifespan(self) -> None:
-        for parent, _ in self._parents:
-            await parent._enter_lifespan()
+        for parent in self._parents:
+            if isinstance(parent, FastMCP) and parent._is_reachable:
+                await parent._enter_lifespan()
         await super()._enter_lifespan()
+
+    def _function_class(self, kind: Kind) -> type[Function]:
+        return _StrictFunction if kind == "tool" and self._is_strict else Function
+
+    def _security(self, options: Json) -> ResourceSecurity | None:
+        security: ResourceSecurity | None = options.get("security", self._resource_security)
+        return security
+
+    def _is_protocol_error(self, kind: Kind, error: MCPError) -> bool:
+        return kind != "tool" or error.code == _MISSING_CAPABILITY
 
     def _flexible_decorator(self, kind: Kind, name_or_fn: Any, options: Json) -> Any:
         if callable(name_or_fn):

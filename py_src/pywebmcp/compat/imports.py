@@ -26,23 +26,30 @@ _MESSAGES = _from("..authoring.content", "Message UserMessage AssistantMessage")
 _ANSWERS = _from("..authoring.context", "AcceptedElicitation DeclinedElicitation CancelledElicitation")
 _ELICITATION = _ANSWERS | _from(".context", "ElicitationResult")
 _ERRORS = _from("..authoring.errors", "ToolError ResourceError ResourceNotFoundError")
-_PROTOCOL_ERRORS = _from(".errors", "MCPError McpError")
+_PROTOCOL_ERRORS = _from(".errors", "MCPError", McpError="MCPError")
+_SECURITY = _from(".options", "ResourceSecurity DEFAULT_RESOURCE_SECURITY")
 _SESSION = _from(".context", ServerSession="Session")
 _LOGGING = _from("logging", get_logger="getLogger")
 _TOOLS = _from(".components", "Tool", FunctionTool="Tool")
 _PROMPTS = _from(".components", "Prompt", FunctionPrompt="Prompt")
-_RESOURCES = _from(".components", "Resource FunctionResource TextResource BinaryResource FileResource")
+_RESOURCES = (
+    _from(".components", "Resource FunctionResource TextResource BinaryResource FileResource") | _SECURITY
+)
 
 _FASTMCP = _from(".fastmcp_server", "FastMCP") | _from(".fastmcp_context", "Context")
 _FASTMCP_TOOLS = _TOOLS | _from(".content", "ToolResult")
 _FASTMCP_PROMPTS = _PROMPTS | _from(".content", "Message PromptResult") | _from("mcp_types", "PromptMessage")
-_FASTMCP_RESOURCES = _RESOURCES | _from(".content", "ResourceContent ResourceResult")
+_FASTMCP_RESOURCES = (
+    _RESOURCES
+    | _from(".content", "ResourceContent ResourceResult")
+    | _from(".components", FileResource="FastMCPFileResource")
+)
 _DEPENDENCIES = _from(".fastmcp_context", "get_context", CurrentContext="current_context")
 
 
 def _sdk_package(package: str, server: Members) -> dict[str, Members]:
     return {
-        package: server | _MEDIA | _ICON | _MESSAGES | _ELICITATION,
+        package: server | _MEDIA | _ICON | _MESSAGES | _ELICITATION | _SECURITY,
         f"{package}.server": server,
         f"{package}.context": server,
         f"{package}.exceptions": _ERRORS,
@@ -67,16 +74,20 @@ MODULES: dict[str, Members] = {
     "mcp.server": _from(".sdk_server", "MCPServer FastMCP"),
     "mcp.server.elicitation": _ELICITATION,
     "mcp.server.session": _SESSION,
+    "mcp.server.transport_security": _from("types", TransportSecuritySettings="SimpleNamespace"),
     **_sdk_package("mcp.server.mcpserver", _from(".sdk_server", "MCPServer") | _from(".context", "Context")),
     **_sdk_package("mcp.server.fastmcp", _from(".sdk_server", "FastMCP") | _from(".context", "Context")),
     "fastmcp": _FASTMCP,
     "fastmcp.dependencies": _DEPENDENCIES,
-    "fastmcp.exceptions": _ERRORS | _PROTOCOL_ERRORS | _from(".errors", "PromptError"),
-    "fastmcp.prompts": _FASTMCP_PROMPTS,
+    "fastmcp.exceptions": _ERRORS
+    | _PROTOCOL_ERRORS
+    | _from(".errors", "PromptError ValidationError NotFoundError"),
+    "fastmcp.prompts": _FASTMCP_PROMPTS | _from(".components", prompt="mark"),
     "fastmcp.prompts.base": _FASTMCP_PROMPTS,
     "fastmcp.prompts.prompt": _FASTMCP_PROMPTS,
-    "fastmcp.resources": _FASTMCP_RESOURCES,
+    "fastmcp.resources": _FASTMCP_RESOURCES | _from(".components", resource="mark_resource"),
     "fastmcp.resources.base": _FASTMCP_RESOURCES,
+    "fastmcp.resources.security": _SECURITY,
     "fastmcp.resources.types": _FASTMCP_RESOURCES,
     "fastmcp.server": _FASTMCP,
     "fastmcp.server.context": _FASTMCP | _ANSWERS,
@@ -84,7 +95,8 @@ MODULES: dict[str, Members] = {
     "fastmcp.server.elicitation": _ANSWERS,
     "fastmcp.server.lifespan": _from(".lifespan", lifespan="composable"),
     "fastmcp.server.server": _FASTMCP,
-    "fastmcp.tools": _FASTMCP_TOOLS,
+    "fastmcp.tools": _FASTMCP_TOOLS | _from(".components", tool="mark"),
+    "fastmcp.tools.function_tool": _FASTMCP_TOOLS | _from(".components", tool="mark"),
     "fastmcp.tools.base": _FASTMCP_TOOLS,
     "fastmcp.tools.tool": _FASTMCP_TOOLS,
     "fastmcp.utilities": {},
@@ -114,11 +126,11 @@ def _member(module: str, name: str) -> Any:
         return import_module("mcp_types").__all__ if module == "mcp.types" else list(MODULES[module])
     if name.startswith("_"):
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
-    if path in MODULES:
-        return import_module(path)
     if source := MODULES[module].get(name):
         home, _, attribute = source.partition(":")
         return getattr(import_module(home, __package__), attribute)
+    if path in MODULES:
+        return import_module(path)
     if module == "mcp.types" or (module == "mcp" and hasattr(import_module("mcp_types"), name)):
         return getattr(import_module("mcp_types"), name)
     # `from … import` would replace the message of an `AttributeError`.

@@ -1,5 +1,6 @@
 """The official SDK's server: `MCPServer` of version 2, and `FastMCP` of version 1."""
 
+import logging
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, get_args, get_origin
 
@@ -7,7 +8,7 @@ from pydantic import create_model
 
 from ..authoring import results, type_hints
 from ..authoring.content import is_sdk_class
-from ..authoring.errors import ResourceError
+from ..authoring.errors import ResourceError, ToolError
 from ..authoring.function import Function
 from ..core.call import Json
 from ..core.catalogue import Kind
@@ -15,19 +16,27 @@ from ..core.errors import AuthorError
 from . import content
 from .content import ResourceContent, ResourceResult
 from .context import Context
+from .entries import Entry
 from .errors import MCPError
+from .options import SDK
 from .server import EXPECTED_ERRORS, Convert, Server, Target
 
 _BARE_CONTAINERS = (dict, list, tuple, set, frozenset)
+_POSITIONAL_OPTIONS = {
+    "tool": ("title", "description", "annotations", "icons", "meta", "structured_output"),
+    "prompt": ("title", "description", "icons", "meta"),
+}
 _PREFIXES = {
     "tool": "Error executing tool",
     "resource": "Error reading resource",
     "prompt": "Error rendering prompt",
 }
 
+_log = logging.getLogger("pywebmcp")
+
 
 class _SdkServer(Server):
-    _keeps_first_duplicate = True
+    _known_options = SDK
     _indent: ClassVar[int | None] = None
 
     def tool(self, name: str | None = None, *arguments: Any, **options: Any) -> Callable[[Target], Target]:
@@ -38,6 +47,14 @@ class _SdkServer(Server):
 
     def add_tool(self, fn: Callable[..., Any], *arguments: Any, **options: Any) -> None:
         self.tool(*arguments, **options)(fn)
+
+    def remove_tool(self, name: str) -> None:
+        if not self._remove("tool", name):
+            raise ToolError(f"Unknown tool: {name}")
+
+    def remove_prompt(self, name: str) -> None:
+        if not self._remove("prompt", name):
+            raise ValueError(f"Unknown prompt: {name}")
 
     def get_context(self) -> Context:
         return Context()
@@ -50,8 +67,19 @@ class _SdkServer(Server):
     ) -> Callable[[Target], Target]:
         if callable(name):
             raise TypeError(f"This library's decorator needs parentheses: write @mcp.{kind}().")
-        keys = ("title", "description", "annotations" if kind == "tool" else "icons")
-        return self._decorator(kind, dict(zip(keys, arguments, strict=False)) | options | {"name": name})
+        options |= dict(zip(_POSITIONAL_OPTIONS[kind][: len(arguments)], arguments, strict=True))
+        return self._decorator(kind, options | {"name": name})
+
+    def _admits(self, entry: Entry) -> bool:
+        """The first of a name is kept, except that a template replaces an equal one."""
+        if (entry.key, None) not in self._entries or entry.component_type == "template":
+            return True
+        kind, key = entry.key
+        if getattr(self.settings, f"warn_on_duplicate_{kind}s", True):
+            _log.warning(
+                "%s: the %s '%s' is already declared, and is kept.", entry.declaration.place, kind, key
+            )
+        return False
 
     def _describe(self, kind: Kind, function: Function, target: Any, options: Json) -> Json:
         described = {"description": options.get("description") or type_hints.underlying(target).__doc__}
@@ -130,8 +158,11 @@ class MCPServer(_SdkServer):
     def _empty_blocks(self, value: Any) -> list[Json]:
         return [content.block([])] if value in ([], ()) else []
 
+    def _is_protocol_error(self, kind: Kind, error: MCPError) -> bool:
+        return True
+
     def _error_text(self, kind: Kind, key: str, error: BaseException) -> str:
-        if isinstance(error, MCPError) or (kind == "resource" and isinstance(error, ResourceError)):
+        if kind == "resource" and isinstance(error, ResourceError):
             return str(error)
         is_shown = kind == "tool" and isinstance(error, EXPECTED_ERRORS)
         return f"{_PREFIXES[kind]} {key}" + (f": {error}" if is_shown else "")
@@ -142,6 +173,9 @@ class FastMCP(_SdkServer):
 
     def __init__(self, name: str | None = None, instructions: str | None = None, **options: Any) -> None:
         super().__init__(name or "FastMCP", instructions, options)
+
+    def _is_protocol_error(self, kind: Kind, error: MCPError) -> bool:
+        return False
 
     def _error_text(self, kind: Kind, key: str, error: BaseException) -> str:
         return f"{_PREFIXES[kind]} {key}: {error}"

@@ -2,71 +2,94 @@
 
 import inspect
 import logging
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import asdict, replace
 from importlib import import_module
 from itertools import count
 from types import FrameType, SimpleNamespace
 from typing import Any, ClassVar, Self, TypeVar
 
-from ..authoring import completion, decorators, execution, instructions, modules, results, tracebacks
-from ..authoring.content import camel_case, dump_model, without_none
+from ..authoring import completion, decorators, execution, modules, results, tracebacks
+from ..authoring.content import camel_case, dump_model, is_sdk_class, without_none
 from ..authoring.errors import ResourceError, ResourceNotFoundError, ToolError
 from ..authoring.function import Function
 from ..core.call import Call, Caller, Json
-from ..core.catalogue import Declaration, Handler, Kind, catalogue
-from ..core.errors import AuthorError, CallerError, ClientError, ExecutionError, OutOfMemory, ResourceNotFound
-from ..core.templates import Template
+from ..core.catalogue import Declaration, Handler, Kind
+from ..core.errors import (
+    AuthorError,
+    CallerError,
+    ClientError,
+    ExecutionError,
+    OutOfMemory,
+    ProtocolError,
+    ResourceNotFound,
+)
+from ..core.templates import Template, check_values
 from .components import Component
 from .content import ResourceResult
 from .context import RequestContext, current_request
-from .errors import MCPError, MissingMember, NamesMissingMembers, PromptError, unavailable
+from .entries import Entry, Key, Reader
+from .errors import MCPError, MissingMember, NamesMissingMembers, PromptError, ValidationError, unavailable
 from .lifespan import Lifespan, LifespanFailed
+from .options import DEFAULT_RESOURCE_SECURITY, Known, ResourceSecurity, refuse_unknown
+from .publishing import Publisher
 
 Target = TypeVar("Target", bound=Callable[..., Any])
 Convert = Callable[[Any], Json]
 
-EXPECTED_ERRORS = (ToolError, ResourceError, PromptError)
-_INVALID_PARAMS = -32602
-# Ignoring one of these would change who may call a function, or what it does.
-_REFUSED_OPTIONS = (
-    *("auth", "auth_server_provider", "token_verifier", "middleware", "extensions", "providers"),
-    *("transforms", "include_tags", "exclude_tags", "exclude_args", "tool_serializer", "serializer", "app"),
-)
+EXPECTED_ERRORS = (ToolError, ResourceError, PromptError, ValidationError)
+# In FastMCP, `None` turns these off. For every other option it means the default.
+_SWITCHES = ("output_schema", "security")
+# The libraries answer requests through these, so a subclass can hide or guard functions there.
+_REQUEST_METHODS = re.compile(r"_?(list|get|call|read|render)_(tool|resource|prompt)(_template)?s?")
 
 _log = logging.getLogger("pywebmcp")
 _request_ids = count(1)
 
 
-class Server(NamesMissingMembers, ABC):
-    _keeps_first_duplicate: ClassVar[bool] = False
+class Server(Publisher, NamesMissingMembers, ABC):
+    _known_options: ClassVar[Known]
 
     def __init__(self, name: str, text: str | None, options: Json) -> None:
-        self._refuse_options(type(self).__name__, options)
-        self.name, self.instructions = name, text
+        refuse_unknown(type(self).__name__, options, self._known_options["server"])
+        super().__init__(name, text)
         for key in ("title", "description", "version", "website_url", "icons"):
             setattr(self, key, options.get(key))
         self.settings = SimpleNamespace(**{"host": "127.0.0.1", "port": 8000, "debug": False} | options)
         self._lifespan = Lifespan(options.get("lifespan"), self)
-        self._declarations: dict[tuple[Kind, str], Declaration] = {}
-        self._readers: dict[str, Callable[[Json], Awaitable[ResourceResult]]] = {}
+        self._resource_security: ResourceSecurity | None = options.get(
+            "resource_security", DEFAULT_RESOURCE_SECURITY
+        )
+        self._entries: dict[tuple[Key, str | None], Entry] = {}
+        """The server's own, by key and version."""
         self._completer: Callable[..., Any] | None = None
-        if text:
-            instructions.add(text)
         for tool in options.get("tools") or ():
             self._add("tool", tool, {})
         for resource in options.get("resources") or ():
             self._add("resource", resource, {})
 
+    def __init_subclass__(cls) -> None:
+        if not cls.__module__.startswith(f"{__package__}."):
+            for name in filter(_REQUEST_METHODS.fullmatch, dir(cls)):
+                if not getattr(getattr(cls, name), "__module__", "").startswith(f"{__package__}."):
+                    raise AuthorError(unavailable(f"Overriding {cls.__name__}.{name}"))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("auth", "middleware", "providers") or _REQUEST_METHODS.fullmatch(name):
+            refuse_unknown(type(self).__name__, {name: value}, ())
+        super().__setattr__(name, value)
+
     def __class_getitem__(cls, parameters: Any) -> type[Self]:
         return cls
 
     def run(self, *arguments: Any, **options: Any) -> None:
-        """Do nothing, because the page is already serving."""
+        """Serve this server in the page, and return."""
+        self._start_serving()
 
     async def run_async(self, *arguments: Any, **options: Any) -> None:
-        """Do nothing, as `run` does."""
+        self._start_serving()
 
     run_stdio_async = run_sse_async = run_streamable_http_async = run_http_async = run_async
 
@@ -87,11 +110,9 @@ class Server(NamesMissingMembers, ABC):
     def add_prompt(self, prompt: Any) -> Any:
         return self._add("prompt", prompt, {})
 
-    def remove_tool(self, name: str) -> None:
-        self._remove("tool", name)
-
-    def remove_prompt(self, name: str) -> None:
-        self._remove("prompt", name)
+    @abstractmethod
+    def _admits(self, entry: Entry) -> bool:
+        """Whether to store a new entry, which may have the name of an earlier one."""
 
     @abstractmethod
     def _describe(self, kind: Kind, function: Function, target: Any, options: Json) -> Json:
@@ -110,13 +131,18 @@ class Server(NamesMissingMembers, ABC):
     @abstractmethod
     def _error_text(self, kind: Kind, key: str, error: BaseException) -> str: ...
 
+    @abstractmethod
+    def _is_protocol_error(self, kind: Kind, error: MCPError) -> bool:
+        """Whether the library answers with the error's own code and data."""
+
+    def _function_class(self, kind: Kind) -> type[Function]:
+        return Function
+
     def _tool_arguments(self, function: Function, arguments: Json) -> Json:
         return arguments
 
-    def _refuse_options(self, label: str, options: Json) -> None:
-        for key in _REFUSED_OPTIONS:
-            if options.get(key):
-                raise AuthorError(unavailable(f"{label}({key}=...)"))
+    def _security(self, options: Json) -> ResourceSecurity | None:
+        return options.get("security") or self._resource_security
 
     def _decorator(self, kind: Kind, options: Json) -> Callable[[Target], Target]:
         def decorate(target: Target) -> Target:
@@ -129,35 +155,42 @@ class Server(NamesMissingMembers, ABC):
         function = target
         if isinstance(target, Component):
             function, options = target.fn, target.options
-        frame = decorators.authors_frame()
-        place = f"{frame.f_code.co_filename}, line {frame.f_lineno}"
+        options = getattr(function, "__fastmcp__", {}) | options
         with modules.skipping_refusal():
-            self._refuse_options(kind, options)
-            new = self._declaration(kind, function, without_none(**options) | _switches(options), frame)
-            if self._keeps_first_duplicate and (kind, new.key) in self._declarations:
-                _log.warning("%s: the %s '%s' is already declared, and is kept.", place, kind, new.key)
-            elif options.get("enabled", True):
-                self._declare(replace(new, descriptor=decorators.descriptor_as_json(new), place=place))
+            refuse_unknown(kind, options, self._known_options[kind])
+            given = {key: value for key, value in options.items() if value is not None or key in _SWITCHES}
+            entry = self._entry(kind, function, given, decorators.authors_frame())
+            if given.get("enabled", True) and self._admits(entry):
+                self._store(entry)
         return target
 
-    def _declare(self, declaration: Declaration) -> None:
-        self._publish(declaration)
-        self._declarations[declaration.kind, declaration.key] = declaration
+    def _store(self, entry: Entry) -> None:
+        slot = entry.key, entry.version
+        replaced = self._entries.get(slot)
 
-    def _remove(self, kind: Kind, key: str) -> None:
-        if (kind, key) not in self._declarations:
-            raise ToolError(f"Unknown {kind}: {key}")
-        self._withdraw(self._declarations.pop((kind, key)))
+        def undo() -> None:
+            self._entries.pop(slot, None)
+            if replaced:
+                self._entries[slot] = replaced
+            self._publish()
 
-    def _publish(self, declaration: Declaration) -> None:
-        modules.declare(declaration)
+        modules.on_failure(undo)
+        self._entries[slot] = entry
+        self._publish()
 
-    def _withdraw(self, declaration: Declaration) -> None:
-        if catalogue.declarations.get((declaration.kind, declaration.key)) is declaration:
-            catalogue.remove(declaration.kind, declaration.key)
+    def _remove(self, kind: Kind, key: str, version: str | None = None) -> bool:
+        """Remove one version, or all of them, and say whether there was any."""
+        slots = [slot for slot in self._entries if slot[0] == (kind, key) and version in (None, slot[1])]
+        for slot in slots:
+            del self._entries[slot]
+        self._publish()
+        return bool(slots)
 
-    def _declaration(self, kind: Kind, target: Any, options: Json, frame: FrameType) -> Declaration:
-        function = Function(kind, options.get("name"), target, dict(frame.f_locals))
+    def _visible(self) -> Iterable[Entry]:
+        return self._entries.values()
+
+    def _entry(self, kind: Kind, target: Any, options: Json, frame: FrameType) -> Entry:
+        function = self._function_class(kind)(kind, options.get("name"), target, dict(frame.f_locals))
         annotations = dump_model(options.get("annotations"))
         descriptor = without_none(
             name=function.name,
@@ -168,7 +201,14 @@ class Server(NamesMissingMembers, ABC):
         )
         descriptor |= without_none(**self._describe(kind, function, target, options))
         declare = {"tool": self._tool, "resource": self._resource, "prompt": self._prompt}[kind]
-        return declare(function, descriptor, options)
+        declaration = declare(function, descriptor, options)
+        place = f"{frame.f_code.co_filename}, line {frame.f_lineno}"
+        return Entry(
+            replace(declaration, descriptor=decorators.descriptor_as_json(declaration), place=place),
+            frozenset(options.get("tags", ())),
+            str(options["version"]) if "version" in options else None,
+            self._reader(function, options) if kind == "resource" else None,
+        )
 
     def _tool(self, function: Function, descriptor: Json, options: Json) -> Declaration:
         schema, convert = self._tool_output(function, options)
@@ -189,19 +229,36 @@ class Server(NamesMissingMembers, ABC):
         }
         return Declaration("tool", descriptor, handlers, options.get("timeout"))
 
-    def _resource(self, function: Function, descriptor: Json, options: Json) -> Declaration:
-        uri = options["uri"]
-        decorators.check_variables(function, uri)
+    def _reader(self, function: Function, options: Json) -> Reader:
+        security = self._security(options)
 
         async def read_values(params: Json) -> ResourceResult:
+            if security:
+                check_values(params, **asdict(security))
             return self._resource_result(await _call(function, params), options)
+
+        async def read(params: Json) -> ResourceResult:
+            request = current_request.get(None)
+            if request and request.server is self:
+                return await read_values(params)
+            caller, state = (request.caller, request.state) if request else (Caller(), None)
+            result: ResourceResult = await self._serve(caller, read_values, params, state)
+            return result
+
+        return read
+
+    def _resource(self, function: Function, descriptor: Json, options: Json) -> Declaration:
+        uri, read_values = options["uri"], self._reader(function, options)
+        decorators.check_variables(function, uri)
+        if self._security(options) != DEFAULT_RESOURCE_SECURITY:
+            # The reader applies the author's policy in place of the page's.
+            descriptor["unchecked"] = sorted(Template(uri).variables)
 
         async def read(request: Json) -> Json:
             result = await read_values(request.get("params") or {})
             contents = [item.to_json(request["uri"]) for item in result.contents]
             return without_none(contents=contents, _meta=result.meta)
 
-        self._readers[uri] = read_values
         reference = {"type": "ref/resource", "uri": uri}
         handlers = {
             "read": self._handler("resource", function, read),
@@ -263,35 +320,33 @@ class Server(NamesMissingMembers, ABC):
     async def _enter_lifespan(self) -> None:
         await self._lifespan.enter()
 
-    async def _serve(self, caller: Caller, work: Callable[[Json], Awaitable[Any]], request: Json) -> Any:
+    async def _serve(
+        self, caller: Caller, work: Callable[[Json], Awaitable[Any]], request: Json, state: Json | None = None
+    ) -> Any:
         await self._enter_lifespan()
-        token = current_request.set(
-            RequestContext(self, caller, str(next(_request_ids)), self._lifespan.value)
-        )
+        request_id, state = str(next(_request_ids)), {} if state is None else state
+        token = current_request.set(RequestContext(self, caller, request_id, self._lifespan.value, state))
         try:
             return await work(request)
         finally:
             current_request.reset(token)
 
     async def _read(self, uri: str) -> ResourceResult:
+        readers = {key: entry.read for (_, key), entry in self._resolved().items() if entry.read}
         # A fixed URI wins over a template that also matches it.
-        for pattern in sorted(self._readers, key=lambda pattern: pattern != uri):
+        for pattern in sorted(readers, key=lambda pattern: pattern != uri):
             params: Json | None = {} if pattern == uri else Template(pattern).match(uri)
             if params is not None:
-                request, read = current_request.get(None), self._readers[pattern]
-                if request is not None and request.server is self:
-                    return await read(params)
-                result: ResourceResult = await self._serve(
-                    request.caller if request else Caller(), read, params
-                )
-                return result
+                return await readers[pattern](params)
         raise ResourceNotFoundError(f"Unknown resource: {uri}")
 
     def _error_for_caller(self, kind: Kind, key: str, label: str, error: BaseException) -> Exception:
         if isinstance(error, CallerError | ClientError | LifespanFailed):
             return error
-        if isinstance(error, MCPError) and error.code == _INVALID_PARAMS and kind != "tool":
-            return CallerError(error.message)
+        if isinstance(error, MCPError) and self._is_protocol_error(kind, error):
+            return ProtocolError(error.code, error.message, results.loggable(error.data))
+        if isinstance(error, ValidationError) and kind != "tool":
+            return CallerError(str(error))
         if kind == "resource" and isinstance(error, ResourceNotFoundError):
             return ResourceNotFound(key)
         if isinstance(error, results.InvalidResult):
@@ -305,13 +360,11 @@ class Server(NamesMissingMembers, ABC):
         return failure(self._error_text(kind, key, error))
 
 
-def _switches(options: Json) -> Json:
-    """FastMCP's `output_schema=None` turns the schema off, where every other `None` means the default."""
-    return {"output_schema": None} if options.get("output_schema", ...) is None else {}
-
-
 async def _call(function: Function, arguments: Json) -> Any:
-    return await _awaited(function.call(arguments, current_request.get().caller))
+    value = await _awaited(function.call(arguments, current_request.get().caller))
+    if is_sdk_class(type(value), "InputRequiredResult"):
+        raise results.InvalidResult("an InputRequiredResult, which a page cannot send. Use ctx.elicit().")
+    return value
 
 
 async def _awaited(value: Any) -> Any:

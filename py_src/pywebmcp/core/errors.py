@@ -62,3 +62,20 @@ class MissingCapability(ClientError):
     def __init__(self, message: str, required: dict[str, Any]) -> None:
         super().__init__(message)
         self.required = required
+
+
+class ProtocolError(Exception):
+    """The JSON-RPC error that answers a request."""
+
+    def __init__(self, code: int, message: str, data: Any = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.data = data
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the `error` member of a response."""
+        error: dict[str, Any] = {"code": self.code, "message": self.message}
+        if self.data is not None:
+            error["data"] = self.data
+        return error

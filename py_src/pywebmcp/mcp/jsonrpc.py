@@ -1,8 +1,8 @@
-"""JSON-RPC's ids and errors, with the error codes that MCP adds."""
+"""JSON-RPC's ids and error codes, with those that MCP adds."""
 
 from typing import Any
 
-from ..core.call import Json
+from ..core.errors import ProtocolError as ProtocolError
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -19,20 +19,3 @@ RequestId = str | int
 
 def is_id(value: Any) -> bool:
     return isinstance(value, str | int) and not isinstance(value, bool)
-
-
-class ProtocolError(Exception):
-    """The JSON-RPC error that answers a request."""
-
-    def __init__(self, code: int, message: str, data: Any = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.message = message
-        self.data = data
-
-    def to_json(self) -> Json:
-        """Return the `error` member of a response."""
-        error: Json = {"code": self.code, "message": self.message}
-        if self.data is not None:
-            error["data"] = self.data
-        return error

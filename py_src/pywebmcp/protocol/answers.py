@@ -31,6 +31,8 @@ def describe_error(error: Exception) -> ErrorInfo:
     match error:
         case StandardError():
             return {"name": error.name, "message": message}
+        case errors.ProtocolError():
+            return {"name": "ProtocolError", "message": message, "data": error.to_json()}
         case errors.ResourceNotFound():
             return {"name": "ResourceNotFound", "message": message, "data": error.uri}
         case errors.MissingCapability():
@@ -43,6 +45,8 @@ def describe_error(error: Exception) -> ErrorInfo:
 
 def restore_error(info: ErrorInfo) -> Exception:
     match info["name"]:
+        case "ProtocolError":
+            return errors.ProtocolError(**info["data"])
         case "ResourceNotFound":
             return errors.ResourceNotFound(info["data"])
         case "MissingCapability":

@@ -1,5 +1,8 @@
 """The server files that tests/conformance compares with the real libraries, recorded and run in a page."""
 
+import pytest
+
+from pywebmcp.core.errors import ProtocolError
 from pywebmcp.host.builder.assemble import assemble
 from pywebmcp.host.testing import WebMCP
 from support.site import TESTS, Site
@@ -15,7 +18,10 @@ def test_server_files_are_recorded_and_run(page, tmp_path):
         visit = Visit(page, site).open(attributes=f'data-webmcp-python="{first.name}"')
         client = WebMCP(page)
         client.on_elicit = lambda params: {"action": "accept", "content": {"name": "tea"}}
-        assert set(client.tools()) == {"list_items", "show", "order", "own_raw"}
+        assert set(client.tools()) == {"list_items", "show", "order", "own_raw", "fail", "twice"}
+        with pytest.raises(ProtocolError) as refusal:
+            client.call("fail")
+        assert (refusal.value.code, refusal.value.data) == (4001, {"until": 9})
         for file in (None, *others):
             if file:
                 visit.run("await WebMCP.runPython(given)", file.read_text())

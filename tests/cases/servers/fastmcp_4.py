@@ -3,8 +3,9 @@
 from contextlib import asynccontextmanager
 
 from fastmcp import Context, FastMCP
-from fastmcp.exceptions import ToolError
+from fastmcp.exceptions import McpError, ToolError
 from fastmcp.prompts import Message
+from fastmcp.resources import ResourceSecurity
 from fastmcp.server.dependencies import get_context
 from fastmcp.tools import ToolResult
 from fastmcp.utilities.types import File, Image
@@ -77,6 +78,49 @@ async def raw() -> ToolResult:
 
 
 mcp.mount(child, "own")
+
+
+def refusal():
+    return McpError(4001, "Locked", {"until": 9})
+
+
+@mcp.tool()
+def fail() -> str:
+    """Raise a JSON-RPC error."""
+    raise refusal()
+
+
+@mcp.resource("shop://locked/{number}", description="Locked.")
+def locked(number: int) -> str:
+    raise refusal()
+
+
+@mcp.resource("shop://closed", description="Closed.")
+def closed() -> str:
+    raise refusal()
+
+
+@mcp.prompt()
+def refused():
+    """Raise a JSON-RPC error."""
+    raise refusal()
+
+
+@mcp.resource("shop://file/{name}", description="A file.", security=ResourceSecurity(exempt_params={"name"}))
+def file(name: str) -> str:
+    return name
+
+
+for text in ("first", "second"):
+    mcp.tool(name="twice", description=text)(lambda: None)
+    mcp.resource("shop://twice/{name}", name="twice", description=text)(lambda name: name)
+
+admin = FastMCP("admin", instructions="Never served.")
+
+
+@admin.tool()
+def wipe() -> None:
+    """Belongs to a server that is never mounted."""
 
 
 if __name__ == "__main__":

@@ -2,10 +2,12 @@
 
 from contextlib import asynccontextmanager
 
+from mcp import McpError
 from mcp.server.fastmcp import Context, FastMCP, Image
 from mcp.server.fastmcp.exceptions import ToolError
 from mcp.server.fastmcp.prompts import base
-from mcp.types import CallToolResult, Completion, TextContent
+from mcp.server.transport_security import TransportSecuritySettings
+from mcp.types import CallToolResult, Completion, ErrorData, TextContent
 from pydantic import BaseModel
 
 entered = []
@@ -17,7 +19,8 @@ async def lifespan(server):
     yield {"stock": 3}
 
 
-mcp = FastMCP("shop", instructions="Count first.", lifespan=lifespan)
+security = TransportSecuritySettings(allowed_hosts=["shop.example"])
+mcp = FastMCP("shop", instructions="Count first.", lifespan=lifespan, transport_security=security)
 
 
 class Item(BaseModel):
@@ -69,6 +72,39 @@ def raw() -> CallToolResult:
 
 
 mcp.add_tool(raw, name="own_raw")
+
+
+def refusal():
+    return McpError(ErrorData(code=4001, message="Locked", data={"until": 9}))
+
+
+@mcp.tool()
+def fail() -> str:
+    """Raise a JSON-RPC error."""
+    raise refusal()
+
+
+@mcp.resource("shop://closed", description="Closed.")
+def closed() -> str:
+    raise refusal()
+
+
+@mcp.prompt()
+def refused():
+    """Raise a JSON-RPC error."""
+    raise refusal()
+
+
+for text in ("first", "second"):
+    mcp.tool(name="twice", description=text)(lambda: None)
+    mcp.resource("shop://twice/{name}", name="twice", description=text)(lambda name: name)
+
+admin = FastMCP("admin", instructions="Never served.")
+
+
+@admin.tool()
+def wipe() -> None:
+    """Belongs to a server that is never mounted."""
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 from contextlib import asynccontextmanager
 
-from mcp.server.mcpserver import Context, Image, MCPServer
+from mcp import MCPError
+from mcp.server.mcpserver import Context, Image, MCPServer, ResourceSecurity
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.prompts import base
 from mcp.types import CallToolResult, Completion, TextContent
@@ -69,6 +70,49 @@ def raw() -> CallToolResult:
 
 
 mcp.add_tool(raw, name="own_raw")
+
+
+def refusal():
+    return MCPError(4001, "Locked", {"until": 9})
+
+
+@mcp.tool()
+def fail() -> str:
+    """Raise a JSON-RPC error."""
+    raise refusal()
+
+
+@mcp.resource("shop://locked/{number}", description="Locked.")
+def locked(number: int) -> str:
+    raise refusal()
+
+
+@mcp.resource("shop://closed", description="Closed.")
+def closed() -> str:
+    raise refusal()
+
+
+@mcp.prompt()
+def refused():
+    """Raise a JSON-RPC error."""
+    raise refusal()
+
+
+@mcp.resource("shop://file/{name}", description="A file.", security=ResourceSecurity(exempt_params={"name"}))
+def file(name: str) -> str:
+    return name
+
+
+for text in ("first", "second"):
+    mcp.tool(name="twice", description=text)(lambda: None)
+    mcp.resource("shop://twice/{name}", name="twice", description=text)(lambda name: name)
+
+admin = MCPServer("admin", instructions="Never served.")
+
+
+@admin.tool()
+def wipe() -> None:
+    """Belongs to a server that is never mounted."""
 
 
 if __name__ == "__main__":
