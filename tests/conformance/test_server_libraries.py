@@ -25,10 +25,14 @@ REQUESTS = [
     ),
 ]
 TEMPLATE_READS = [("resources/read", {"uri": f"shop://{path}"}) for path in ("file/..%2Fup", "locked/1")]
-RULES_CALLS = [(name, {}) for name in ("twice", "search", "price", "remember", "remember", "peek")]
+RULES_CALLS = [(name, {}) for name in ("opaque", "twice", "search", "price", "remember", "remember", "peek")]
 RULES_CALLS += [("double", {"number": 2}), ("double", {"number": "2"}), ("rearrange", {}), ("search", {})]
 RULES_REQUESTS = [
     *LISTS,
+    (
+        "completion/complete",
+        {"ref": {"type": "ref/prompt", "name": "slogan"}, "argument": {"name": "topic", "value": ""}},
+    ),
     *(("tools/call", {"name": name, "arguments": arguments}) for name, arguments in RULES_CALLS),
     *LISTS,
 ]

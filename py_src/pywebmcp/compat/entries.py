@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from dataclasses import dataclass
 
+from ..authoring.function import Function
 from ..core.call import Json
 from ..core.catalogue import Declaration, Kind
 from ..core.errors import AuthorError
@@ -16,6 +17,7 @@ Reader = Callable[[Json], Awaitable[ResourceResult]]
 @dataclass(frozen=True)
 class Entry:
     declaration: Declaration
+    function: Function
     tags: frozenset[str]
     version: str | None
     read: Reader | None

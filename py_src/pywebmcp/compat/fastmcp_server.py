@@ -153,12 +153,6 @@ class FastMCP(Server):
             raise ValueError(f"The {kind} '{key}' is declared with and without version=. Give each one.")
         return True
 
-    async def _enter_lifespan(self) -> None:
-        for parent in self._parents:
-            if isinstance(parent, FastMCP) and parent._is_reachable:
-                await parent._enter_lifespan()
-        await super()._enter_lifespan()
-
     def _function_class(self, kind: Kind) -> type[Function]:
         return _StrictFunction if kind == "tool" and self._is_strict else Function
 
@@ -205,6 +199,8 @@ class FastMCP(Server):
                 data = structured["result"] if wraps else structured
             else:
                 data = json.loads(content.json_text(value))
+                if schema is None and not _is_serializable(value):
+                    return {"content": content.fastmcp_blocks(data)}
             result: Json = {"content": content.fastmcp_blocks(value if content.has_content(value) else data)}
             if wraps:
                 return result | {
@@ -234,6 +230,14 @@ class FastMCP(Server):
         if isinstance(error, EXPECTED_ERRORS):
             return str(error)
         return f"{_PREFIXES[kind]} {key!r}" + ("" if self._masks_errors else f": {error}")
+
+
+def _is_serializable(value: Any) -> bool:
+    try:
+        pydantic_core.to_json(value)
+    except pydantic_core.PydanticSerializationError:
+        return False
+    return True
 
 
 def _derived_output(function: Function) -> results.ToolOutput | None:

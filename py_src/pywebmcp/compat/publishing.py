@@ -4,6 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from types import ModuleType
+from typing import Self
 
 from ..authoring import instructions, modules
 from ..core.catalogue import Declaration, catalogue
@@ -21,7 +22,7 @@ class Publisher(ABC):
 
     def __init__(self, name: str, text: str | None) -> None:
         self.name, self.instructions = name, text
-        self._parents: list[Publisher] = []
+        self._parents: list[Self] = []
         self._is_served = False
         self._published: dict[Key, Declaration] = {}
         modules.at_end(self._serve_if_chosen)
@@ -30,12 +31,17 @@ class Publisher(ABC):
     def _visible(self) -> Iterable[Entry]:
         """Return what is not disabled, in every version, and with what mounted servers hold."""
 
+    @abstractmethod
+    def _as_served(self, entry: Entry) -> Declaration:
+        """Return its declaration, with the handlers that come from the served server."""
+
     def _resolved(self) -> dict[Key, Entry]:
         return highest_versions(self._visible())
 
-    @property
-    def _is_reachable(self) -> bool:
-        return self._is_served or any(parent._is_reachable for parent in self._parents)
+    def _served_through(self) -> list[Self]:
+        """Return the servers from the served one down to this one, or none if clients cannot reach it."""
+        above = [server for parent in self._parents for server in parent._served_through()]
+        return [*above, self] if above or self._is_served else []
 
     def _serve_if_chosen(self, module: ModuleType) -> None:
         """Run after the last line of the source that made this server."""
@@ -60,7 +66,7 @@ class Publisher(ABC):
                 instructions.add(self.instructions)
             self._publish()
 
-    def _mount_in(self, parent: "Publisher") -> None:
+    def _mount_in(self, parent: Self) -> None:
         """A server that an earlier file served is from now on served only through its parent."""
         if self._is_served and self.instructions in catalogue.instructions:
             catalogue.remove_instructions(self.instructions)
@@ -80,9 +86,10 @@ class Publisher(ABC):
                 catalogue.remove(*key)
         for key, entry in wanted.items():
             # A mounted server's declaration is renamed anew each time, but keeps its handlers.
-            if key not in self._published or self._published[key].handlers is not entry.declaration.handlers:
-                self._published[key] = entry.declaration
+            earlier = self._published.get(key)
+            if not (earlier and entry.declaration.handlers.items() <= earlier.handlers.items()):
+                self._published[key] = self._as_served(entry)
                 with modules.skipping_refusal():
-                    modules.declare(entry.declaration)
+                    modules.declare(self._published[key])
         for parent in self._parents:
             parent._publish()

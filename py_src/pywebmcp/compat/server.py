@@ -26,6 +26,7 @@ from ..core.errors import (
     ProtocolError,
     ResourceNotFound,
 )
+from ..core.hints import hint_for
 from ..core.templates import Template, check_values
 from .components import Component
 from .content import ResourceResult
@@ -205,6 +206,7 @@ class Server(Publisher, NamesMissingMembers, ABC):
         place = f"{frame.f_code.co_filename}, line {frame.f_lineno}"
         return Entry(
             replace(declaration, descriptor=decorators.descriptor_as_json(declaration), place=place),
+            function,
             frozenset(options.get("tags", ())),
             str(options["version"]) if "version" in options else None,
             self._reader(function, options) if kind == "resource" else None,
@@ -230,11 +232,11 @@ class Server(Publisher, NamesMissingMembers, ABC):
         return Declaration("tool", descriptor, handlers, options.get("timeout"))
 
     def _reader(self, function: Function, options: Json) -> Reader:
-        security = self._security(options)
-
         async def read_values(params: Json) -> ResourceResult:
-            if security:
-                check_values(params, **asdict(security))
+            # Unless the template has a policy of its own, that of each server above it applies too.
+            for server in (*self._served_through(), self):
+                if security := server._security(options):
+                    check_values(params, **asdict(security))
             return self._resource_result(await _call(function, params), options)
 
         async def read(params: Json) -> ResourceResult:
@@ -259,11 +261,7 @@ class Server(Publisher, NamesMissingMembers, ABC):
             contents = [item.to_json(request["uri"]) for item in result.contents]
             return without_none(contents=contents, _meta=result.meta)
 
-        reference = {"type": "ref/resource", "uri": uri}
-        handlers = {
-            "read": self._handler("resource", function, read),
-            "complete": self._completion_handler(function, "ResourceTemplateReference", reference),
-        }
+        handlers = {"read": self._handler("resource", function, read)}
         descriptor |= {"uri": uri, "mimeType": options.get("mime_type", "text/plain")}
         return Declaration("resource", descriptor, handlers)
 
@@ -272,20 +270,25 @@ class Server(Publisher, NamesMissingMembers, ABC):
             result = self._prompt_result(await _call(function, arguments), options)
             return without_none(description=descriptor.get("description")) | result
 
-        reference = {"type": "ref/prompt", "name": function.name}
-        handlers = {
-            "get": self._handler("prompt", function, get),
-            "complete": self._completion_handler(function, "PromptReference", reference),
-        }
+        handlers = {"get": self._handler("prompt", function, get)}
         return Declaration("prompt", descriptor | {"argsSchema": function.schema}, handlers)
 
-    def _completion_handler(self, function: Function, reference_class: str, reference: Json) -> Handler:
+    def _as_served(self, entry: Entry) -> Declaration:
+        kind, key = entry.key
+        if kind == "tool":
+            return entry.declaration
+        complete = self._completion_handler(entry.function, kind, key)
+        return replace(entry.declaration, handlers={**entry.declaration.handlers, "complete": complete})
+
+    def _completion_handler(self, function: Function, kind: Kind, key: str) -> Handler:
         async def ask(request: Json) -> list[str]:
             assert self._completer
             types, others = import_module("mcp_types"), request.get("arguments")
             answer = await _awaited(
                 self._completer(
-                    getattr(types, reference_class)(**reference),
+                    types.PromptReference(name=key)
+                    if kind == "prompt"
+                    else types.ResourceTemplateReference(uri=key),
                     types.CompletionArgument(name=request["name"], value=request["value"]),
                     types.CompletionContext(arguments=others) if others else None,
                 )
@@ -317,13 +320,11 @@ class Server(Publisher, NamesMissingMembers, ABC):
 
         return handle
 
-    async def _enter_lifespan(self) -> None:
-        await self._lifespan.enter()
-
     async def _serve(
         self, caller: Caller, work: Callable[[Json], Awaitable[Any]], request: Json, state: Json | None = None
     ) -> Any:
-        await self._enter_lifespan()
+        for server in self._served_through() or [self]:
+            await server._lifespan.enter()
         request_id, state = str(next(_request_ids)), {} if state is None else state
         token = current_request.set(RequestContext(self, caller, request_id, self._lifespan.value, state))
         try:
@@ -357,7 +358,8 @@ class Server(Publisher, NamesMissingMembers, ABC):
         if isinstance(error, MissingMember):
             return ExecutionError(f"{label} failed: {error}")
         failure = OutOfMemory if isinstance(error, MemoryError) else ExecutionError
-        return failure(self._error_text(kind, key, error))
+        text, hint = self._error_text(kind, key, error), hint_for(error)
+        return failure(f"{text}. {hint}" if hint else text)
 
 
 async def _call(function: Function, arguments: Json) -> Any:

@@ -2,6 +2,7 @@
 
 from fastmcp import Context, FastMCP
 from fastmcp.tools import tool
+from mcp.types import Completion
 
 mcp = FastMCP("shop", instructions="Rules.", on_duplicate="ignore", strict_input_validation=True)
 child = FastMCP("child")
@@ -14,6 +15,7 @@ def declare(server, name, answer=None, **options):
 declare(mcp, "payroll", tags={"staff"})
 declare(mcp, "rota", tags={"staff"})
 declare(mcp, "by_key")
+declare(mcp, "opaque", {"class": int})
 declare(mcp, "twice", "first")
 declare(mcp, "twice", "second")
 declare(mcp, "search", "the parent's")
@@ -37,6 +39,17 @@ def review() -> str:
 @child.resource("shop://motto", description="A motto.")
 async def motto(ctx: Context) -> str:
     return f"{await ctx.get_state('request')} {await ctx.get_state('session')}"
+
+
+@child.prompt
+def slogan(topic: str) -> str:
+    """Write a slogan."""
+    return topic
+
+
+@mcp.completion()
+def complete(ref, argument, context):
+    return Completion(values=[ref.name])
 
 
 @tool(name="double", description="Double a number.")

@@ -155,6 +155,16 @@ def test_a_tools_own_read_checks_template_values():
         wait(server.read_resource("docs://..%2Fkeys"))
 
 
+def test_a_parents_resource_security_covers_a_mounted_server():
+    parent, child = FastMCP(), FastMCP(resource_security=None)
+    child.resource("docs://{name}", name="docs")(lambda name: name)
+    assert wait(child.read_resource("docs://..%2Fkeys")).contents[0].content == "../keys"
+    parent.mount(child)
+    parent.run()
+    with pytest.raises(InvalidArguments, match="leaves its folder"):
+        wait(parent.read_resource("docs://..%2Fkeys"))
+
+
 def test_a_resource_subclass_keeps_its_fields_and_tags():
     class Table(Resource):
         tags = frozenset({"staff"})
