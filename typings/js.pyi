@@ -153,11 +153,6 @@ class FormControl(HTMLElement):
     type: str
     value: str
 
-class HTMLInputElement(FormControl): ...
-
-class HTMLSelectElement(FormControl):
-    options: Collection[HTMLOptionElement]
-
 class HTMLOptionElement(HTMLElement):
     selected: bool
     value: str
@@ -174,10 +169,6 @@ class Document(DocumentOrShadowRoot):
 class ShadowRoot(DocumentOrShadowRoot): ...
 
 # Style sheets.
-
-class CSS:
-    @staticmethod
-    def supports(property: str, value: str) -> bool: ...
 
 class CSSRule(JsProxy):
     prototype: ClassVar[Prototype[CSSRule]]

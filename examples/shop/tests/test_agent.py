@@ -16,7 +16,6 @@ def test_an_agent_fills_the_users_cart(live_server, client, shopper, page, webmc
     assert "place_order" in result.navigation.tools
     assert shopper.cartline_set.get().quantity == 3
 
-    # The shared worker outlives the session, and must not remember the cart.
     client.logout()
     with pytest.raises(ToolFailed, match="Nobody is signed in"):
         webmcp.call("open_cart")

@@ -11,10 +11,11 @@ from ..core.errors import (
     InvalidArguments,
     LimitExceeded,
     MissingCapability,
+    ProtocolError,
     ResourceNotFound,
 )
 from ..core.results import text_result
-from .jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, MISSING_CAPABILITY, ProtocolError
+from .jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, MISSING_CAPABILITY
 from .request import Request
 
 log = logging.getLogger("pywebmcp.MCPBridge")

@@ -12,8 +12,9 @@ from os import urandom
 from typing import Any, Generic, Protocol, TypeVar
 
 from ..core.call import Json
+from ..core.errors import ProtocolError
 from . import client_requests
-from .jsonrpc import INVALID_PARAMS, ProtocolError
+from .jsonrpc import INVALID_PARAMS
 
 METHODS = ("tools/call", "prompts/get", "resources/read")
 """The methods that may respond with `input_required`."""

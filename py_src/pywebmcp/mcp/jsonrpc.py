@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from ..core.errors import ProtocolError as ProtocolError
-
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601

@@ -6,13 +6,13 @@ from typing import Any
 
 from ..core.call import Json
 from ..core.catalogue import Kind
-from ..core.errors import AuthorError, NotFound
+from ..core.errors import AuthorError, NotFound, ProtocolError
 from ..core.pipeline import Pipeline
 from ..core.registry import Entry
 from . import listing, revisions
 from .calls import Calls
 from .connection import Connection
-from .jsonrpc import INVALID_PARAMS, ProtocolError
+from .jsonrpc import INVALID_PARAMS
 from .legacy_client import LegacyClient
 from .request import Request
 from .request_context import LOG_LEVELS

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ..core.call import Call, Json
-from .jsonrpc import INVALID_PARAMS, ProtocolError, RequestId
+from ..core.errors import ProtocolError
+from .jsonrpc import INVALID_PARAMS, RequestId
 from .revisions import Revision
 
 Write = Callable[[str], None]

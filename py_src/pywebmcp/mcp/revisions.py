@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from ..core.call import Json
-from .jsonrpc import INVALID_PARAMS, RESOURCE_NOT_FOUND, UNSUPPORTED_VERSION, ProtocolError
+from ..core.errors import ProtocolError
+from .jsonrpc import INVALID_PARAMS, RESOURCE_NOT_FOUND, UNSUPPORTED_VERSION
 
 META_PREFIX = "io.modelcontextprotocol/"
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from ..core import limits
 from ..core.call import Caller, Json
-from ..core.errors import ClientError, ExecutionError, LimitExceeded
+from ..core.errors import ClientError, ExecutionError, LimitExceeded, ProtocolError
 from ..core.pipeline import Pipeline
 from . import input_required, revisions
 from .calls import Calls, can_suspend
 from .connection import Connection
 from .input_required import Later
-from .jsonrpc import INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, ProtocolError, is_id
+from .jsonrpc import INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, is_id
 from .legacy_client import LegacyClient
 from .methods import HANDLERS, SessionState
 from .request import Request, Write

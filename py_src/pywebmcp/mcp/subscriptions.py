@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from ..core.call import Json
 from ..core.catalogue import Kind
-from ..core.errors import LimitExceeded
-from .jsonrpc import INVALID_PARAMS, ProtocolError, RequestId
+from ..core.errors import LimitExceeded, ProtocolError
+from .jsonrpc import INVALID_PARAMS, RequestId
 from .request import Request
 from .revisions import META_PREFIX
 from .saved_session import SavedSubscriptions

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pywebmcp.core.errors import ProtocolError
 from pywebmcp.host.bridge.pending_calls import PendingCalls
 from pywebmcp.host.client import RequestFailed
-from pywebmcp.mcp.jsonrpc import ProtocolError
 
 CALL = {"name": "t", "arguments": {"a": 1}}
 

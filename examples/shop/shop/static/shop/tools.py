@@ -1,7 +1,6 @@
 """The shop's Python tools. They run in the visitor's browser, and anyone can read this file.
 
-One shared worker runs them for every tab, and it outlives a sign-out. So nothing here remembers anything:
-each call asks the server, with the cookies that the browser has at that moment.
+Each call asks the server, with the cookies that the browser has at that moment.
 """
 
 from decimal import Decimal
