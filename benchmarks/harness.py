@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import BrowserContext, BrowserType, Page, sync_playwright
 
-from pywebmcp.host.builder.assemble import assemble
+from pywebmcp.devtools.builder.assemble import assemble
 from support.site import ROOT, Site, library
 
 PAGES = Path(__file__).with_name("pages")

@@ -68,7 +68,7 @@ export interface PythonState {
   /** Why the state last became `failed`. */
   failure?: string;
   /** What the tool host's workers have downloaded for this page. */
-  workerTransfers?: import("./runtime/transfers.js").Transfers;
+  workerTransfers?: import("./boot/transfers.js").Transfers;
   /** The page runs its own Pyodide, which calls `pywebmcp.install()`. */
   isHosted?: boolean;
   /** The page's own interpreter, once it has made that call. */
@@ -155,7 +155,7 @@ export interface Runtime {
   /** Have another frame's Python read this document's forms. */
   borrow(loan: Loan): void;
   /** Set while a borrowed Python reads them. */
-  readonly formServer?: import("./runtime/form-server.js").FormServer;
+  readonly formServer?: import("./forms/form-server.js").FormServer;
   getToolCalls(): unknown[];
   connectInspector(listener: import("./runtime/inspection.js").InspectorListener): Inspection;
 }
@@ -202,7 +202,7 @@ export interface RunningInterpreter {
   onCrash?(listener: (cause: string) => void): void;
 }
 
-/** From `runtime/boot.js`. Each call starts another interpreter. */
+/** From `boot/index.js`. Each call starts another interpreter. */
 export type Boot = (stages: Stage[]) => Promise<RunningInterpreter>;
 
 export type Thread = "page" | "worker" | "shared";

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from pywebmcp.host.builder.assemble import assemble
+from pywebmcp.devtools.builder.assemble import assemble
 from support.chromium import LOW_CPU_FLAGS
 from support.site import ROOT, Site
 from support.visit import Visit

@@ -4,7 +4,7 @@
 /** @import { LoaderApi } from "../types.js" */
 /** @import { Connection } from "./connection.js" */
 
-import { fileName } from "../runtime/tools-files.js";
+import { fileName } from "../tool-host/tools-files.js";
 import { messagesResult, resourceResult, toolResult } from "./results.js";
 import { expand, variablesOf } from "./uri-templates.js";
 

@@ -1,9 +1,9 @@
 // Shows Python's state, the transports, and the bytes that were downloaded.
 
 /** @import { LoaderApi } from "../types.js" */
-/** @import { Transfers } from "../runtime/transfers.js" */
+/** @import { Transfers } from "../boot/transfers.js" */
 
-import { addTransfers, noTransfers, observeTransfers } from "../runtime/transfers.js";
+import { addTransfers, noTransfers, observeTransfers } from "../boot/transfers.js";
 import { element, setText } from "./dom.js";
 import { describeTransports } from "./state.js";
 import { formatBytes, plural } from "./text.js";

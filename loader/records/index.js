@@ -2,7 +2,7 @@
 
 /** @import { Installation, LoaderApi, Records, Registration } from "../types.js" */
 
-import { toolsFileUrls } from "../runtime/tools-files.js";
+import { toolsFileUrls } from "../tool-host/tools-files.js";
 import { contentHash, fetchContent } from "./hash.js";
 
 /** @typedef {FileRecord["declared"][number] & {fileUrl: string}} RecordedDeclaration */

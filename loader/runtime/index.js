@@ -5,22 +5,22 @@
 import { messageOf } from "../errors.js";
 import { logProblem, rememberProblem } from "../problems.js";
 import { settle, toPageError } from "./answers.js";
-import { EarlyRequests } from "./early-requests.js";
-import { createFormHelpers, findForm, removeFormHooks } from "./form-helpers.js";
+import { EarlyRequests } from "../tool-host/early-requests.js";
+import { createFormHelpers, findForm, removeFormHooks } from "../forms/helpers.js";
 import { callFrame } from "./frame-calls.js";
-import { Borrower, Lender } from "./frame-forms.js";
+import { Borrower, Lender } from "../forms/frame-forms.js";
 import { connectInspector } from "./inspection.js";
 import { PageInterpreter } from "./interpreter.js";
-import { pack, unpack } from "./page-values.js";
+import { pack, unpack } from "../tool-host/page-values.js";
 import { ProviderConnection } from "./provider.js";
-import { ServerConnection } from "./server.js";
-import { readThread } from "./thread.js";
-import { describeLoss, reportFailedStart, ToolHostConnection } from "./tool-host.js";
+import { ServerConnection } from "../server/connection.js";
+import { readThread } from "../tool-host/thread.js";
+import { describeLoss, reportFailedStart, ToolHostConnection } from "../tool-host/connection.js";
 
 /**
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
  * @param {LoaderApi} loader
- * @param {import("./clients.js").Clients} clients
+ * @param {import("../server/clients.js").Clients} clients
  * @param {() => object | undefined} formsToWatch
  */
 const pageObjects = ({ page, descendantFrames, toolsOf, toListedTool }, clients, formsToWatch) => ({

@@ -1,14 +1,14 @@
 // What the inspector uses of the runtime: an MCP session of its own, and a view of the tool host and the clients.
 // The session is on no transport, so it works whatever the options are, and no other window can reach it.
 
-/** @import { ServerConnection } from "./server.js" */
-/** @import { ToolHostConnection } from "./tool-host.js" */
+/** @import { ServerConnection } from "../server/connection.js" */
+/** @import { ToolHostConnection } from "../tool-host/connection.js" */
 
 /**
  * @typedef {object} InspectorListener
  * @property {(json: string) => void} onMessage the server's message to the inspector
  * @property {(text: string) => void} onServerLost the session is gone, with this error
- * @property {import("./clients.js").OnTraffic} onTraffic
+ * @property {import("../server/clients.js").OnTraffic} onTraffic
  */
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import { Boot, Interpreter, LoaderApi, RunningInterpreter, Stage } from "../types.js" */
 
-import { CrashWatcher } from "./crashes.js";
+import { CrashWatcher } from "../boot/crashes.js";
 import { RestartLimit } from "./restart-limit.js";
 
 export class PageInterpreter {

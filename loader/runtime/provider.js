@@ -2,17 +2,17 @@
 
 /** @import { Answer, Callback, ClientRequest, FromToolHost, Register, ToolHostService, ToToolHost, UsePage } from "../protocol.js" */
 /** @import { Call, LoaderApi, Registration } from "../types.js" */
-/** @import { ServerConnection } from "./server.js" */
+/** @import { ServerConnection } from "../server/connection.js" */
 
 import { messageOf } from "../errors.js";
 import { logProblem } from "../problems.js";
 import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { Channel } from "./channel.js";
-import { navigate } from "./navigation.js";
-import { answerPageAction } from "./page-actions.js";
-import { fillPlaceholder, removePlaceholders } from "./placeholders.js";
-import { TimeLimit } from "./time-limit.js";
-import { executeAfterToolCall } from "./toolcall.js";
+import { navigate } from "../tool-host/navigation.js";
+import { answerPageAction } from "../tool-host/page-actions.js";
+import { fillPlaceholder, removePlaceholders } from "../tool-host/placeholders.js";
+import { TimeLimit } from "../tool-host/time-limit.js";
+import { executeAfterToolCall } from "../tool-host/toolcall.js";
 
 /**
  * What only the tool host has, of the two providers.
@@ -20,7 +20,7 @@ import { executeAfterToolCall } from "./toolcall.js";
  * @property {() => Promise<unknown>} ready what a call from the wrapped context waits for
  * @property {import("../types.js").Runtime["invokePlaceholder"]} invokePlaceholder
  * @property {() => boolean} isBlocked whether a tools file keeps it from answering
- * @property {import("./page-actions.js").RunCall} runPageCall
+ * @property {import("../tool-host/page-actions.js").RunCall} runPageCall
  * @property {(message: ToolHostService) => void} serve
  */
 

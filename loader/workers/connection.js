@@ -62,7 +62,7 @@ export class WorkerConnection {
    * @param {Port} port
    * @param {HostListener} listener
    * @param {Connect} connect
-   * @param {(more: import("../runtime/transfers.js").Transfers) => void} onTransfers
+   * @param {(more: import("../boot/transfers.js").Transfers) => void} onTransfers
    */
   constructor(handle, port, listener, connect, onTransfers) {
     this.#handle = handle;

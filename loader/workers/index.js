@@ -4,8 +4,8 @@
 /** @import { WorkerHandle } from "./connection.js" */
 
 import { logProblem } from "../problems.js";
-import { packageIndexUrl } from "../runtime/tools-files.js";
-import { addTransfers, noTransfers } from "../runtime/transfers.js";
+import { packageIndexUrl } from "../tool-host/tools-files.js";
+import { addTransfers, noTransfers } from "../boot/transfers.js";
 import { WorkerConnection, WorkerRefused } from "./connection.js";
 import { connectShared, identify, NotShared } from "./shared.js";
 
@@ -72,7 +72,7 @@ export default function createConnector(loader, thread) {
   /** @type {Awaited<ReturnType<typeof identify>> | undefined} */
   let shared;
 
-  /** @param {import("../runtime/transfers.js").Transfers} more */
+  /** @param {import("../boot/transfers.js").Transfers} more */
   function onTransfers(more) {
     loader.python.workerTransfers = addTransfers(loader.python.workerTransfers ?? noTransfers(), more);
   }

@@ -45,7 +45,7 @@ export type FromWorker =
   /** That request has ended, or is waiting for something. */
   | { type: "yielded" }
   /** The worker has downloaded more, which the page's own resource timing does not show. */
-  | { type: "transfers"; transfers: import("../runtime/transfers.js").Transfers }
+  | { type: "transfers"; transfers: import("../boot/transfers.js").Transfers }
   | { type: "pong" };
 
 /** A `Worker`, a worker's global scope, or a `MessagePort`. */

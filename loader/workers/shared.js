@@ -5,7 +5,7 @@
 /** @import { WorkerConnection, WorkerHandle } from "./connection.js" */
 
 import { contentHash, fetchContent } from "../records/hash.js";
-import { fileName, packageIndexUrl, toolsFileUrls } from "../runtime/tools-files.js";
+import { fileName, packageIndexUrl, toolsFileUrls } from "../tool-host/tools-files.js";
 
 /** Its random value is part of every worker's name, so clearing the site's storage abandons them all. */
 const STORAGE_ID_KEY = "pywebmcp storage";

@@ -4,7 +4,7 @@
 /** @import { Connect, Endpoint, FromWorker, Relayed, ToWorker } from "./messages.js" */
 
 import { messageOf } from "../errors.js";
-import { observeTransfers } from "../runtime/transfers.js";
+import { observeTransfers } from "../boot/transfers.js";
 import { readFields } from "./requests.js";
 
 /** A cancelled task goes on a little later, and may only then get stuck, so the worker waits this long to say that it is free. */

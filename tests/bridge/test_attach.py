@@ -14,7 +14,7 @@ from urllib.request import urlopen
 import pytest
 from websockets.sync.client import connect
 
-from pywebmcp.host.cli import main
+from pywebmcp.devtools.cli import main
 from support.bridge import BROWSER, COMMAND, bridge_to, html, page_script
 
 

@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from mcp import MCPError
 
-from pywebmcp.host import client, testing
-from pywebmcp.host.bridge.chrome import Launch
-from pywebmcp.host.bridge.document import Agent
-from pywebmcp.host.bridge.settings import Settings
-from pywebmcp.host.bridge.tab import open_tab
+from pywebmcp.devtools.bridge.chrome import Launch
+from pywebmcp.devtools.bridge.document import Agent
+from pywebmcp.devtools.bridge.settings import Settings
+from pywebmcp.devtools.bridge.tab import open_tab
+from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.testing import fixture as testing
 from pywebmcp.testing import Navigation, PageError, ToolFailed, WebMCP
 from support.bridge import BROWSER, COMMAND, bridge_to, html, page_script
 from support.shop import FIELD_ERRORS, add_shop

@@ -74,7 +74,7 @@ def test_a_pytest_without_playwright_is_not_disturbed(tmp_path):
     (tmp_path / "test_it.py").write_text(
         "import sys\n"
         "def test_it():\n"
-        "    assert 'pywebmcp.host.pytest_plugin' in sys.modules\n"
+        "    assert 'pywebmcp.devtools.testing.pytest_plugin' in sys.modules\n"
         "    assert not {'playwright', 'pydantic', 'mcp', 'jsonschema'} & sys.modules.keys()\n"
     )
     environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}

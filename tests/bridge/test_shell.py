@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from pywebmcp.host.cli import main
+from pywebmcp.devtools.cli import main
 from support.bridge import BROWSER, COMMAND, html
 
 

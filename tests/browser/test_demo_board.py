@@ -6,7 +6,7 @@ from pywebmcp.testing import ToolFailed, WebMCP
 from support.site import ROOT, Site
 from support.visit import Visit
 
-DEMO = ROOT / "py_src/pywebmcp/host/demo_page"
+DEMO = ROOT / "py_src/pywebmcp/devtools/demo/page"
 COMPOSED, DECOMPOSED = "Pour l\u2019\u00e9t\u00e9.", "un the\u0301"
 
 # A word, and the only note that it finds.

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pywebmcp.host.client import initialize_params
+from pywebmcp.devtools.client.messages import initialize_params
 from pywebmcp.testing import ToolFailed, WebMCP
 from support.bridge import add_example
 

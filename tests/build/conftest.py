@@ -2,10 +2,10 @@ import socket
 
 import pytest
 
-from pywebmcp.host.builder import pyodide_packages
-from pywebmcp.host.builder.dependencies import resolve
-from pywebmcp.host.builder.finder import Finder
-from pywebmcp.host.builder.own_packages import read_packages
+from pywebmcp.devtools.builder import pyodide_packages
+from pywebmcp.devtools.builder.dependencies import resolve
+from pywebmcp.devtools.builder.finder import Finder
+from pywebmcp.devtools.builder.own_packages import read_packages
 from support.wheels import asking_for
 
 

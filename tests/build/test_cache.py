@@ -9,14 +9,14 @@ from threading import Barrier
 
 import pytest
 
-from pywebmcp.host.builder import bytecode, toolchain
-from pywebmcp.host.builder.cache import CHECKSUMS, cached, read_tree, write_tree
-from pywebmcp.host.builder.errors import BuildError
-from pywebmcp.host.builder.recording import process
+from pywebmcp.devtools.builder import bytecode, toolchain
+from pywebmcp.devtools.builder.cache import CHECKSUMS, cached, read_tree, write_tree
+from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.recording import process
 
 FILES = {"a": b"whole", "folder/b": b"also whole"}
 UNENDING_STEP = """
-from pywebmcp.host.builder.cache import cached
+from pywebmcp.devtools.builder.cache import cached
 cached("unending", [], lambda folder: (print(folder, flush=True), input()))
 """
 

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from pywebmcp.host import demo as server
-from pywebmcp.host.builder.errors import BuildError
-from pywebmcp.host.builder.output import Bundle
-from pywebmcp.host.cli import main
+from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.output import Bundle
+from pywebmcp.devtools.cli import main
+from pywebmcp.devtools.demo import server
 from support.commands import demo
 from support.inspector import Inspector
 

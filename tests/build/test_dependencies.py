@@ -2,9 +2,9 @@
 
 import pytest
 
-from pywebmcp.host.builder.dependencies import resolve
-from pywebmcp.host.builder.errors import BuildError
-from pywebmcp.host.cli import main
+from pywebmcp.devtools.builder.dependencies import resolve
+from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.cli import main
 from support.commands import demo
 from support.wheels import asking_for, make_wheel
 

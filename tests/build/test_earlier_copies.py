@@ -3,9 +3,9 @@
 import gzip
 import json
 
-from pywebmcp.host.builder.cache import read_tree
-from pywebmcp.host.builder.earlier_packages import remove_earlier_packages
-from pywebmcp.host.builder.output import Bundle
+from pywebmcp.devtools.builder.cache import read_tree
+from pywebmcp.devtools.builder.earlier_packages import remove_earlier_packages
+from pywebmcp.devtools.builder.output import Bundle
 
 
 def add_index(bundle, archive, name, index):

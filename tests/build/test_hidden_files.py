@@ -6,9 +6,9 @@ import threading
 
 import pytest
 
-from pywebmcp.host import demo
-from pywebmcp.host.builder.cache import write_tree
-from pywebmcp.host.builder.output import Bundle
+from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.builder.output import Bundle
+from pywebmcp.devtools.demo import server as demo
 
 HIDDEN = ["site/.env", "site/.git/config", "site/sub/.env", "site/.well-known/.env", "shared/.env"]
 PUBLIC = ["site/a.b.txt", "site/<b>&é #.txt", "site/.well-known/id", "shared/data.txt"]

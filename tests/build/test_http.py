@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from pywebmcp.host.builder.assemble import assemble
+from pywebmcp.devtools.builder.assemble import assemble
 from support.site import ALLOW_ANY_ORIGIN, Site
 from support.visit import PAGES, Visit
 
@@ -106,7 +106,7 @@ def tools(browser, http_site, request):
             context.add_init_script(
                 "for (const name of ['Suspending', 'promising']) delete WebAssembly[name]"
             )
-        attributes = f'data-webmcp-python="/http_tools.py" data-webmcp-user=ada data-webmcp-thread="{thread}" data-webmcp-user="a"'
+        attributes = f'data-webmcp-python="/http_tools.py" data-webmcp-thread="{thread}" data-webmcp-user="a"'
         yield Tools(
             Visit(context.new_page(), http_site).open(attributes=attributes, state="awake"), thread, jspi
         )

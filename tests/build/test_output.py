@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from pywebmcp.host.builder.cache import digest, read_tree
-from pywebmcp.host.builder.errors import BuildError
-from pywebmcp.host.builder.output import Bundle
-from pywebmcp.host.cli import main
+from pywebmcp.devtools.builder.cache import digest, read_tree
+from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.output import Bundle
+from pywebmcp.devtools.cli import main
 
 
 def small_bundle(version):

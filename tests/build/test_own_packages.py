@@ -5,11 +5,11 @@ import zipfile
 
 import pytest
 
-from pywebmcp.host.builder.cache import write_tree
-from pywebmcp.host.builder.errors import BuildError
-from pywebmcp.host.builder.finder import Finder
-from pywebmcp.host.builder.own_packages import read_packages
-from pywebmcp.host.builder.rebuilding import Rebuilder
+from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.finder import Finder
+from pywebmcp.devtools.builder.own_packages import read_packages
+from pywebmcp.devtools.builder.rebuilding import Rebuilder
 from support.wheels import make_wheel
 
 PROJECT = b'[project]\nname = "My-Shop"\nversion = "1.2"\n'

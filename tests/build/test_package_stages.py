@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from pywebmcp.host.builder.assemble import assemble
+from pywebmcp.devtools.builder.assemble import assemble
 from support.site import TESTS, Site
 from support.visit import Scenarios, Visit
 from support.wheels import asking_for, make_wheel

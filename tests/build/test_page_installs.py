@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from pywebmcp.host.builder.assemble import assemble
-from pywebmcp.host.builder.cache import write_tree
-from pywebmcp.host.cli import main
+from pywebmcp.devtools.builder.assemble import assemble
+from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.cli import main
 from support.site import ALLOW_ANY_ORIGIN, Site
 from support.visit import Visit
 from support.wheels import asking_for, make_wheel

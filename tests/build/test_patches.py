@@ -4,9 +4,14 @@ import re
 
 import pytest
 
-from pywebmcp.host.builder.errors import BuildError
-from pywebmcp.host.builder.patches import NODE_DETECTION, REPLACED_GLOBALS, patch_emscripten, patch_pyodide
-from pywebmcp.host.builder.toolchain import node_modules
+from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.patches import (
+    NODE_DETECTION,
+    REPLACED_GLOBALS,
+    patch_emscripten,
+    patch_pyodide,
+)
+from pywebmcp.devtools.builder.toolchain import node_modules
 
 
 @pytest.mark.parametrize("name", REPLACED_GLOBALS)

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from pywebmcp.host.builder.cache import write_tree
-from pywebmcp.host.builder.errors import BuildError
-from pywebmcp.host.builder.output import Bundle
-from pywebmcp.host.builder.own_packages import read_packages
+from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.output import Bundle
+from pywebmcp.devtools.builder.own_packages import read_packages
 from support.site import ROOT
 from support.wheels import make_wheel
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from pywebmcp.host.builder.distribution import LOADER
-from pywebmcp.host.builder.recording import process
-from pywebmcp.host.builder.recording.records import content_hash
-from pywebmcp.host.builder.scripts import bundle_script
-from pywebmcp.host.builder.wheels import Wheel
-from pywebmcp.host.cli import main
+from pywebmcp.devtools.builder.distribution import LOADER
+from pywebmcp.devtools.builder.recording import process
+from pywebmcp.devtools.builder.recording.records import content_hash
+from pywebmcp.devtools.builder.scripts import bundle_script
+from pywebmcp.devtools.builder.wheels import Wheel
+from pywebmcp.devtools.cli import main
 from support.wheels import asking_for, make_wheel
 
 HASHES = json.loads((Path(__file__).parent.parent / "cases/hashes.json").read_text("utf-8"))

@@ -5,8 +5,8 @@ import tempfile
 
 import pytest
 
-from pywebmcp.host.builder.distribution import LOADER
-from pywebmcp.host.builder.scripts import bundle_script
+from pywebmcp.devtools.builder.distribution import LOADER
+from pywebmcp.devtools.builder.scripts import bundle_script
 from support.projects import write_project_configuration
 
 

@@ -3,9 +3,9 @@
 import os
 from urllib.request import urlopen
 
-from pywebmcp.host.builder.cache import write_tree
-from pywebmcp.host.builder.syntax import syntax_error
-from pywebmcp.host.tools_watcher import ToolsWatcher
+from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.builder.syntax import syntax_error
+from pywebmcp.devtools.demo.tools_watcher import ToolsWatcher
 from support.commands import demo
 
 NOT_UTF_8 = b"\n\n'\xff'"

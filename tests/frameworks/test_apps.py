@@ -9,7 +9,8 @@ import pytest
 from support.frameworks import SNIPPETS, bundle_path, headers_of, server
 
 TOOLS = f"""
-from pywebmcp import page, tool
+from pywebmcp import page
+from pywebmcp import tool
 
 @tool
 async def read_token() -> str:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from pywebmcp.host.builder.cache import digest, read_tree
+from pywebmcp.devtools.builder.cache import digest, read_tree
 from support.commands import demo
 from support.inspector import Inspector
 from support.projects import write_project_configuration

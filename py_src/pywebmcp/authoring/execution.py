@@ -6,9 +6,9 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from ..core.advice import advice_for
 from ..core.call import Call
 from ..core.errors import CallerError, ClientError, ExecutionError, OutOfMemory, ResourceNotFound
-from ..core.hints import hint_for
 from . import tracebacks
 from .errors import ResourceError, ResourceNotFoundError, ToolError
 from .results import InvalidResult
@@ -89,5 +89,5 @@ def _error_for_caller(error: BaseException, label: str, uri: str | None) -> Exce
     _log.error("%s failed.\n%s", label, tracebacks.render(error))
     # An unexpected message can hold the page's private data, so it stays in the console.
     failure = OutOfMemory if isinstance(error, MemoryError) else ExecutionError
-    advice = hint_for(error) or "The page's console has the traceback."
+    advice = advice_for(error) or "The page's console has the traceback."
     return failure(f"{label} failed with {type(error).__name__}. {advice}")

@@ -1,4 +1,4 @@
-"""Writes values for the page as JSON that can hold bytes. loader/runtime/page-values.js is the other end.
+"""Writes values for the page as JSON that can hold bytes. loader/tool-host/page-values.js is the other end.
 
 Bytes become `{"$bytes": base64}`. A key of the data that looks like that marker gets one more `$`.
 """

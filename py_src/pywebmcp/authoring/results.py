@@ -14,7 +14,7 @@ from pydantic_core import PydanticSerializationError, SchemaError, ValidationErr
 from ..core import integers, stack_limit
 from ..core.call import Json
 from ..core.errors import AuthorError
-from ..core.schemas import wrapped
+from ..schema.schemas import wrapped
 from . import content, data_stack, plain_classes, pydantic_errors, recursive_unions, schemas, type_hints
 from .content import Media, Message
 

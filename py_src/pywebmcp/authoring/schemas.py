@@ -10,8 +10,9 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 from pydantic_core import PydanticSerializationError
 
-from ..core import integers, subschemas
+from ..core import integers
 from ..core.call import Json
+from ..schema import subschemas
 
 _KEYWORDS = subschemas.VALIDATED_KEYWORDS | {"contentSchema"}
 _DEFINITIONS = "#/$defs/"

@@ -2,7 +2,7 @@
 
 import traceback
 
-from ..core.hints import hint_for
+from ..core.advice import advice_for
 
 
 def render(error: BaseException) -> str:
@@ -10,4 +10,4 @@ def render(error: BaseException) -> str:
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("pywebmcp."):
         frames = frames.tb_next
     text = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
-    return f"{text}\n{hint}" if (hint := hint_for(error)) else text
+    return f"{text}\n{hint}" if (hint := advice_for(error)) else text

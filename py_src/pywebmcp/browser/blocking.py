@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from importlib import import_module
 from typing import Any, TypeVar
 
-from ..core import current, hints
+from ..core import advice, current
 from ..protocol.messages import ToToolHost
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ _HINTS = {
 
 def install() -> None:
     _webloop.run_sync = wait
-    hints.finders.append(_find_hint)
+    advice.finders.append(_find_advice)
 
 
 def wait(awaitable: Awaitable[T]) -> T:
@@ -75,6 +75,6 @@ def start_calls_on_loop(
     return receive_or_schedule
 
 
-def _find_hint(error: BaseException) -> str | None:
+def _find_advice(error: BaseException) -> str | None:
     text = str(error) if type(error) is RuntimeError else ""
     return next((hint for start, hint in _HINTS.items() if text.startswith(start)), None)

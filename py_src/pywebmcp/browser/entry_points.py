@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Literal
 
-from ..core import hints, stack_limit
+from ..core import advice, stack_limit
 from ..protocol.provider import Provider
 from ..tool_host.host import ToolHost
 from . import blocking, channel, console, rpds_standin, worker_globals, worker_output
@@ -47,7 +47,7 @@ def start_tool_host(
         blocking.install()
         if thread != "page":
             worker_output.install()
-            hints.finders.append(worker_globals.find_hint)
+            advice.finders.append(worker_globals.find_advice)
         _tool_host = ToolHost(BundleDownloads(bundle, index_url), is_shared=thread == "shared")
     page = _tool_host.connect(channel.sender(port))
     # Only a worker needs to know which call holds its thread.

@@ -14,7 +14,7 @@ PAGE_GLOBALS = frozenset(
 )
 
 
-def find_hint(error: BaseException) -> str | None:
+def find_advice(error: BaseException) -> str | None:
     name = _missing_global(error)
     if name not in PAGE_GLOBALS:
         return None

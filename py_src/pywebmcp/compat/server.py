@@ -15,6 +15,7 @@ from ..authoring import completion, decorators, execution, modules, results, tra
 from ..authoring.content import camel_case, dump_model, is_sdk_class, without_none
 from ..authoring.errors import ResourceError, ResourceNotFoundError, ToolError
 from ..authoring.function import Function
+from ..core.advice import advice_for
 from ..core.call import Call, Caller, Json
 from ..core.catalogue import Declaration, Handler, Kind
 from ..core.errors import (
@@ -26,7 +27,6 @@ from ..core.errors import (
     ProtocolError,
     ResourceNotFound,
 )
-from ..core.hints import hint_for
 from ..core.templates import Template, check_values
 from .components import Component
 from .content import ResourceResult
@@ -358,7 +358,7 @@ class Server(Publisher, NamesMissingMembers, ABC):
         if isinstance(error, MissingMember):
             return ExecutionError(f"{label} failed: {error}")
         failure = OutOfMemory if isinstance(error, MemoryError) else ExecutionError
-        text, hint = self._error_text(kind, key, error), hint_for(error)
+        text, hint = self._error_text(kind, key, error), advice_for(error)
         return failure(f"{text}. {hint}" if hint else text)
 
 

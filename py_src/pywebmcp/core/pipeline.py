@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from ..schema.patterns import Search
 from . import results
 from .call import Call, Caller, Done, Json
 from .errors import AuthorError, InvalidArguments, NotFound, ResourceNotFound
 from .limits import check_calls_in_flight, decode
-from .patterns import Search
 from .registry import Entry, Registry
 from .templates import check_values
 from .testing import Recorder

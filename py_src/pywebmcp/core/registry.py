@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from . import schemas
+from ..schema import schemas
+from ..schema.patterns import Search
 from .call import Call, Callback, Json
 from .catalogue import Kind
 from .errors import AuthorError
-from .patterns import Search
 from .templates import Template
 
 log = logging.getLogger("pywebmcp.WebModelContext")
@@ -54,7 +54,7 @@ class Entry:
         member = "argsSchema" if self.kind == "prompt" else "inputSchema"
         try:
             return schemas.as_object(self._upgraded(member, {}))
-        except AuthorError as error:
+        except schemas.UnusableSchema as error:
             problem = f'The {self.kind} "{self.key}" has an unusable {member}: {error}.'
             log.warning("%s It is not listed to MCP clients.", problem)
             return AuthorError(problem)
@@ -66,7 +66,7 @@ class Entry:
             if schema is None or schemas.describes_object(schema if isinstance(schema, dict) else {}):
                 return None if schema is None else schemas.as_object(schema)
             schemas.check(schema)
-        except AuthorError as error:
+        except schemas.UnusableSchema as error:
             log.warning('The tool "%s" is listed without its outputSchema: %s.', self.key, error)
             return None
         return dict(schema)
@@ -75,7 +75,7 @@ class Entry:
         given = self.descriptor.get(member, default)
         if not schemas.needs_upgrade(given):
             return given
-        from .schema_upgrade import upgrade  # Most pages never need it.
+        from ..schema.upgrade import upgrade  # Most pages never need it.
 
         schema, repairs = upgrade(given, is_output=member == "outputSchema")
         if repairs:
@@ -90,12 +90,13 @@ class Entry:
     def validation_errors(self, side: str, schema: Json, value: Any, search: Search) -> str:
         """Say how a value breaks one of the entry's schemas. `side` is "arguments" or "result"."""
         if side not in self._validators:
-            from .validator import Validator  # jsonschema is slow to import, and many calls need none.
+            # jsonschema is slow to import, and many calls need none.
+            from ..schema.validator import Validator
 
             self._validators[side] = Validator(schema, search)
         try:
             return str(self._validators[side].validation_errors(value, side))
-        except AuthorError as error:
+        except schemas.UnusableSchema as error:
             raise AuthorError(f'The schema for the {side} of "{self.key}" is unusable: {error}.') from None
 
 

@@ -1,4 +1,4 @@
-"""Lifts the limit that loader/runtime/stack-limit.js puts on recursion through C."""
+"""Lifts the limit that loader/boot/stack-limit.js puts on recursion through C."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ..core import schemas
 from ..core.call import Json
 from ..core.registry import Entry
+from ..schema import schemas
 from .hints import translate_consequential_hint
 
 _COMMON_MEMBERS = {"title": str, "description": str, "_meta": dict}

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from pywebmcp.host.testing import ToolFailed
+from pywebmcp.devtools.testing.fixture import ToolFailed
 from support.visit import Scenarios
 
 scenarios = Scenarios(__file__)

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from pywebmcp.host import client
-from pywebmcp.host.builder.assemble import assemble
-from pywebmcp.host.client import PageError
-from pywebmcp.host.testing import WebMCP
+from pywebmcp.devtools.builder.assemble import assemble
+from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.client.messages import PageError
+from pywebmcp.devtools.testing.fixture import WebMCP
 from support.site import ROOT, TESTS, Site
 from support.visit import Scenarios, Visit
 

@@ -5,13 +5,13 @@ import json
 import js
 
 from pywebmcp.browser.ffi import search
-from pywebmcp.core import schema_upgrade, schemas
-from pywebmcp.core.validator import Validator
+from pywebmcp.schema import schemas, upgrade
+from pywebmcp.schema.validator import Validator
 
 
 def verdict(schema, data):
     try:
-        schema, _ = schema_upgrade.upgrade(schema)
+        schema, _ = upgrade.upgrade(schema)
         schemas.check(schema)
         return not Validator(schema, search).validation_errors(data, "data")
     except Exception as error:

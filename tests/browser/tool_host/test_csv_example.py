@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pywebmcp.host.testing import ToolFailed
+from pywebmcp.devtools.testing.fixture import ToolFailed
 from support.site import ROOT
 
 EXAMPLE = ROOT / "examples/csv"

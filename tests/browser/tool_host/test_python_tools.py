@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import Error as PlaywrightError
 
-from pywebmcp.host.builder.assemble import assemble
-from pywebmcp.host.testing import ToolFailed, WebMCP
+from pywebmcp.devtools.builder.assemble import assemble
+from pywebmcp.devtools.testing.fixture import ToolFailed, WebMCP
 from support.site import Site
 from support.visit import PAGES, Scenarios, Visit
 

@@ -3,8 +3,8 @@
 import pytest
 
 from pywebmcp.core.errors import ProtocolError
-from pywebmcp.host.builder.assemble import assemble
-from pywebmcp.host.testing import WebMCP
+from pywebmcp.devtools.builder.assemble import assemble
+from pywebmcp.devtools.testing.fixture import WebMCP
 from support.site import TESTS, Site
 from support.visit import Visit
 

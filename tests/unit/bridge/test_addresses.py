@@ -1,6 +1,6 @@
 import pytest
 
-from pywebmcp.host.bridge.addresses import origin_of, own_origins, page_url, typed_origin
+from pywebmcp.devtools.bridge.addresses import origin_of, own_origins, page_url, typed_origin
 
 
 @pytest.mark.parametrize(

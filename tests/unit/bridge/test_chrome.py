@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pywebmcp.host.bridge import chrome
+from pywebmcp.devtools.bridge import chrome
 from support.bridge import COMMAND
 
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from pywebmcp.core import schema_upgrade, subschemas
 from pywebmcp.core.registry import Entry
-from pywebmcp.host.bridge.client_compat import alias, offer
+from pywebmcp.devtools.bridge.client_compat import alias, offer
 from pywebmcp.mcp.listing import describe
+from pywebmcp.schema import subschemas, upgrade
 
 OBJECT = {"type": "object"}
 
@@ -122,7 +122,7 @@ KEYWORDS = st.sampled_from(
     sorted({*subschemas.VALIDATED_KEYWORDS, "type", "required", "dependencies", "$ref", "$id", "$schema"})
 )
 WORDS = st.sampled_from(["object", "#", "#a", "#/properties/a/items/0", "http://[", "urn:a", "a"])
-DIALECTS = st.sampled_from([f"http://{name}#" for name in schema_upgrade.DRAFTS])
+DIALECTS = st.sampled_from([f"http://{name}#" for name in upgrade.DRAFTS])
 FIELDS = st.recursive(
     st.none() | st.booleans() | st.integers(-1, 1) | WORDS | DIALECTS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYWORDS, inner, max_size=4),

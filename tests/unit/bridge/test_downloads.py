@@ -2,7 +2,7 @@
 
 import pytest
 
-from pywebmcp.host.bridge.downloads import keep, safe_name
+from pywebmcp.devtools.bridge.downloads import keep, safe_name
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from pywebmcp.host import client
-from pywebmcp.host.bridge import addresses
-from pywebmcp.host.navigation import Navigation, PageText
+from pywebmcp.devtools.bridge import addresses
+from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.client.navigation import Navigation, PageText
 
 
 def test_messages_hold_only_what_can_be_sent_on():

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pywebmcp.core.errors import ProtocolError
-from pywebmcp.host.bridge.pending_calls import PendingCalls
-from pywebmcp.host.client import RequestFailed
+from pywebmcp.devtools.bridge.pending_calls import PendingCalls
+from pywebmcp.devtools.client.messages import RequestFailed
 
 CALL = {"name": "t", "arguments": {"a": 1}}
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from pywebmcp.host import client
-from pywebmcp.host.navigation import Navigation
-from pywebmcp.host.redaction import redact_url, redact_urls_in
+from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.client.navigation import Navigation
+from pywebmcp.devtools.client.redaction import redact_url, redact_urls_in
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import mcp_types as types
 import pytest
 
-from pywebmcp.host.bridge.relay import Relay
-from pywebmcp.host.client import RequestFailed
+from pywebmcp.devtools.bridge.relay import Relay
+from pywebmcp.devtools.client.messages import RequestFailed
 
 URL_ELICITATION = {"mode": "url", "url": "https://example.com/pay", "message": "Pay"}
 

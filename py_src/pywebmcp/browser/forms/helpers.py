@@ -16,7 +16,7 @@ Responses: TypeAlias = "js.Array[js.Promise[js.Array[js.PromiseSettledResult]]]"
 
 
 class FormHelpers(Protocol):
-    """From loader/runtime/form-helpers.js, in the document that has the forms."""
+    """From loader/forms/helpers.js, in the document that has the forms."""
 
     @property
     def window(self) -> js.Window:

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from pywebmcp.host.builder.assemble import assemble
+from pywebmcp.devtools.builder.assemble import assemble
 from support.inspector import START_TIMEOUT_MS, Inspector
 from support.site import Site
 from support.visit import Visit

@@ -1,0 +1,90 @@
+// Runs callbacks for the server, and answers each `invoke` once.
+
+/** @import { Answer, Invoke } from "../protocol.js" */
+/** @import { LoaderApi, Registration, WithoutId } from "../types.js" */
+
+import { messageOf } from "../errors.js";
+import { rememberProblem } from "../problems.js";
+import { describeThrown, describeValue, failure } from "../runtime/answers.js";
+
+/** @param {any} thrown */
+function stackOf(thrown) {
+  const message = messageOf(thrown);
+  try {
+    const stack = `${thrown?.stack ?? ""}`;
+    // Only Chromium's stacks begin with the message.
+    return stack.includes(message) ? stack : `${message}\n${stack}`.trimEnd();
+  } catch {
+    return message;
+  }
+}
+
+export class Invocations {
+  /** @type {Map<number, AbortController>} */
+  #running = new Map();
+  #loader;
+  #sendAnswer;
+
+  /**
+   * @param {LoaderApi} loader
+   * @param {(answer: Answer, isFromJavaScriptTool: boolean) => void} sendAnswer
+   */
+  constructor(loader, sendAnswer) {
+    this.#loader = loader;
+    this.#sendAnswer = sendAnswer;
+  }
+
+  /**
+   * @param {Invoke} message
+   * @param {Registration | undefined} registration
+   */
+  async start(message, registration) {
+    const { id } = message;
+    const controller = new AbortController();
+    this.#running.set(id, controller);
+    const answer = await this.#run(message, registration, controller.signal);
+    const isFromJavaScriptTool = message.callback === "execute" && registration?.source === "page";
+    if (this.#running.delete(id)) this.#sendAnswer({ ...answer, id }, isFromJavaScriptTool);
+  }
+
+  /** @param {number} id */
+  cancel(id) {
+    const controller = this.#running.get(id);
+    this.#running.delete(id);
+    // The page's listeners must not run inside Python's stack.
+    queueMicrotask(() => controller?.abort());
+  }
+
+  cancelAll() {
+    for (const id of this.#running.keys()) this.cancel(id);
+  }
+
+  /**
+   * @param {Invoke} message
+   * @param {Registration | undefined} registration
+   * @param {AbortSignal} signal
+   * @returns {Promise<WithoutId<Answer>>}
+   */
+  async #run({ id, callback, name, capabilities, json }, registration, signal) {
+    const { runCallback, dispatchToolCall, ValidationError } = this.#loader;
+    try {
+      const args = JSON.parse(json);
+      if (registration) {
+        return describeValue(
+          await runCallback(registration, callback, args, { id, signal, capabilities, json }),
+        );
+      }
+      await undefined; // Leave Python's stack.
+      const answer = dispatchToolCall(name, args);
+      return answer ? describeValue(await answer.response) : failure("NotFound", `Unknown tool: ${name}`);
+    } catch (error) {
+      if (!(error instanceof ValidationError)) {
+        if (!signal.aborted) rememberProblem(`"${name}" failed.\n${stackOf(error)}`);
+        return describeThrown(error);
+      }
+      return error.side === "input"
+        ? failure("InvalidArguments", `Invalid arguments for "${name}": ${error.message}`)
+        : failure("AuthorError", `Invalid result from "${name}": ${error.message}`);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+// Fires `toolcall` for a Python tool. Only the tool host can check its arguments, so it is asked first.
+
+/** @import { Answer, Callback } from "../protocol.js" */
+/** @import { Call, LoaderApi } from "../types.js" */
+
+import { describeValue, ForwardedAnswer, valueIn } from "../runtime/answers.js";
+
+/** A call that moves to another tool host must not fire the event twice. @type {WeakSet<Call>} */
+const dispatched = new WeakSet();
+
+/**
+ * Return the tool host's answer, or what a listener gave in its place.
+ * @param {LoaderApi} loader
+ * @param {string} name
+ * @param {any} args
+ * @param {Call} call
+ * @param {(callback: Callback) => Promise<Answer>} invoke
+ * @returns {Promise<Answer | {response: unknown}>}
+ */
+export async function executeAfterToolCall(loader, name, args, call, invoke) {
+  if (!dispatched.has(call)) {
+    const validation = await invoke("validate");
+    if (validation.type === "error") return validation;
+    dispatched.add(call);
+    const answer = loader.dispatchToolCall(name, { ...args, ...valueIn(validation) });
+    if (answer) {
+      const response = await answer.response;
+      if (call.id === null) return { response };
+      const described = /** @type {Answer} */ ({ ...describeValue(response), fromListener: true });
+      return { response: new ForwardedAnswer(described) };
+    }
+  }
+  return invoke("execute");
+}

@@ -1,0 +1,1 @@
+"""`pywebmcp demo`: a development server, and the page that it shows by default."""

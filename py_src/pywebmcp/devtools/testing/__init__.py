@@ -1,0 +1,1 @@
+"""What is behind `pywebmcp.testing` and the pytest plugin."""
