@@ -5,7 +5,7 @@ COMMAND := .venv/.installed-command
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers nginx build demo format protocol check test test-host test-install test-engines conformance bench
+.PHONY: setup browsers nginx build demo format protocol check test test-js test-host test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 # Without the bridge, whose dependencies need a Rust compiler on Intel Macs.
@@ -51,8 +51,11 @@ check: setup
 	$(NODE_BIN)/tsc
 	$(NODE_BIN)/biome ci --error-on-warnings
 
+test-js: $(PACKAGES)
+	node --test --test-reporter=dot tests/js/*.test.js
+
 # Building first keeps the first downloads out of a test's time limit.
-test: setup browsers nginx build
+test: test-js setup browsers nginx build
 	$(PYTEST) tests/unit tests/browser
 
 test-host: setup browsers build
