@@ -3,30 +3,17 @@
 /** @import { Registration } from "./types.js" */
 
 import { hasForms } from "./forms.js";
-import {
-  loadRuntime,
-  notify,
-  python,
-  registerPythonTools,
-  request,
-  runtime,
-  toJson,
-  untilServing,
-} from "./python.js";
+import { notify, python, registerPythonTools, request, runtime, toJson, untilServing } from "./python.js";
 import { registrations } from "./registrations.js";
 import { page } from "./state.js";
 
 /** The annotations that the standard has. tests/cases/hints.json compares them with MCP's. */
 const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
 
-/** Whether this document has forms that no Python reads yet. */
-const needsPython = () =>
-  python.state !== "serving" && page.polyfill && !runtime?.formServer && hasForms(document);
-
 /** Register this document's forms and Python tools, which may start Python. It never rejects. */
 export async function completeList() {
   if (await runtime?.completeList()) return;
-  if (needsPython()) await untilServing();
+  if (python.state !== "serving" && page.polyfill && hasForms(document)) await untilServing();
   else if (python.hasTools) await registerPythonTools();
 }
 
@@ -35,8 +22,6 @@ export const thisFrame = {
   window: globalThis,
   tools: registrations.tool,
   completeList,
-  needsPython,
-  loadRuntime,
   /**
    * @param {string} name
    * @param {unknown} input
@@ -82,13 +67,14 @@ export const allFrames = () => [...new Set([...framesIn(top), ...framesIn(window
  * @param {Frame} frame
  */
 export async function toolsOf(frame) {
-  // One interpreter, this document's, reads the forms of every frame. An earlier version's frame reads its own.
-  const completed = frame.needsPython?.()
-    ? loadRuntime().then((loaded) => loaded.completeFrameList(frame), frame.completeList)
-    : frame.completeList();
-  // A removed frame's promise runs only other frames' callbacks, so do not simply await it.
-  await new Promise((resolve) => completed.then(resolve));
-  return [...frame.tools.values()];
+  const listening = new AbortController();
+  const isListed = await new Promise((resolve) => {
+    // The promises of a frame that has gone never settle.
+    frame.window.addEventListener("pagehide", () => resolve(false), { signal: listening.signal });
+    frame.completeList().then(() => resolve(true));
+  });
+  listening.abort();
+  return isListed ? [...frame.tools.values()] : [];
 }
 
 /**

@@ -232,16 +232,6 @@ export interface GetToolCalls {
   id: number;
 }
 
-/** Offer the result of an `invoke`, with a placeholder for each long string in `json`. */
-export interface ShortenedResult {
-  type: "shortened_result";
-  id: number;
-  callId: number;
-  placeholderPrefix: string;
-  fullLength: number;
-  json: string;
-}
-
 /** Post the envelope in `json` to a transport's window. */
 export interface Post {
   type: "post";
@@ -435,7 +425,7 @@ export type PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPr
 
 export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions;
 
-export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | ShortenedResult | Result | Failure | Cancel;
+export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | Result | Failure | Cancel;
 
 export type FromServer = Invoke | Post | InspectorPost | OptionsRefused | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Result | Failure | Cancel;
 

@@ -150,26 +150,11 @@ export interface Runtime {
   /** Send progress or a log message to the client behind a call, if it has one. */
   report(type: "progress" | "log", callId: number | null, fields: object): void;
   callFrame: typeof import("./runtime/frame-calls.js").callFrame;
-  /** Complete a frame's list of tools, with this document's Python reading its forms. It never rejects. */
-  completeFrameList(frame: import("./frames.js").Frame): Promise<void>;
-  /** Have another frame's Python read this document's forms. */
-  borrow(loan: Loan): void;
-  /** Set while a borrowed Python reads them. */
-  readonly formServer?: import("./forms/form-server.js").FormServer;
   getToolCalls(): unknown[];
   connectInspector(listener: import("./runtime/inspection.js").InspectorListener): Inspection;
 }
 
 export type Inspection = ReturnType<typeof import("./runtime/inspection.js").connectInspector>;
-
-/** One frame's interpreter, lent to another for its forms. */
-export interface Loan {
-  interpreter: Interpreter;
-  /** Aborts when the lender's document goes away. Python can still be called from a listener. */
-  leaving: AbortSignal;
-  /** Aborts when the interpreter has died. */
-  crashed: AbortSignal;
-}
 
 /** What the build recorded of this page's tools files, from `records/index.js`. */
 export interface Records {

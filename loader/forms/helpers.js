@@ -43,7 +43,6 @@ export const removeFormHooks = () => observing.abort();
 
 /** @param {LoaderApi} loader */
 export const createFormHelpers = ({ agentSubmissions, rewritePseudoClasses, shadows }) => ({
-  window,
   rewritePseudoClasses,
 
   /** @param {Event} event */

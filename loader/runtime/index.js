@@ -8,7 +8,6 @@ import { settle, toPageError } from "./answers.js";
 import { EarlyRequests } from "../tool-host/early-requests.js";
 import { createFormHelpers, findForm, removeFormHooks } from "../forms/helpers.js";
 import { callFrame } from "./frame-calls.js";
-import { Borrower, Lender } from "../forms/frame-forms.js";
 import { connectInspector } from "./inspection.js";
 import { PageInterpreter } from "./interpreter.js";
 import { pack, unpack } from "../tool-host/page-values.js";
@@ -21,19 +20,22 @@ import { describeLoss, reportFailedStart, ToolHostConnection } from "../tool-hos
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
  * @param {LoaderApi} loader
  * @param {import("../server/clients.js").Clients} clients
- * @param {() => object | undefined} formsToWatch
  */
-const pageObjects = ({ page, descendantFrames, toolsOf, toListedTool }, clients, formsToWatch) => ({
-  formsToWatch,
+const pageObjects = (loader, clients) => ({
+  formsToWatch: () => loader.page.polyfill && createFormHelpers(loader),
   findForm,
-  polyfill: () => page.polyfill,
-  wrappedContext: () => page.installation?.wrapped,
-  wrappedTestingApi: () => page.installation?.wrapped?.testing ?? undefined,
+  polyfill: () => loader.page.polyfill,
+  wrappedContext: () => loader.page.installation?.wrapped,
+  wrappedTestingApi: () => loader.page.installation?.wrapped?.testing ?? undefined,
   transportFactory: () => clients.transportFactory(),
   async listFrameTools() {
-    const lists = descendantFrames().map(async (frame) =>
-      (await toolsOf(frame)).map((tool) => toListedTool(JSON.parse(tool.descriptor), frame.window, origin)),
-    );
+    const lists = loader
+      .descendantFrames()
+      .map(async (frame) =>
+        (await loader.toolsOf(frame)).map((tool) =>
+          loader.toListedTool(JSON.parse(tool.descriptor), frame.window, origin),
+        ),
+      );
     return (await Promise.all(lists)).flat();
   },
 });
@@ -48,12 +50,6 @@ export default function createRuntime(loader) {
   let forms = new ProviderConnection(loader, server, "form");
   const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
   const earlyRequests = new EarlyRequests(loader);
-  const formsToWatch = () =>
-    loader.page.polyfill && !borrower.server ? createFormHelpers(loader) : undefined;
-  const createPageObjects = () => pageObjects(loader, server.clients, formsToWatch);
-  const lender = new Lender(loader, server, pageInterpreter);
-  /** @type {Borrower} */
-  const borrower = new Borrower(loader, server, lender, createPageObjects);
   let haveFilesCrashed = false;
   /** @type {Records | undefined} */
   let records;
@@ -64,7 +60,7 @@ export default function createRuntime(loader) {
   /** @param {Interpreter} interpreter */
   function connectServer(interpreter) {
     if (server.isConnected) return;
-    interpreter.start_server(server.port, forms.channel.port, createPageObjects());
+    interpreter.start_server(server.port, forms.channel.port, pageObjects(loader, server.clients));
     server.sendState();
     initializeServer();
     earlyRequests.onServerConnected();
@@ -88,7 +84,7 @@ export default function createRuntime(loader) {
     loader.python.failure = text;
     rememberProblem(text);
     server.disconnect(text);
-    if (!borrower.server) removeFormHooks();
+    removeFormHooks();
     forms.unregisterAll();
     forms.disconnect(text, []);
     forms = new ProviderConnection(loader, server, "form");
@@ -152,7 +148,6 @@ export default function createRuntime(loader) {
     },
     completeList: () => toolHost.completeList(),
     requestAtOnce(message, options, promise) {
-      if (borrower.server?.request(message, options, promise)) return true;
       const isAwaitedByFile = toolHost.isAwaitedByFile(options.registration);
       if (isAwaitedByFile) request(message, options, promise);
       return isAwaitedByFile;
@@ -201,11 +196,6 @@ export default function createRuntime(loader) {
       }
     },
     callFrame,
-    completeFrameList: (frame) => lender.completeList(frame),
-    borrow: (loan) => borrower.borrow(loan),
-    get formServer() {
-      return borrower.server;
-    },
     getToolCalls: () => (server.isConnected ? server.getToolCalls() : []),
     connectInspector: (listener) => connectInspector(server, toolHost, listener),
   };

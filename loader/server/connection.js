@@ -2,13 +2,11 @@
 
 /** @import { Answer, FromServer, ServerNotification, ToServer } from "../protocol.js" */
 /** @import { LoaderApi, LoaderRequest, Registration, RequestOptions, ToolHostRequest } from "../types.js" */
-/** @import { Shortened } from "./long-strings.js" */
 
 import { failure, settle, valueIn } from "../runtime/answers.js";
 import { Channel, unknownMessage } from "../runtime/channel.js";
 import { Clients } from "./clients.js";
 import { Invocations } from "./invocations.js";
-import { shorten } from "./long-strings.js";
 import { postDuringPageHide, postInMicrotask, postNow } from "./post.js";
 import { describeRegistration, ChangeTracker } from "./change-tracker.js";
 import { fireToolEvent } from "./tool-events.js";
@@ -29,8 +27,6 @@ export class ServerConnection {
   /** The page's running requests. Each keeps its registration callable, even once that is removed. @type {Set<RequestOptions>} */
   #pageRequests = new Set();
   #post = postInMicrotask;
-  /** Set only while the server handles a shortened result. @type {Shortened["restore"] | undefined} */
-  #restore;
   /** @type {string[]} */
   #instructions = [];
   #failedFiles = "";
@@ -44,10 +40,7 @@ export class ServerConnection {
     this.#loader = loader;
     this.clients = new Clients(loader);
     loader.changeListeners.add((change, registration) => this.#onChange(change, registration));
-    this.#invocations = new Invocations(loader, (answer, isFromJavaScriptTool) => {
-      const isAccepted = isFromJavaScriptTool && this.#offerShortened(answer);
-      if (!isAccepted) this.#channel.send(answer);
-    });
+    this.#invocations = new Invocations(loader, (answer) => this.#channel.send(answer));
   }
 
   get port() {
@@ -167,30 +160,6 @@ export class ServerConnection {
     return calls;
   }
 
-  /**
-   * Offer the server a result without its long strings, and say whether it accepted.
-   * @param {Answer} answer
-   */
-  #offerShortened(answer) {
-    if (answer.type !== "result" || !answer.json) return false;
-    const shortened = shorten(answer.json);
-    if (!shortened) return false;
-    const { restore, ...fields } = shortened;
-    let isAccepted = false;
-    this.#restore = restore;
-    try {
-      this.#channel.request(
-        { type: "shortened_result", callId: answer.id, fullLength: answer.json.length, ...fields },
-        (reply) => {
-          isAccepted = reply.type === "result" && valueIn(reply);
-        },
-      );
-    } finally {
-      this.#restore = undefined;
-    }
-    return isAccepted;
-  }
-
   /** @returns {Channel<ToServer, FromServer>} */
   #createChannel() {
     return new Channel(
@@ -222,7 +191,7 @@ export class ServerConnection {
   #receive(message) {
     switch (message.type) {
       case "post":
-        return this.#post({ ...message, restore: this.#restore, onPosted: this.clients.onPosted });
+        return this.#post({ ...message, onPosted: this.clients.onPosted });
       case "inspector_post":
         return this.inspector?.onMessage(message.json);
       case "options_refused":

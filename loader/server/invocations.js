@@ -27,7 +27,7 @@ export class Invocations {
 
   /**
    * @param {LoaderApi} loader
-   * @param {(answer: Answer, isFromJavaScriptTool: boolean) => void} sendAnswer
+   * @param {(answer: Answer) => void} sendAnswer
    */
   constructor(loader, sendAnswer) {
     this.#loader = loader;
@@ -43,8 +43,7 @@ export class Invocations {
     const controller = new AbortController();
     this.#running.set(id, controller);
     const answer = await this.#run(message, registration, controller.signal);
-    const isFromJavaScriptTool = message.callback === "execute" && registration?.source === "page";
-    if (this.#running.delete(id)) this.#sendAnswer({ ...answer, id }, isFromJavaScriptTool);
+    if (this.#running.delete(id)) this.#sendAnswer({ ...answer, id });
   }
 
   /** @param {number} id */

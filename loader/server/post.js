@@ -1,14 +1,13 @@
 // Posts the server's messages to the tab and iframe transports' windows.
 
 /** @import { Post, TransportName } from "../protocol.js" */
-/** @import { Shortened } from "./long-strings.js" */
 
 /** @typedef {(transport: TransportName, payload: unknown) => void} OnPosted */
-/** @typedef {Post & {restore?: Shortened["restore"], onPosted?: OnPosted}} Outgoing */
+/** @typedef {Post & {onPosted?: OnPosted}} Outgoing */
 
 /** @param {Outgoing} message */
-function toEnvelope({ transport, json, restore, onPosted }) {
-  const envelope = JSON.parse(json, restore);
+function toEnvelope({ transport, json, onPosted }) {
+  const envelope = JSON.parse(json);
   onPosted?.(transport, envelope.payload);
   return envelope;
 }

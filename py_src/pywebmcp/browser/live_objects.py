@@ -64,7 +64,7 @@ class PageObjects(Protocol):
     """`pageObjects` in loader/runtime/index.js. The getters answer for the present installation."""
 
     def formsToWatch(self) -> FormHelpers | None:
-        """Return `None` if the browser reads the document's forms, or another frame's Python does."""
+        """Return `None` if the browser reads the document's forms."""
 
     def findForm(self, document: js.Document, tool: ListedTool) -> js.HTMLFormElement | None: ...
 

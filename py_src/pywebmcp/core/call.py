@@ -45,13 +45,6 @@ class Caller:
         """Return the MCP client capabilities that the caller declared."""
         return {}
 
-    def room_in_post(self) -> int:
-        """Return how many bytes of result surely fit in the response, if finishing posts it to a window.
-
-        It is 0 if the result would go anywhere else, or would have to wait.
-        """
-        return 0
-
     def send_request(
         self, method: str, params: Json, done: Done, key: str | None = None
     ) -> Callable[[], None] | None:

@@ -12,7 +12,7 @@ Write = Callable[[str], None]
 
 
 class Request:
-    __slots__ = ("call", "id", "is_posted_at_once", "meta", "method", "params", "revision", "write")
+    __slots__ = ("call", "id", "meta", "method", "params", "revision", "write")
 
     def __init__(self, id: RequestId, method: str, params: Json, revision: Revision, write: Write) -> None:
         self.id = id
@@ -22,8 +22,6 @@ class Request:
         self.revision = revision
         self.write = write
         """Called once: with the response, or with an empty string if the request gets none."""
-        self.is_posted_at_once = False
-        """Whether `write` has the loader post the response. In a batch, it waits for the others."""
         self.call: Call | None = None
         """The running call whose outcome will be the response."""
 

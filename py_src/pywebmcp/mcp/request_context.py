@@ -6,7 +6,6 @@ from typing import Any
 
 from ..core.call import Caller, Done, Json, check_progress, is_number
 from ..core.errors import AuthorError, ClientError
-from ..core.limits import MAX_MESSAGE_BYTES, encode
 from . import client_requests
 from .connection import Connection
 from .jsonrpc import is_id
@@ -15,12 +14,6 @@ from .request import Request
 from .revisions import META_PREFIX
 
 LOG_LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
-_ENVELOPE_BYTES = 4096
-"""More than a response adds to its result, apart from the id."""
-
-
-def not_running_error(method: str) -> ClientError:
-    return ClientError(f"{method} can be sent only while a tool, prompt or resource is running.")
 
 
 class RequestContext(Caller):
@@ -60,11 +53,6 @@ class RequestContext(Caller):
     def capabilities(self) -> Json:
         declared = self.request.meta.get(f"{META_PREFIX}clientCapabilities")
         return declared if isinstance(declared, dict) else self.client.capabilities()
-
-    def room_in_post(self) -> int:
-        if not (self.request.is_posted_at_once and self._connection.is_open(self.request)):
-            return 0
-        return MAX_MESSAGE_BYTES - _ENVELOPE_BYTES - len(encode(self.request.id, "The id"))
 
     def send_request(
         self, method: str, params: Json, done: Done, key: str | None = None

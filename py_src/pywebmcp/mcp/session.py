@@ -48,9 +48,8 @@ class _Batch:
 
 
 class Session:
-    def __init__(self, server: Server, send: Write, *, posts_to_window: bool = False) -> None:
+    def __init__(self, server: Server, send: Write) -> None:
         self._send = send
-        self._posts_to_window = posts_to_window
         self.on_change: Callable[[], None] = lambda: None
         """Called when `save` would return something else."""
         self._connection = Connection(send, server.info)
@@ -162,7 +161,6 @@ class Session:
             self.subscriptions.has_legacy_client = True
             self.on_change()
         request = Request(request_id, method, params, revision, write)
-        request.is_posted_at_once = self._posts_to_window and write == self._write
         self._connection.open_requests[request_id] = request
         return request
 

@@ -341,24 +341,6 @@ class GetToolCalls(TypedDict):
     id: int
 
 
-# From the loader to the server: a tool's large result.
-
-
-class ShortenedResult(TypedDict):
-    """Offer the result of an `invoke`, with a placeholder for each long string in `json`.
-
-    The server answers before it returns. With true, it has sent the `post` that has the placeholders, and the
-    loader puts the strings back. With false, it waits for the usual `result`, whose `json` has `fullLength`.
-    """
-
-    type: Literal["shortened_result"]
-    id: int
-    callId: int
-    placeholderPrefix: str
-    fullLength: int
-    json: str
-
-
 # From the server to the loader.
 
 
@@ -585,7 +567,7 @@ ServerNotification = (
     | ResourceUpdated
     | Instructions
 )
-ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | ShortenedResult | Answer | Cancel
+ToServer = ServerNotification | PageRequest | Serve | GetToolCalls | Answer | Cancel
 FromServer = (
     Invoke
     | Post

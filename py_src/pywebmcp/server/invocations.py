@@ -11,8 +11,7 @@ from ..core.integers import InexactNumber, is_exact
 from ..core.limits import decode, encode, encode_exact
 from ..core.results import ListenerResponse, StandardResult, TextOnly
 from ..protocol.answers import to_outcome
-from ..protocol.messages import Answer, Log, Progress, ShortenedResult
-from . import shortened_results
+from ..protocol.messages import Answer, Log, Progress
 from .environment import Send
 
 log = logging.getLogger("pywebmcp.WebModelContext")
@@ -26,7 +25,6 @@ class TextCaller(Caller):
 class _Invocation:
     name: str
     call: Call
-    has_output_schema: bool
 
 
 class Invocations:
@@ -46,7 +44,6 @@ class Invocations:
         arguments: Any,
         call: Call,
         *,
-        has_output_schema: bool = False,
         is_python: bool = False,
     ) -> None:
         try:
@@ -55,7 +52,7 @@ class Invocations:
         except InexactNumber as error:
             raise InvalidArguments(str(error)) from None
         call_id = self._next_id()
-        self._running[call_id] = _Invocation(name, call, has_output_schema)
+        self._running[call_id] = _Invocation(name, call)
         call.on_cancel(lambda: self._cancel(call_id))
         self._send(
             {
@@ -83,22 +80,6 @@ class Invocations:
             outcome, call = _outcome(answer, invocation), invocation.call
             is_checked = not isinstance(outcome, Exception) and not isinstance(call.caller, TextCaller)
             call.finish(ListenerResponse(outcome) if is_checked and "fromListener" in answer else outcome)
-
-    def accept_shortened_result(self, message: ShortenedResult) -> bool:
-        """Finish the call, unless the full result could give its client a different response."""
-        invocation = self._running.get(message["callId"])
-        if not invocation or not shortened_results.fits(message, invocation.call.caller.room_in_post()):
-            return False
-        try:
-            value = decode(message["json"], "The result")
-        except LimitExceeded:
-            return False
-        prefix = message["placeholderPrefix"]
-        if shortened_results.needs_long_strings(value, prefix, invocation.has_output_schema):
-            return False
-        del self._running[message["callId"]]
-        invocation.call.finish(value)
-        return True
 
     def receive_report(self, message: Progress | Log) -> None:
         caller = self.caller(message["callId"])

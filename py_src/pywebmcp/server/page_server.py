@@ -88,9 +88,6 @@ class PageServer:
                 self._inspector.receive(message["json"])
             case "result" | "error":
                 self._invocations.receive_answer(message)
-            case "shortened_result":
-                is_accepted = self._invocations.accept_shortened_result(message)
-                self._send({"type": "result", "id": message["id"], "json": json.dumps(is_accepted)})
             case "progress" | "log":
                 self._invocations.receive_report(message)
             case (

@@ -41,7 +41,6 @@ class Replica:
             self._invocations.invoke,
             registration["id"],
             key,
-            has_output_schema="outputSchema" in descriptor,
             is_python=registration["source"] == "python",
         )
         return Entry(

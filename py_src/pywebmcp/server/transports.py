@@ -24,7 +24,7 @@ class WindowTransport:
         default_allowed: Allowed,
         options_are_valid: bool,
     ) -> None:
-        self.session = Session(server, self._post, posts_to_window=True)
+        self.session = Session(server, self._post)
         self._name = name
         self._send = send
         self._options = options

@@ -5,9 +5,6 @@ const find = async (name, from = window) =>
 const call = async (name, input, from = window) =>
   from.document.modelContext.executeTool(await find(name, from), input);
 
-export const interpreters = () =>
-  [window, ...Array.from(window)].filter((each) => each.__pywebmcp.hasInterpreter()).length;
-
 /** Calls the first frame's form, and returns each result with the events that the frame heard. */
 export async function callFromEveryFrame() {
   const [owner, sibling] = Array.from(window);
@@ -36,35 +33,17 @@ export async function renameInFrame() {
     client.next(({ method }) => method === "notifications/tools/list_changed"),
     once(document.modelContext, "toolchange"),
   ];
-  window[1].document.forms[0].setAttribute("toolname", "renamed");
+  window[0].document.forms[0].setAttribute("toolname", "renamed");
   await Promise.all(heard);
 }
 
 /** Starts a call that waits for the person, and keeps its outcome in `result`. */
-export async function startCall(name, owner = window[name.at(-1)], from = window) {
+export async function startCall(name) {
+  const owner = window[0];
   owner.document.forms[0].removeAttribute("toolautosubmit");
   await drained();
   const activated = once(owner, "toolactivated");
-  window.result = call(name, { q: "waiting" }, from).catch((error) => error.name);
+  window.result = call(name, { q: "waiting" }).catch((error) => error.name);
   await activated;
   return owner.getComputedStyle(owner.document.forms[0]).order;
-}
-
-/** The first frame lists and so reads the page's form, and then goes. */
-export async function listerGoesAway() {
-  const isActive = () => document.forms[0].matches(":tool-form-active");
-  await find("outer", window[0]);
-  await startCall("outer", window);
-  const during = [isActive(), window.__pywebmcp.hasInterpreter()];
-  await WebMCP.start();
-  document.querySelector("iframe").remove();
-  const after = [await window.result, isActive()];
-  document.forms[0].toggleAttribute("toolautosubmit");
-  await drained();
-  return [during, after, await call("outer", { q: "again" })];
-}
-
-export function changeAndCall() {
-  window[0].document.forms[0].toggleAttribute("toolautosubmit");
-  return call("form0", { q: "after" });
 }

@@ -16,11 +16,7 @@ Responses: TypeAlias = "js.Array[js.Promise[js.Array[js.PromiseSettledResult]]]"
 
 
 class FormHelpers(Protocol):
-    """From loader/forms/helpers.js, in the document that has the forms."""
-
-    @property
-    def window(self) -> js.Window:
-        """That document's window, which is not `js.window` if it is another frame's."""
+    """From loader/forms/helpers.js."""
 
     def markAgentSubmission(self, event: js.Event, /) -> Responses:
         """Make a submit event's `agentInvoked` true, and return the list that its `respondWith` adds to."""

@@ -41,7 +41,7 @@ class StyleRestorer:
         except JsException:
             return  # It is still loading, or comes from another origin without CORS.
         for rule in rules:
-            if self._helpers.window.CSSImportRule.prototype.isPrototypeOf(rule):
+            if js.window.CSSImportRule.prototype.isPrototypeOf(rule):
                 if rule.styleSheet:
                     self._visit(rule.styleSheet)
             elif not rule.cssText.startswith("@layer"):
@@ -57,7 +57,7 @@ class StyleRestorer:
     async def _restore_linked(self, sheet: js.CSSStyleSheet, url: str) -> None:
         # The page's `connect-src` may forbid the request. The form still works, without these rules.
         with suppress(JsException):
-            response = await self._helpers.window.fetch(url, to_js({"cache": "force-cache"}))
+            response = await js.window.fetch(url, to_js({"cache": "force-cache"}))
             self._restore(sheet, await response.text())
 
     def _restore(self, sheet: js.CSSStyleSheet, source: str) -> None:

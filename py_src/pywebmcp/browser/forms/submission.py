@@ -146,8 +146,7 @@ class Submission:
 
     def _listen(self) -> None:
         root = dom.root_node(self._form)
-        window = self._helpers.window
-        outermost = window if root == window.document else root
+        outermost = js.window if root == js.window.document else root
         for event_type, listener in (
             ("submit", self._on_submit),
             ("click", self._on_click),
@@ -187,7 +186,7 @@ class Submission:
 
     def _on_click(self, event: js.Event) -> None:
         # Enter in a field clicks the button too.
-        element_prototype = self._helpers.window.Element.prototype
+        element_prototype = js.window.Element.prototype
         for target in event.composedPath():
             if element_prototype.isPrototypeOf(target) and is_submit_button(target, self._form):
                 _unless_prevented(event, self._report_invalid)
