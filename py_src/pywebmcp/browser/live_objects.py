@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TYPE_CHECKING, Protocol
 
-import js
 from pyodide.ffi import JsBuffer, JsProxy
+
+import js
 
 if TYPE_CHECKING:
     from .forms import FormHelpers

@@ -16,6 +16,10 @@ from .revisions import META_PREFIX
 LOG_LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
 
 
+def not_running_error(method: str) -> ClientError:
+    return ClientError(f"{method} can be sent only while a tool, prompt or resource is running.")
+
+
 class RequestContext(Caller):
     is_client = True
 

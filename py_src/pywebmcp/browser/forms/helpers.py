@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, Protocol, TypeAlias
 
-import js
 from pyodide.ffi import JsCallable
+
+import js
 
 FireEvent = Callable[[Literal["toolactivated", "toolcancel"], str], None]
 """Fires one of the standard's events, given its type and the tool's name."""

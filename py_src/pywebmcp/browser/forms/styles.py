@@ -9,8 +9,9 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-import js
 from pyodide.ffi import JsException
+
+import js
 
 from ...core.tasks import spawn
 from ..ffi import to_js

@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Literal
 
-import js
 from pyodide.ffi import JsException, JsProxy
+
+import js
 
 from ...core.call import Call
 from ...core.errors import ExecutionError
