@@ -16,7 +16,7 @@ CASES = {
     "enum": ("`enum` of {0:,} names, {0:,} items", WIDTHS),
     "anyOf": ("A recursive `anyOf`, valid, depth {}", DEPTHS),
     "oneOf": ("A recursive `oneOf`, invalid, depth {}", DEPTHS),
-    "python": ("A Python tool's recursive union, depth {}", DEPTHS),
+    "python": ("A Python tool's recursive discriminated union, depth {}", DEPTHS),
 }
 
 

@@ -11,7 +11,9 @@
   const leaf = { properties: { name: { type: "string" } }, required: ["name"] };
   const branches = [...["and", "or", "not"].map(branch), leaf];
   const expression = (depth, name) =>
-    depth ? { args: [expression(depth - 1, name)], op: ["and", "or", "not"][depth % 3] } : { name };
+    depth
+      ? { args: [expression(depth - 1, name)], op: ["and", "or", "not"][depth % 3] }
+      : { name, op: "leaf" };
 
   const cases = {
     uniqueItems: (size) => ({ schema: { uniqueItems: true }, value: objects(size) }),

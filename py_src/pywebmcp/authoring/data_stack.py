@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic.dataclasses import is_pydantic_dataclass
 from pydantic_core import to_json, to_jsonable_python
 
 from .content import Image
@@ -56,7 +57,8 @@ def _convert(value: Any, in_model: bool = False) -> Any:
         base: Any = next(cls for cls in (list, tuple, set, frozenset) if isinstance(value, cls))
         return getattr(value, "_make", base)(items)
     if isinstance(value, BaseModel) or dataclasses.is_dataclass(value):
-        return _convert_fields(value, in_model or hasattr(value, "__pydantic_serializer__"))
+        is_pydantic = isinstance(value, BaseModel) or is_pydantic_dataclass(type(value))
+        return _convert_fields(value, in_model or is_pydantic)
     if not owns(type(value)) or (in_model and not (isinstance(value, float) or _is_missing(value))):
         return value
     return _convert_one(value)

@@ -9,12 +9,12 @@ from typing import Any, get_origin
 
 from pydantic import AliasChoices, AliasPath, ConfigDict, PydanticUserError, TypeAdapter
 from pydantic.fields import FieldInfo
-from pydantic_core import CoreConfig, PydanticOmit, SchemaError, ValidationError, from_json
+from pydantic_core import PydanticOmit, SchemaError, ValidationError, from_json
 
 from ..core import integers
 from ..core.call import Caller, Json
 from ..core.errors import AuthorError, InvalidArguments
-from . import docstrings, pydantic_errors, recursive_unions, schemas, type_hints, validation
+from . import docstrings, pydantic_errors, schemas, type_hints, validation
 from .context import Context
 
 # pydantic raises these for a type that it cannot read from JSON, or whose constraints are malformed.
@@ -98,8 +98,7 @@ class Function:
             values = self._validate(self._decode(arguments), arguments)
         values |= self._fixed | {name: cls(caller) for name, cls in self._contexts.items()}
         positional = [values.pop(name) for name in self._positional]
-        # A class's signature shows a placeholder for a default that its own factory makes.
-        named = {key: value for key, value in values.items() if not _is_factory_placeholder(value)}
+        named = {key: value for key, value in values.items() if not _is_default_factory_marker(value)}
         return _collect(self._target(*positional, **named))
 
     def _decode(self, arguments: Json) -> Json:
@@ -173,10 +172,8 @@ def _adapt(parameters: list[Parameter]) -> tuple[TypeAdapter[Any], Json]:
         # Any class will do if a validator makes it from JSON and the hint says from which.
         with suppress(*_UNSUPPORTED):
             adapter = TypeAdapter(collector, config=config | {"arbitrary_types_allowed": True})
-            recursive_unions.discriminate(adapter, CoreConfig(validate_by_name=has_path))
             return adapter, schemas.generate(adapter, "validation")
         raise error
-    recursive_unions.discriminate(adapter, CoreConfig(validate_by_name=has_path))
     return adapter, schemas.generate(adapter, "validation")
 
 
@@ -207,7 +204,8 @@ def _collect(result: Any) -> Any:
     return list(result) if inspect.isgenerator(result) else result
 
 
-def _is_factory_placeholder(value: Any) -> bool:
+def _is_default_factory_marker(value: Any) -> bool:
+    """A class's signature shows this private object of `dataclasses` for a field with a `default_factory`."""
     return type(value).__name__ == "_HAS_DEFAULT_FACTORY_CLASS"
 
 

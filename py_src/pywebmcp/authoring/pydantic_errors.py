@@ -4,8 +4,6 @@ import reprlib
 
 from pydantic_core import ErrorDetails, ValidationError
 
-from .recursive_unions import HIDDEN_TAG
-
 _MAX_ERRORS = 10
 _WITHOUT_VALUE = {
     "missing": "is required",
@@ -28,7 +26,7 @@ def _explain_one(problem: ErrorDetails, root: str) -> str:
     if problem["type"] == "json_invalid" and not problem["loc"]:
         # We write the JSON ourselves, so nothing else can make pydantic's parser refuse it.
         return f"{root}: too deeply nested, or some text holds half of a surrogate pair"
-    field = ".".join(str(step) for step in problem["loc"] if not str(step).startswith(HIDDEN_TAG)) or root
+    field = ".".join(map(str, problem["loc"])) or root
     rule = _WITHOUT_VALUE.get(problem["type"]) or f"{problem['msg']} (got {reprlib.repr(problem['input'])})"
     return f"{field}: {rule}"
 

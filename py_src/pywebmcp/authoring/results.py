@@ -15,7 +15,7 @@ from ..core import integers, stack_limit
 from ..core.call import Json
 from ..core.errors import AuthorError
 from ..schema.schemas import wrapped
-from . import content, data_stack, plain_classes, pydantic_errors, recursive_unions, schemas, type_hints
+from . import content, data_stack, plain_classes, pydantic_errors, schemas, type_hints
 from .content import Media, Message
 
 _BYTES = (bytes, bytearray, memoryview)
@@ -63,7 +63,6 @@ class ToolOutput:
                 raise
             self._adapter, self._plain_class = TypeAdapter(plain_classes.model_of(cls)), cls
         schema = schemas.generate(self._adapter, "serialization")
-        recursive_unions.discriminate(self._adapter)
         self.is_wrapped = schema.get("type") != "object"
         self.schema = wrapped(schema, root_keyword="$defs") if self.is_wrapped else schema
 

@@ -1,6 +1,7 @@
 """Functions as people write them, beside the official SDK. A schema lists only what is accepted."""
 
 import functools
+import inspect
 import math
 from collections.abc import AsyncIterator, Awaitable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ from pydantic import (
 from pydantic.json_schema import SkipJsonSchema
 
 from pywebmcp import Context, tool
+from pywebmcp.authoring import function
 from pywebmcp.authoring.elicitation import Form
 from pywebmcp.core.errors import AuthorError, ClientError
 
@@ -346,3 +348,9 @@ def test_a_partial_that_copies_its_functions_name_still_binds_its_arguments(decl
     assert list(declared.parameters("price")) == ["count", "tip"]
     assert declared.value("price", count=2) == declared.value("cached", count=2) == 14
     assert declared.value("twice", tip=1) == 15
+
+
+@pytest.mark.parametrize("cls", [Point, Basket])
+def test_the_private_marker_of_a_default_factory_keeps_its_name(cls):
+    marker = inspect.signature(cls).parameters["tags"].default
+    assert function._is_default_factory_marker(marker), f"Update authoring/function.py for {type(marker)}."
