@@ -2,7 +2,7 @@
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Entry } from "./entries.js" */
-/** @import { RequestOptions } from "./mcp-client.js" */
+/** @import { RequestOptions } from "../mcp-client/client.js" */
 /** @import { ProblemsView } from "./problems-view.js" */
 
 import { messageOf } from "../errors.js";

@@ -1,11 +1,11 @@
 // Starts Python, and keeps an MCP session with the page's server, or with the next one after a crash.
 
 /** @import { Inspection, LoaderApi } from "../types.js" */
-/** @import { RequestOptions, ServerHandlers } from "./mcp-client.js" */
+/** @import { RequestOptions, ServerHandlers } from "../mcp-client/client.js" */
 
 import { messageOf } from "../errors.js";
 import { rememberProblem } from "../problems.js";
-import { McpClient } from "./mcp-client.js";
+import { McpClient } from "../mcp-client/client.js";
 
 /** The latest revision in which the server sends requests of its own, as most clients expect. */
 const INITIALIZE_PARAMS = {

@@ -32,6 +32,17 @@ export const button = (label, onclick, properties) =>
 export const note = (...children) => element("p", { className: "note" }, ...children);
 
 /**
+ * A log's list, under a caption and a Clear button.
+ * @param {string} caption
+ * @param {HTMLElement} list
+ * @param {() => void} onClear
+ */
+export function logWithToolbar(caption, list, onClear) {
+  const toolbar = element("div", { className: "toolbar" }, note(caption), button("Clear", onClear));
+  return element("div", {}, toolbar, list);
+}
+
+/**
  * Write only a change: every write is announced by a screen reader, and clears the user's selection.
  * @param {Element} target
  * @param {string} text

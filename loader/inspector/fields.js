@@ -7,11 +7,11 @@ import { choiceControl, jsonControl, numberControl, stringControl } from "./cont
 import { button, element, focusFirstControl, note, uniqueId } from "./dom.js";
 import { choicesIn, hasTypeOf, isObject, listIn, resolve, splitUnion, typeOf } from "./schemas.js";
 
-/** Ends a union that is its own member, which is a new object at each level. */
+/** Bounds a union that is its own member. `ancestors` misses that, since each level resolves to a new object. */
 const MAX_DEPTH = 24;
 
 /**
- * @typedef {object} Slot where a value goes
+ * @typedef {object} FieldContext what a field needs to know besides its schema
  * @property {string} name
  * @property {boolean} isRequired
  * @property {any} [initial]
@@ -22,7 +22,7 @@ const MAX_DEPTH = 24;
 /**
  * The fields for an object's properties.
  * @param {Schema} schema
- * @param {Pick<Slot, "initial" | "root" | "ancestors">} slot
+ * @param {Pick<FieldContext, "initial" | "root" | "ancestors">} context
  * @returns {Control}
  */
 export function objectFields(schema, { initial, root, ancestors }) {
@@ -40,14 +40,14 @@ export function objectFields(schema, { initial, root, ancestors }) {
 
 /**
  * @param {unknown} written the schema, before its references are followed
- * @param {Slot} given
+ * @param {FieldContext} given
  * @returns {Control}
  */
 function createField(written, given) {
   const schema = resolve(written, given.root);
   const { members, isNullable } = splitUnion(schema, given.root);
   const example = given.isRequired ? listIn(schema.examples)[0] : undefined;
-  const slot = {
+  const context = {
     ...given,
     // An empty field can stand for null.
     isRequired: given.isRequired && !isNullable,
@@ -55,7 +55,7 @@ function createField(written, given) {
     ancestors: [...given.ancestors, written],
   };
   const isRecursive = given.ancestors.includes(written) || given.ancestors.length > MAX_DEPTH;
-  const control = isRecursive ? jsonControl(slot.name, slot.initial) : createControl(members, slot);
+  const control = isRecursive ? jsonControl(context.name, context.initial) : createControl(members, context);
   const types = [...new Set(members.map((member) => member.format ?? typeOf(member)))];
   const hints = [[...types, ...(isNullable ? ["null"] : [])].join(" or "), given.isRequired && "required"];
   const read = () => {
@@ -65,7 +65,7 @@ function createField(written, given) {
     return members.length === 1 && members[0].type === "string" ? "" : undefined;
   };
   return {
-    element: labelled(control.element, slot.name, hints.filter(Boolean).join(", "), schema.description),
+    element: labelled(control.element, context.name, hints.filter(Boolean).join(", "), schema.description),
     read,
   };
 }
@@ -95,58 +95,63 @@ function labelled(control, name, hint, description) {
 
 /**
  * @param {Schema[]} members
- * @param {Slot} slot
+ * @param {FieldContext} context
  * @returns {Control}
  */
-function createControl(members, slot) {
+function createControl(members, context) {
   const choices = choicesIn(members);
-  if (choices) return choiceControl(choices, slot.initial, slot.isRequired);
-  if (members.length > 1) return unionControl(members, slot);
+  if (choices) return choiceControl(choices, context.initial, context.isRequired);
+  if (members.length > 1) return unionControl(members, context);
   const [schema] = members;
   const type = typeOf(schema);
-  if (type === "string") return stringControl(slot.initial);
-  if (type === "number" || type === "integer") return numberControl(slot.initial);
-  if (type === "array" && !schema.prefixItems) return listControl(schema, slot);
+  if (type === "string") return stringControl(context.initial);
+  if (type === "number" || type === "integer") return numberControl(context.initial);
+  if (type === "array" && !schema.prefixItems) return listControl(schema, context);
   if (type === "array" || (type === "object" && Object.keys(schema.properties ?? {}).length)) {
     const create = type === "array" ? tupleFields : objectFields;
-    return slot.isRequired ? create(schema, slot) : optionalControl((inner) => create(schema, inner), slot);
+    return context.isRequired
+      ? create(schema, context)
+      : optionalControl((inner) => create(schema, inner), context);
   }
-  return jsonControl(slot.name, slot.initial ?? (slot.isRequired && type === "object" ? {} : undefined));
+  return jsonControl(
+    context.name,
+    context.initial ?? (context.isRequired && type === "object" ? {} : undefined),
+  );
 }
 
 /**
  * A group of fields that is built, and sent, only if its box is ticked.
- * @param {(slot: Slot) => Control} create
- * @param {Slot} slot
+ * @param {(context: FieldContext) => Control} create
+ * @param {FieldContext} context
  * @returns {Control}
  */
-function optionalControl(create, slot) {
+function optionalControl(create, context) {
   /** @type {Control | undefined} */
   let inner;
-  const box = element("input", { type: "checkbox", checked: slot.initial != null });
-  const group = element("div", {}, element("label", { className: "check" }, box, `Include ${slot.name}`));
+  const box = element("input", { type: "checkbox", checked: context.initial != null });
+  const group = element("div", {}, element("label", { className: "check" }, box, `Include ${context.name}`));
   /** @param {unknown[]} ancestors */
   function update(ancestors) {
-    if (box.checked) inner ??= create({ ...slot, ancestors });
+    if (box.checked) inner ??= create({ ...context, ancestors });
     if (inner) group.append(Object.assign(inner.element, { hidden: !box.checked }));
   }
   box.onchange = () => update([]);
-  update(slot.ancestors);
+  update(context.ancestors);
   return { element: group, read: () => (box.checked ? inner?.read() : undefined) };
 }
 
 /**
  * @param {Schema} schema
- * @param {Slot} slot
+ * @param {FieldContext} context
  * @returns {Control}
  */
-function tupleFields(schema, slot) {
+function tupleFields(schema, context) {
   const fields = listIn(schema.prefixItems).map((item, index) =>
     createField(item, {
-      ...slot,
-      name: `${slot.name}[${index}]`,
+      ...context,
+      name: `${context.name}[${index}]`,
       isRequired: true,
-      initial: listIn(slot.initial)[index],
+      initial: listIn(context.initial)[index],
     }),
   );
   return {
@@ -157,21 +162,21 @@ function tupleFields(schema, slot) {
 
 /**
  * @param {Schema} schema
- * @param {Slot} slot
+ * @param {FieldContext} context
  * @returns {Control}
  */
-function listControl(schema, slot) {
+function listControl(schema, context) {
   /** @type {Set<Control>} */
   const items = new Set();
   const rows = element("div", { className: "fields" });
-  const addButton = button(`Add to ${slot.name}`, () => focusFirstControl(addItem(undefined, [])));
+  const addButton = button(`Add to ${context.name}`, () => focusFirstControl(addItem(undefined, [])));
   /**
    * @param {unknown} initial
    * @param {unknown[]} ancestors
    */
   function addItem(initial, ancestors) {
-    const name = `${slot.name} item`;
-    const item = createField(schema.items, { ...slot, name, isRequired: true, initial, ancestors });
+    const name = `${context.name} item`;
+    const item = createField(schema.items, { ...context, name, isRequired: true, initial, ancestors });
     const remove = () => {
       items.delete(item);
       row.remove();
@@ -182,9 +187,9 @@ function listControl(schema, slot) {
     items.add(item);
     return rows.appendChild(row);
   }
-  for (const initial of listIn(slot.initial)) addItem(initial, slot.ancestors);
+  for (const initial of listIn(context.initial)) addItem(initial, context.ancestors);
   // Leaving out a list that has a default would bring back the items that were removed.
-  const isAlwaysSent = slot.isRequired || items.size > 0;
+  const isAlwaysSent = context.isRequired || items.size > 0;
   const read = () => (items.size || isAlwaysSent ? [...items].map((item) => item.read() ?? null) : undefined);
   return { element: element("div", {}, rows, addButton), read };
 }
@@ -192,14 +197,15 @@ function listControl(schema, slot) {
 /**
  * A choice of type, with the field for the one that is chosen.
  * @param {Schema[]} members
- * @param {Slot} slot
+ * @param {FieldContext} context
  * @returns {Control}
  */
-function unionControl(members, slot) {
+function unionControl(members, context) {
   const choices = members.map((member, value) => ({ value, label: `${member.title ?? typeOf(member)}` }));
-  const matching = slot.initial == null ? -1 : members.findIndex((member) => hasTypeOf(slot.initial, member));
-  const chooser = choiceControl(choices, matching < 0 ? undefined : matching, slot.isRequired);
-  chooser.element.ariaLabel = `Type of ${slot.name}`;
+  const matching =
+    context.initial == null ? -1 : members.findIndex((member) => hasTypeOf(context.initial, member));
+  const chooser = choiceControl(choices, matching < 0 ? undefined : matching, context.isRequired);
+  chooser.element.ariaLabel = `Type of ${context.name}`;
   const group = element("div", { className: "fields" });
   /** What was typed for each type stays while another is chosen. @type {Control[]} */
   const fields = [];
@@ -209,12 +215,12 @@ function unionControl(members, slot) {
     const index = chosenIndex();
     group.children[1]?.remove();
     if (index < 0) return;
-    const initial = index === matching ? slot.initial : undefined;
-    fields[index] ??= createField(members[index], { ...slot, isRequired: true, initial, ancestors });
+    const initial = index === matching ? context.initial : undefined;
+    fields[index] ??= createField(members[index], { ...context, isRequired: true, initial, ancestors });
     group.append(fields[index].element);
   }
   group.append(chooser.element);
   chooser.element.onchange = () => update([]);
-  update(slot.ancestors);
+  update(context.ancestors);
   return { element: group, read: () => fields[chosenIndex()]?.read() };
 }

@@ -53,11 +53,11 @@ class Inspector {
   constructor(loader) {
     this.#loader = loader;
     this.#status = new StatusView(loader);
-    /** @type {import("./mcp-client.js").ServerHandlers} */
+    /** @type {import("../mcp-client/client.js").ServerHandlers} */
     const handlers = {
       onRequest: (...args) => {
         this.#panel.expand();
-        return this.#requests.ask(...args);
+        return this.#requests.show(...args);
       },
       onListChanged: () => {
         this.#areListsOutdated = true;

@@ -1,7 +1,7 @@
 // The log of MCP messages: the inspector's own, and those of every other client.
 
 import { messageOf } from "../errors.js";
-import { button, element, lazyDetails, note } from "./dom.js";
+import { element, lazyDetails, logWithToolbar } from "./dom.js";
 import { jsonBlock } from "./text.js";
 
 const MAX_MESSAGES = 200;
@@ -10,16 +10,8 @@ const PREVIEW_LENGTH = 120;
 
 export class MessagesView {
   #list = element("div", { className: "messages" });
-  element = element(
-    "div",
-    {},
-    element(
-      "div",
-      { className: "toolbar" },
-      note("Newest first. → is to the page, and ← from it."),
-      button("Clear", () => this.#list.replaceChildren()),
-    ),
-    this.#list,
+  element = logWithToolbar("Newest first. → is to the page, and ← from it.", this.#list, () =>
+    this.#list.replaceChildren(),
   );
 
   /** @type {import("./connection.js").OnMessage} */

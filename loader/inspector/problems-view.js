@@ -2,7 +2,7 @@
 
 /** @import { FileFailure } from "../protocol.js" */
 
-import { button, element, note } from "./dom.js";
+import { element, logWithToolbar, note } from "./dom.js";
 import { textBlock } from "./text.js";
 
 const MAX_PROBLEMS = 100;
@@ -13,17 +13,7 @@ export class ProblemsView {
   /** @type {Set<string[]>} */
   #recordings = new Set();
   #list = element("ul", { className: "problems" });
-  element = element(
-    "div",
-    {},
-    element(
-      "div",
-      { className: "toolbar" },
-      note("Newest first."),
-      button("Clear", () => this.#clear()),
-    ),
-    this.#list,
-  );
+  element = logWithToolbar("Newest first.", this.#list, () => this.#clear());
 
   get count() {
     return this.#problems.size;

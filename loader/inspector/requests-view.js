@@ -12,10 +12,10 @@ import { textBlock } from "./text.js";
  * @property {string} title
  * @property {import("./dom.js").Child[]} content
  * @property {() => object} accept returns the result, or throws if the form is not complete
- * @property {Record<string, object>} refusals by the label of its button, each a result or an `Error`
+ * @property {Record<string, object>} otherAnswers by the label of its button, each a result or an `Error`
  */
 
-const ELICITATION_REFUSALS = { Decline: { action: "decline" }, Dismiss: { action: "cancel" } };
+const ELICITATION_OTHER_ANSWERS = { Decline: { action: "decline" }, Dismiss: { action: "cancel" } };
 
 /** @param {any} schema */
 function requiredFields(schema) {
@@ -38,7 +38,7 @@ function formElicitation({ message, requestedSchema }) {
     title: "The page asks for input",
     content: [element("p", {}, message), fields.element],
     accept: () => ({ action: "accept", content: fields.read() }),
-    refusals: ELICITATION_REFUSALS,
+    otherAnswers: ELICITATION_OTHER_ANSWERS,
   };
 }
 
@@ -53,7 +53,7 @@ function urlElicitation({ message, url }) {
     title: "The page asks you to open an address",
     content: [element("p", {}, message), link],
     accept: () => ({ action: "accept" }),
-    refusals: ELICITATION_REFUSALS,
+    otherAnswers: ELICITATION_OTHER_ANSWERS,
   };
 }
 
@@ -69,7 +69,7 @@ function sampling(params) {
       model: "inspector",
       content: { type: "text", text: fields.read().reply },
     }),
-    refusals: { Decline: Error("The user declined.") },
+    otherAnswers: { Decline: Error("The user declined.") },
   };
 }
 
@@ -77,17 +77,17 @@ export class RequestsView {
   element = element("div", { className: "requests" });
 
   /**
-   * Show a request until it is answered, or until the server withdraws it.
+   * Show a request until it is answered, or until the server cancels it.
    * @param {string} method one of those for which the inspector declares the capability
    * @param {any} params
    * @param {AbortSignal} signal
    * @returns {Promise<object>}
    */
-  async ask(method, params, signal) {
+  async show(method, params, signal) {
     const elicitation = params.mode === "url" ? urlElicitation : formElicitation;
     const { promise, resolve } = /** @type {PromiseWithResolvers<object>} */ (Promise.withResolvers());
     const form = createForm((method === "elicitation/create" ? elicitation : sampling)(params), resolve);
-    signal.addEventListener("abort", () => resolve(Error("The request was withdrawn.")));
+    signal.addEventListener("abort", () => resolve(Error("The request was cancelled.")));
 
     const root = /** @type {ShadowRoot} */ (this.element.getRootNode());
     const previous = /** @type {HTMLElement | null} */ (root.activeElement ?? document.activeElement);
@@ -105,7 +105,7 @@ export class RequestsView {
  * @param {RequestForm} request
  * @param {(answer: object) => void} onAnswer
  */
-function createForm({ title, content, accept, refusals }, onAnswer) {
+function createForm({ title, content, accept, otherAnswers }, onAnswer) {
   const problem = element("p", { className: "invalid", role: "alert" });
   /** @param {Event} event */
   function onsubmit(event) {
@@ -116,14 +116,14 @@ function createForm({ title, content, accept, refusals }, onAnswer) {
       problem.textContent = messageOf(error);
     }
   }
-  const refusalButtons = Object.entries(refusals).map(([label, answer]) =>
+  const otherButtons = Object.entries(otherAnswers).map(([label, answer]) =>
     button(label, () => onAnswer(answer)),
   );
   const actions = element(
     "div",
     { className: "actions" },
     element("button", { className: "primary" }, "Accept"),
-    ...refusalButtons,
+    ...otherButtons,
     problem,
   );
   return element("form", { ariaLabel: title, onsubmit }, element("h2", {}, title), ...content, actions);

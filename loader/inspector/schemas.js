@@ -2,7 +2,7 @@
 
 /** @typedef {Record<string, any>} Schema */
 
-/** Ends a chain of references that leads back to itself. */
+/** Bounds a chain of references that leads back to itself. */
 const MAX_REFERENCES = 20;
 
 /** @param {unknown} value */

@@ -10,7 +10,7 @@ import { formatBytes, plural } from "./text.js";
 
 export class StatusView {
   state = element("p", { className: "state", role: "status" });
-  details = element("p", { className: "facts" });
+  details = element("p", { className: "status-details" });
   #transfers = noTransfers();
   #loader;
 
@@ -28,8 +28,8 @@ export class StatusView {
     setText(this.state, text);
     this.state.dataset.tone = tone;
     const transfers = addTransfers(this.#transfers, this.#loader.python.workerTransfers ?? noTransfers());
-    const facts = [describeTransfers(transfers), describeTransports(this.#loader)];
-    setText(this.details, facts.filter(Boolean).join(" · "));
+    const parts = [describeTransfers(transfers), describeTransports(this.#loader)];
+    setText(this.details, parts.filter(Boolean).join(" · "));
   }
 }
 

@@ -6,7 +6,7 @@
 import { unknownError } from "../errors.js";
 import { untilPageHide } from "../runtime/page-hide.js";
 import { forEachPermittedFrame, mayShareWith } from "./policy.js";
-import { ask, otherOrigins, post, REPLY_TIMEOUT_MS } from "./post.js";
+import { otherOrigins, post, REPLY_TIMEOUT_MS, request } from "./post.js";
 
 /** How long a list waits for frames that may never reply. A later reply fires `toolchange`. */
 const LIST_TIMEOUT_MS = 1000;
@@ -29,7 +29,7 @@ export class Caller {
     const tools = [];
     let isLate = false;
     const allReplied = forEachPermittedFrame(origins, async (frame, frameOrigin) => {
-      const descriptors = (await ask(frame, frameOrigin, "list", "tools"))?.data.descriptors;
+      const descriptors = (await request(frame, frameOrigin, "list", "tools"))?.data.descriptors;
       if (!Array.isArray(descriptors) || !descriptors.length) return;
       if (isLate) return this.#fireToolChange();
       const named = descriptors.filter((descriptor) => typeof descriptor?.name === "string");

@@ -3,14 +3,14 @@
 
 /** @import { FramePolicy } from "./messages.js" */
 
-import { ask } from "./post.js";
+import { request } from "./post.js";
 
 /**
  * @param {Window} embedder
  * @returns {Promise<{origin: string, frames: FramePolicy[]} | undefined>}
  */
 async function policyOf(embedder) {
-  const reply = await ask(embedder, "*", "get_policy", "policy");
+  const reply = await request(embedder, "*", "get_policy", "policy");
   return Array.isArray(reply?.data.frames) ? { origin: reply.origin, frames: reply.data.frames } : undefined;
 }
 
@@ -20,7 +20,7 @@ async function policyOf(embedder) {
  * @param {string} embedderOrigin
  * @param {string} frameOrigin
  */
-function permits({ directive, srcOrigin }, embedderOrigin, frameOrigin) {
+export function permits({ directive, srcOrigin }, embedderOrigin, frameOrigin) {
   if (typeof directive !== "string") return frameOrigin === embedderOrigin;
   /** An iframe without an address of its own, such as one with `srcdoc`, has its embedder's origin. */
   const src = srcOrigin && srcOrigin !== "null" ? srcOrigin : embedderOrigin;

@@ -23,7 +23,7 @@ export const post = (frame, frameOrigin, message, ports) => frame.postMessage(me
  * @param {"policy" | "tools"} replyType
  * @returns {Promise<MessageEvent | undefined>}
  */
-export function ask(frame, frameOrigin, requestType, replyType) {
+export function request(frame, frameOrigin, requestType, replyType) {
   const id = ++lastId;
   return new Promise((resolve) => {
     /** @param {MessageEvent} [reply] */

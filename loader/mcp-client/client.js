@@ -1,4 +1,4 @@
-// The client's side of JSON-RPC, with MCP's progress and cancellation.
+// The page's MCP client: JSON-RPC, progress and cancellation. Its user supplies the transport and the handshake.
 
 import { messageOf } from "../errors.js";
 
@@ -21,7 +21,7 @@ export class McpClient {
   #lastId = 0;
   /** @type {Map<number, RequestOptions & import("../types.js").PromiseResolvers>} */
   #pending = new Map();
-  /** The server's requests that wait for the user. @type {Map<unknown, AbortController>} */
+  /** The server's requests that are not answered yet. @type {Map<unknown, AbortController>} */
   #serverRequests = new Map();
   #send;
   #handlers;
@@ -73,7 +73,7 @@ export class McpClient {
   receive({ id, method, params, result, error }) {
     if (method && id !== undefined) this.#answer(id, method, params);
     else if (method) this.#onNotification(method, params);
-    else if (error) this.#onError(id, error);
+    else if (error) this.#pending.get(id)?.reject(Error(`${error.message} (JSON-RPC error ${error.code})`));
     else this.#pending.get(id)?.resolve(result);
   }
 
@@ -84,14 +84,6 @@ export class McpClient {
   close(error) {
     for (const { reject } of this.#pending.values()) reject(error);
     for (const controller of this.#serverRequests.values()) controller.abort();
-  }
-
-  /**
-   * @param {number} id
-   * @param {{code: number, message: string}} error
-   */
-  #onError(id, { code, message }) {
-    this.#pending.get(id)?.reject(Error(`${message} (JSON-RPC error ${code})`));
   }
 
   /**
