@@ -57,7 +57,7 @@ def installed(requirement):
 
 
 def comparable(value, key=None):
-    """Leave out the differences that docs/servers.md lists, and members that have their default."""
+    """Leave out the differences that docs/python-api.md lists, and members that have their default."""
     if key in ("inputSchema", "outputSchema"):
         return {name: each.get("type") for name, each in value["properties"].items()}, value.get(
             "required", []
