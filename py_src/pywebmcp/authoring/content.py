@@ -113,6 +113,15 @@ def is_content_class(cls: type) -> bool:
     return issubclass(cls, Content) or is_sdk_class(cls, "ContentBlock")
 
 
+def is_result_class(hint: Any) -> bool:
+    return isinstance(hint, type) and is_sdk_class(hint, "CallToolResult")
+
+
+def call_tool_result(result: Any) -> Json:
+    """Return a `CallToolResult` as JSON. The server adds `resultType` for the revisions that have it."""
+    return {key: member for key, member in dump_model(result).items() if key != "resultType"}
+
+
 def block_of(value: Any) -> Json:
     """Return the block of a value whose class passes `is_content_class`."""
     return value._block if isinstance(value, Content) else dict(dump_model(value))

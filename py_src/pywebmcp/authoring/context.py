@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar, get_args, overload
 
 from ..core.call import Caller, Json
 from ..core.catalogue import catalogue
-from . import data_stack, elicitation, results, schemas
+from . import data_libraries, elicitation, results, schemas
 from .content import camel_case, dump_model, without_none
 
 Model = TypeVar("Model")
@@ -88,7 +88,7 @@ class Context:
         self, progress: float, total: float | None = None, message: str | None = None
     ) -> Awaitable[None]:
         """Send a progress notification. Like the log methods, this works whether or not it is awaited."""
-        self._caller.progress(data_stack.convert(progress), data_stack.convert(total), message)
+        self._caller.progress(data_libraries.convert(progress), data_libraries.convert(total), message)
         return _Checkpoint()
 
     def log(self, level: Level, data: Any, *, logger_name: str | None = None) -> Awaitable[None]:

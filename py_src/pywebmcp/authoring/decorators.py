@@ -70,7 +70,6 @@ def tool(
                 f"{function.label}: timeout must be a number of seconds above 0, not {timeout!r}."
             )
         output = results.ToolOutput(function.label, function.return_hint, structured_output)
-        hints = annotations and {camel_case(key): value for key, value in dump_model(annotations).items()}
 
         def validate(arguments: Json, call: Call) -> None:
             run(function.label, call, lambda: function.check(arguments), dict)
@@ -85,10 +84,10 @@ def tool(
             description=description or function.description or title or function.name,
             inputSchema=function.schema,
             outputSchema=output.schema,
-            annotations=hints,
+            annotations=annotations_json(annotations),
         )
         handlers = {"validate": validate, "execute": execute}
-        return Declaration("tool", descriptor | _icons_and_meta(icons, meta), handlers, timeout)
+        return Declaration("tool", descriptor | icons_and_meta(icons, meta), handlers, timeout)
 
     return _decorator("tool", name, declare)
 
@@ -119,7 +118,7 @@ def resource(
         unchecked: The variables that may be an absolute path, or leave their folder through `..`.
     """
     if not isinstance(uri, str):
-        with modules.skipping_refusal():
+        with modules.skip_if_refused():
             raise AuthorError('@resource needs a URI: write @resource("app://settings").')
         return uri if callable(uri) else lambda target: target
 
@@ -144,7 +143,7 @@ def resource(
             unchecked=unchecked or None,
         )
         handlers = {"read": read, "complete": completion.handler(function, complete or {})}
-        return Declaration("resource", descriptor | _icons_and_meta(icons, meta), handlers)
+        return Declaration("resource", descriptor | icons_and_meta(icons, meta), handlers)
 
     decorator: Callable[[Target], Target] = _decorator("resource", name, declare)
     return decorator
@@ -203,7 +202,7 @@ def prompt(
 
         descriptor = without_none(name=function.name, title=title, argsSchema=function.schema) | summary
         handlers = {"get": get, "complete": completion.handler(function, complete or {})}
-        return Declaration("prompt", descriptor | _icons_and_meta(icons, meta), handlers)
+        return Declaration("prompt", descriptor | icons_and_meta(icons, meta), handlers)
 
     return _decorator("prompt", name, declare)
 
@@ -239,7 +238,7 @@ def _decorator(kind: Kind, name: Any, declare: Callable[[Function], Declaration]
     scope, place = dict(frame.f_locals), f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
     def decorate(target: Target) -> Target:
-        with modules.skipping_refusal():
+        with modules.skip_if_refused():
             declaration = declare(Function(kind, None if bare else name, target, scope))
             modules.declare(replace(declaration, descriptor=descriptor_as_json(declaration), place=place))
         return target
@@ -271,7 +270,11 @@ def descriptor_as_json(declaration: Declaration) -> Json:
     return descriptor
 
 
-def _icons_and_meta(icons: Sequence[Any] | None, meta: Json | None) -> Json:
+def annotations_json(annotations: Any) -> Any:
+    return annotations and {camel_case(key): value for key, value in dump_model(annotations).items()}
+
+
+def icons_and_meta(icons: Sequence[Any] | None, meta: Json | None) -> Json:
     return without_none(icons=icons and [dump_model(icon) for icon in icons], _meta=meta)
 
 

@@ -9,14 +9,12 @@ from typing import Any
 from ..core.advice import advice_for
 from ..core.call import Call
 from ..core.errors import CallerError, ClientError, ExecutionError, OutOfMemory, ResourceNotFound
+from ..core.tasks import spawn
 from . import tracebacks
 from .errors import ResourceError, ResourceNotFoundError, ToolError
 from .results import InvalidResult
 
 _log = logging.getLogger("pywebmcp")
-
-# The event loop holds its tasks weakly.
-_tasks: set[asyncio.Future[None]] = set()
 
 
 def run(
@@ -49,7 +47,11 @@ def finish(
     try:
         value = start()
         if inspect.isawaitable(value):
-            call.on_cancel(_start_task(finish_later(value), value).cancel)
+            task = spawn(finish_later(value))
+            call.on_cancel(task.cancel)
+            if inspect.iscoroutine(value):
+                # A task that is cancelled before its first step never awaits it.
+                task.add_done_callback(lambda _: value.close())
             return
         outcome = convert(value)
     except BaseException as error:
@@ -59,16 +61,18 @@ def finish(
     call.finish(outcome)
 
 
-def _start_task(work: Awaitable[None], awaitable: Awaitable[Any]) -> asyncio.Future[None]:
-    def release(task: asyncio.Future[None]) -> None:
-        _tasks.discard(task)
-        if inspect.iscoroutine(awaitable):
-            awaitable.close()  # A task cancelled before its first step never awaits it.
+def failure(error: BaseException, message: str) -> ExecutionError:
+    """Return what the caller gets in place of an author's exception."""
+    return (OutOfMemory if isinstance(error, MemoryError) else ExecutionError)(message)
 
-    task = asyncio.ensure_future(work)
-    _tasks.add(task)
-    task.add_done_callback(release)
-    return task
+
+def log_failure(label: str, error: BaseException) -> None:
+    _log.error("%s failed.\n%s", label, tracebacks.render(error))
+
+
+def report_invalid_result(label: str, error: InvalidResult) -> ExecutionError:
+    _log.error("%s returned %s", label, error)
+    return ExecutionError(f"{label} returned {error}")
 
 
 def _error_for_caller(error: BaseException, label: str, uri: str | None) -> Exception:
@@ -84,10 +88,8 @@ def _error_for_caller(error: BaseException, label: str, uri: str | None) -> Exce
     if isinstance(error, ToolError | ResourceError):
         return ExecutionError(str(error) or f"{label} failed.")
     if isinstance(error, InvalidResult):
-        _log.error("%s returned %s", label, error)
-        return ExecutionError(f"{label} returned {error}")
-    _log.error("%s failed.\n%s", label, tracebacks.render(error))
+        return report_invalid_result(label, error)
+    log_failure(label, error)
     # An unexpected message can hold the page's private data, so it stays in the console.
-    failure = OutOfMemory if isinstance(error, MemoryError) else ExecutionError
     advice = advice_for(error) or "The page's console has the traceback."
-    return failure(f"{label} failed with {type(error).__name__}. {advice}")
+    return failure(error, f"{label} failed with {type(error).__name__}. {advice}")

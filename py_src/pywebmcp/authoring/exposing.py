@@ -1,16 +1,12 @@
 """Runs a function for the page's `WebMCP.callPython`."""
 
-import logging
 from collections.abc import Callable
 from typing import Any
 
 from ..core import exposed
 from ..core.call import Call
-from ..core.errors import ExecutionError, OutOfMemory
-from . import execution, modules, page_values, tracebacks
+from . import execution, modules, page_values
 from .errors import ToolError
-
-_log = logging.getLogger("pywebmcp")
 
 
 def expose(function: Callable[..., Any]) -> None:
@@ -21,9 +17,8 @@ def expose(function: Callable[..., Any]) -> None:
     def describe(error: BaseException) -> Exception:
         # The caller is the page's own code, so nothing is hidden from it.
         if not isinstance(error, ToolError):
-            _log.error("%s failed.\n%s", name, tracebacks.render(error))
-        failure = OutOfMemory if isinstance(error, MemoryError) else ExecutionError
-        return failure(f"{type(error).__name__}: {error}")
+            execution.log_failure(name, error)
+        return execution.failure(error, f"{type(error).__name__}: {error}")
 
     def handle(arguments: Any, call: Call) -> None:
         execution.finish(

@@ -23,8 +23,15 @@ _UNSUPPORTED = (PydanticUserError, SchemaError, PydanticOmit, TypeError, ValueEr
 
 class Function:
     def __init__(
-        self, kind: str, name: str | None, target: Callable[..., Any], scope: Mapping[str, Any]
+        self,
+        kind: str,
+        name: str | None,
+        target: Callable[..., Any],
+        scope: Mapping[str, Any],
+        *,
+        strict: bool = False,
     ) -> None:
+        """With `strict`, no argument is converted from one JSON type to another."""
         if not callable(target):
             raise AuthorError(
                 f"{target!r} is not callable, so it cannot be a {kind}. "
@@ -40,6 +47,7 @@ class Function:
             raise AuthorError(f"{target!r} has no name to give its {kind}. Pass name=.")
         self.label = f"{kind.capitalize()} '{self.name}'"
         self._target = target
+        self._is_strict = strict
         self._checked: dict[str, Json] = {}
         """The values that `check` made last, by the text of their arguments, so that validators run once."""
 
@@ -54,8 +62,8 @@ class Function:
             if issubclass(cls, Context)
         }
         parameters = [p for p in signature.parameters.values() if p.name not in self._contexts]
-        self._fixed = {p.name: p.default for p in parameters if _keeps_its_default(p, target)}
-        parameters = [p for p in parameters if p.name not in self._fixed]
+        self._unlisted_defaults = {p.name: p.default for p in parameters if _is_unlisted(p, target)}
+        parameters = [p for p in parameters if p.name not in self._unlisted_defaults]
         self._adapter, self.schema = self._adapter_and_schema(parameters)
         self.properties: Json = self.schema["properties"]
         self._non_string_parameters = {
@@ -96,12 +104,14 @@ class Function:
         values = self._checked.pop(repr(arguments), None) if self._checked else None
         if values is None:
             values = self._validate(self._decode(arguments), arguments)
-        values |= self._fixed | {name: cls(caller) for name, cls in self._contexts.items()}
+        values |= self._unlisted_defaults | {name: cls(caller) for name, cls in self._contexts.items()}
         positional = [values.pop(name) for name in self._positional]
         named = {key: value for key, value in values.items() if not _is_default_factory_marker(value)}
         return _collect(self._target(*positional, **named))
 
     def _decode(self, arguments: Json) -> Json:
+        if self._is_strict:
+            return arguments
         decoded = dict(arguments)
         # Some clients send every object or list as JSON text, and a prompt's arguments are always text.
         for key in self._non_string_parameters & decoded.keys():
@@ -116,7 +126,7 @@ class Function:
 
     def _validate(self, decoded: Json, arguments: Json) -> Json:
         try:
-            values: Json = validation.validate(self._adapter, decoded, sent=arguments)
+            values: Json = validation.validate(self._adapter, decoded, sent=arguments, strict=self._is_strict)
         except ValidationError as error:
             raise InvalidArguments(
                 f"Invalid arguments for {self.label[0].lower()}{self.label[1:]}: "
@@ -177,7 +187,7 @@ def _adapt(parameters: list[Parameter]) -> tuple[TypeAdapter[Any], Json]:
     return adapter, schemas.generate(adapter, "validation")
 
 
-def _keeps_its_default(parameter: Parameter, target: Callable[..., Any]) -> bool:
+def _is_unlisted(parameter: Parameter, target: Callable[..., Any]) -> bool:
     """Whether a parameter is left out of the schema: it has a default, and JSON cannot replace that."""
     if parameter.default is Parameter.empty or isinstance(parameter.default, FieldInfo):
         return False

@@ -29,7 +29,7 @@ class _Run:
     has_ended: bool = False
     undo_steps: list[_Undo] = field(default_factory=list)
     last_steps: list[_LastStep] = field(default_factory=list)
-    refusals: list[str] = field(default_factory=list)
+    declaration_errors: list[str] = field(default_factory=list)
 
 
 # Sources may await, so several can be running at once.
@@ -66,7 +66,7 @@ def at_end(step: _LastStep) -> None:
 
 
 @contextmanager
-def skipping_refusal() -> Iterator[None]:
+def skip_if_refused() -> Iterator[None]:
     """Surround a declaration. At a source's top level, report its `AuthorError` and go on."""
     try:
         yield
@@ -75,8 +75,8 @@ def skipping_refusal() -> Iterator[None]:
             raise
         frames = traceback.walk_stack(sys._getframe())
         line = next((line for frame, line in frames if frame.f_code.co_filename == running.filename), None)
-        running.refusals.append(f"{_place(running.filename, line)}: {error}")
-        _log.error("%s", running.refusals[-1])
+        running.declaration_errors.append(f"{_place(running.filename, line)}: {error}")
+        _log.error("%s", running.declaration_errors[-1])
 
 
 def import_name(url: str) -> str | None:
@@ -126,8 +126,8 @@ async def run(source: str, filename: str, module: ModuleType) -> None:
     finally:
         running.has_ended = True
         _run.reset(token)
-    if running.refusals:
-        raise DeclarationsRefused("\n".join(running.refusals))
+    if running.declaration_errors:
+        raise DeclarationsRefused("\n".join(running.declaration_errors))
 
 
 def _at_top_level() -> _Run | None:

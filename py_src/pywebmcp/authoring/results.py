@@ -15,7 +15,7 @@ from ..core import integers, stack_limit
 from ..core.call import Json
 from ..core.errors import AuthorError
 from ..schema.schemas import wrapped
-from . import content, data_stack, plain_classes, pydantic_errors, schemas, type_hints
+from . import content, data_libraries, plain_classes, pydantic_errors, schemas, type_hints
 from .content import Media, Message
 
 _BYTES = (bytes, bytearray, memoryview)
@@ -33,7 +33,7 @@ class ToolOutput:
         self.schema: Json | None = None
         self._plain_class: type | None = None
         self._named_classes: tuple[type, ...] = ()
-        hint = _data_hint(hint)
+        hint = data_hint(hint)
         classes = list(type_hints.classes(hint))
         if hint is Any or any(map(_has_own_conversion, classes)):
             if structured:
@@ -67,11 +67,11 @@ class ToolOutput:
         self.schema = wrapped(schema, root_keyword="$defs") if self.is_wrapped else schema
 
     def result(self, value: Any) -> Json:
-        if content.is_sdk_class(type(value), "CallToolResult"):
-            return {key: member for key, member in content.dump_model(value).items() if key != "resultType"}
+        if content.is_result_class(type(value)):
+            return content.call_tool_result(value)
         if self._plain_class and self._plain_class in type(value).__mro__:
             value = plain_classes.attributes(value)
-        converted = _from_data_stack(value)
+        converted = _convert_library_values(value)
         if self.schema is None:
             return {"content": _blocks(converted, self._named_classes)}
         if _mixes_content(converted):
@@ -87,13 +87,14 @@ class ToolOutput:
     @stack_limit.lifted()
     def _validate(self, value: Any, original: Any) -> Any:
         # Walking a large result is slow, so try other forms of it only after validation fails.
+        validate = partial(self._adapter.validate_python, by_alias=True, by_name=True)
         with suppress(ValidationError):
-            return self._adapter.validate_python(value, by_alias=True, by_name=True)
-        for form in data_stack.other_forms(original):
+            return validate(value)
+        for form in data_libraries.series_alternatives(original):
             with suppress(ValidationError):
-                return self._adapter.validate_python(form, by_alias=True, by_name=True)
+                return validate(form)
         try:
-            return self._adapter.validate_python(_from_javascript(value), by_alias=True, by_name=True)
+            return validate(_from_javascript(value))
         except ValidationError as error:
             problems = pydantic_errors.explain(error, "result")
             if value is not original and any(problem["input"] is None for problem in error.errors()):
@@ -105,18 +106,18 @@ class ToolOutput:
         return _serialize(dump, value, "its return type")
 
 
-def _data_hint(hint: Any) -> Any:
+def data_hint(hint: Any) -> Any:
     """Return the type of the structured content, which is `T` in `Annotated[CallToolResult, T]`."""
     if get_origin(hint) is Annotated:
         outer, inner, *_ = get_args(hint)
-        if isinstance(outer, type) and content.is_sdk_class(outer, "CallToolResult"):
+        if content.is_result_class(outer):
             return inner if isinstance(inner, type) or get_origin(inner) else outer
     return hint
 
 
 def _has_own_conversion(cls: type) -> bool:
     return (
-        content.is_content_class(cls) or content.is_sdk_class(cls, "CallToolResult") or data_stack.owns(cls)
+        content.is_content_class(cls) or content.is_result_class(cls) or data_libraries.is_library_class(cls)
     )
 
 
@@ -129,7 +130,7 @@ def resource_mime_type(hint: Any) -> str | None:
 
 
 def resource_result(value: Any, uri: str, mime_type: str | None) -> Json:
-    value = _from_data_stack(value)
+    value = _convert_library_values(value)
     if isinstance(value, Media):
         value, mime_type = value.data, mime_type or value.mime_type
     elif not isinstance(value, (str, *_BYTES)):
@@ -154,13 +155,13 @@ def messages(value: Any) -> list[Json]:
                 f"a message with the role {item.role!r}. MCP has only 'user' and 'assistant'."
             )
         is_block = isinstance(item.content, dict) and "type" in item.content
-        blocks = [item.content] if is_block else _blocks(_from_data_stack(item.content))
+        blocks = [item.content] if is_block else _blocks(_convert_library_values(item.content))
         result += [{"role": item.role, "content": block} for block in blocks]
     return result
 
 
 def jsonable(value: Any) -> Any:
-    return _to_json(_from_data_stack(value))
+    return _to_json(_convert_library_values(value))
 
 
 def loggable(value: Any) -> Any:
@@ -213,9 +214,9 @@ def _non_finite_numbers(data: Any) -> Iterator[str]:
             yield f"{json.dumps(leaf)} at {path}"
 
 
-def _from_data_stack(value: Any) -> Any:
+def _convert_library_values(value: Any) -> Any:
     try:
-        return data_stack.convert(value)
+        return data_libraries.convert(value)
     except RecursionError:
         raise InvalidResult("a value that holds itself, or is too deeply nested.") from None
 
@@ -229,27 +230,27 @@ def _serialize(
     dump: Callable[..., Any], value: Any, target: str, named_classes: tuple[type, ...] = ()
 ) -> Any:
     """`named_classes` are in the return annotation, so their objects are sent by attribute, or as text."""
-    refused: list[Any] = []
-    marker = f"refused {id(refused)}"
+    unsupported: list[Any] = []
+    marker = f"unsupported {id(unsupported)}"
 
     def fallback(unknown: Any) -> Any:
-        converted = data_stack.convert(_from_javascript(unknown))
+        converted = data_libraries.convert(_from_javascript(unknown))
         if type(converted) is not type(unknown):
             return converted
         if any(cls in named_classes for cls in type(unknown).__mro__):
-            return data_stack.convert(plain_classes.attributes(unknown)) or str(unknown)
+            return data_libraries.convert(plain_classes.attributes(unknown)) or str(unknown)
         # pydantic does not say where a value is, so leave a marker to look for.
-        refused.append(unknown)
+        unsupported.append(unknown)
         return marker
 
     with _serialization_errors(target):
         data = dump(value, fallback=fallback)
-    if not refused:
+    if not unsupported:
         return data
     path = next((path for path, leaf in integers.leaves(data, "result") if leaf == marker), "a key")
-    is_content = content.is_content_class(type(refused[0]))
+    is_content = content.is_content_class(type(unsupported[0]))
     raise InvalidResult(
-        f"a value of type {type(refused[0]).__name__}, which cannot be written as JSON, at {path}. "
+        f"a value of type {type(unsupported[0]).__name__}, which cannot be written as JSON, at {path}. "
         + ("Return it alone, or as an item of a list." if is_content else "Return plain data.")
     )
 

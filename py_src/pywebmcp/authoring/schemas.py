@@ -30,7 +30,7 @@ _TYPES = {
     list: "array",
     dict: "object",
 }
-# By keyword: the types that it limits, and whether a value keeps the limit.
+# By keyword: the types that it limits, and whether a value is within the limit.
 _LIMITS: dict[str, tuple[tuple[type, ...], Callable[[Any, Any], object]]] = {
     "minimum": ((int, float), operator.ge),
     "maximum": ((int, float), operator.le),
@@ -207,8 +207,8 @@ def may_fit(value: Any, schema: Json) -> bool:
     if isinstance(schema.get("type"), str) and schema["type"] not in types:
         return False
     return all(
-        is_kept(value, schema[keyword])
-        for keyword, (limited, is_kept) in _LIMITS.items()
+        is_within(value, schema[keyword])
+        for keyword, (limited, is_within) in _LIMITS.items()
         if type(value) in limited and not isinstance(schema.get(keyword, True), bool)
     )
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..core.call import Json
-from .errors import NamesMissingMembers
+from .errors import ExplainsMissingAttributes
 from .options import FASTMCP
 
 
-class Component(NamesMissingMembers):
+class Component(ExplainsMissingAttributes):
     def __init__(self, *, fn: Callable[..., Any], **options: Any) -> None:
         self.fn = fn
         vars(self).update({"name": getattr(fn, "__name__", None)} | options)
@@ -86,7 +86,7 @@ class FastMCPFileResource(FileResource):
         super().__init__(mime_type=mime_type, **defaults | options)
 
 
-def mark(name_or_fn: Any = None, **options: Any) -> Any:
+def standalone_decorator(name_or_fn: Any = None, **options: Any) -> Any:
     """FastMCP's `@tool` and `@prompt` without a server. They leave their options for `add_tool` to read."""
 
     def decorate(function: Any) -> Any:
@@ -97,5 +97,5 @@ def mark(name_or_fn: Any = None, **options: Any) -> Any:
     return decorate(name_or_fn) if callable(name_or_fn) else decorate
 
 
-def mark_resource(uri: str, **options: Any) -> Any:
-    return mark(uri=uri, **options)
+def standalone_resource(uri: str, **options: Any) -> Any:
+    return standalone_decorator(uri=uri, **options)

@@ -193,8 +193,3 @@ class ResourceResult:
             item if isinstance(item, ResourceContent) else ResourceContent(item) for item in items(contents)
         ]
         self.meta = meta
-
-
-def call_tool_result(result: Any) -> Json:
-    """Return a `CallToolResult` as JSON. The server adds `resultType` for the revisions that have it."""
-    return {key: member for key, member in dump_model(result).items() if key != "resultType"}

@@ -10,14 +10,14 @@ from ..authoring import context
 from ..authoring.context import AcceptedElicitation, CancelledElicitation, DeclinedElicitation, Level, Record
 from ..core.call import Caller, Json
 from . import content
-from .errors import NamesMissingMembers
+from .errors import ExplainsMissingAttributes
 
 Model = TypeVar("Model")
 ElicitationResult = AcceptedElicitation[Model] | DeclinedElicitation | CancelledElicitation
 
 
 @dataclass(frozen=True)
-class RequestContext(NamesMissingMembers):
+class RequestContext(ExplainsMissingAttributes):
     server: Any
     caller: Caller
     request_id: str
@@ -36,7 +36,7 @@ class RequestContext(NamesMissingMembers):
 current_request: ContextVar[RequestContext] = ContextVar("current_request")
 
 
-class Session(NamesMissingMembers):
+class Session(ExplainsMissingAttributes):
     def __init__(self, caller: Caller) -> None:
         self._context = context.Context(caller)
         self.client_capabilities = self._context.client_capabilities
@@ -98,7 +98,7 @@ def _includes(declared: Any, wanted: Any) -> bool:
     return isinstance(declared, dict) and all(_includes(declared.get(key), wanted[key]) for key in wanted)
 
 
-class Context(context.Context, NamesMissingMembers):
+class Context(context.Context, ExplainsMissingAttributes):
     client_id = None
     headers = None
 

@@ -26,7 +26,7 @@ def unavailable(name: str) -> str:
     return f"{name} is not available in a page. {text}"
 
 
-class NamesMissingMembers:
+class ExplainsMissingAttributes:
     """Explains an attribute that the real class may have."""
 
     def __getattr__(self, name: str) -> Any:

@@ -9,16 +9,15 @@ from typing import Any, Self, get_args, get_origin
 
 import pydantic_core
 
-from ..authoring import pydantic_errors, results, type_hints, validation
-from ..authoring.content import dump_model, is_sdk_class, without_none
+from ..authoring import results, type_hints
+from ..authoring.content import call_tool_result, dump_model, is_result_class, without_none
 from ..authoring.function import Function
 from ..core.call import Json
 from ..core.catalogue import Declaration, Kind
-from ..core.errors import AuthorError, InvalidArguments
 from . import content
 from .content import PromptResult, ResourceContent, ResourceResult, ToolResult
 from .entries import Entry, Selector
-from .errors import MCPError, NamesMissingMembers
+from .errors import ExplainsMissingAttributes, MCPError
 from .options import FASTMCP, ResourceSecurity, refuse_unknown
 from .server import EXPECTED_ERRORS, Convert, Server
 
@@ -35,22 +34,7 @@ _WRAP_KEYWORD = "x-fastmcp-wrap-result"
 _log = logging.getLogger("pywebmcp")
 
 
-class _StrictFunction(Function):
-    """Converts no argument from one JSON type to another."""
-
-    def _decode(self, arguments: Json) -> Json:
-        return arguments
-
-    def _validate(self, decoded: Json, arguments: Json) -> Json:
-        try:
-            values: Json = validation.validate(self._adapter, arguments, strict=True)
-        except pydantic_core.ValidationError as error:
-            problems = pydantic_errors.explain(error, "arguments")
-            raise InvalidArguments(f"Invalid arguments for tool '{self.name}': {problems}") from None
-        return values
-
-
-class LocalProvider(NamesMissingMembers):
+class LocalProvider(ExplainsMissingAttributes):
     """Removes a server's own functions, and never those of a mounted server."""
 
     def __init__(self, server: "FastMCP") -> None:
@@ -70,7 +54,7 @@ class FastMCP(Server):
 
     def __init__(self, name: str | None = None, instructions: str | None = None, **options: Any) -> None:
         self._masks_errors = bool(options.get("mask_error_details"))
-        self._is_strict = bool(options.get("strict_input_validation"))
+        self._has_strict_tools = bool(options.get("strict_input_validation"))
         self._on_duplicate = options.get("on_duplicate") or "warn"
         self._mounted: list[tuple[FastMCP, Rename]] = []
         self._visibility: list[tuple[Selector | None, bool]] = []
@@ -84,7 +68,7 @@ class FastMCP(Server):
     @property
     def strict_input_validation(self) -> bool:
         """It cannot be set later, because a tool takes it when it is declared."""
-        return self._is_strict
+        return self._has_strict_tools
 
     def enable(self, *, only: bool = False, version: Any = None, **criteria: Any) -> Self:
         refuse_unknown("enable", {"version": version}, ())
@@ -138,7 +122,7 @@ class FastMCP(Server):
         rules = reversed(self._visibility)
         return next((enabled for selector, enabled in rules if not selector or selector.matches(entry)), True)
 
-    def _admits(self, entry: Entry) -> bool:
+    def _should_store(self, entry: Entry) -> bool:
         kind, key = entry.key
         if (entry.key, entry.version) in self._entries:
             if self._on_duplicate == "error":
@@ -152,9 +136,6 @@ class FastMCP(Server):
         ):
             raise ValueError(f"The {kind} '{key}' is declared with and without version=. Give each one.")
         return True
-
-    def _function_class(self, kind: Kind) -> type[Function]:
-        return _StrictFunction if kind == "tool" and self._is_strict else Function
 
     def _security(self, options: Json) -> ResourceSecurity | None:
         security: ResourceSecurity | None = options.get("security", self._resource_security)
@@ -190,8 +171,8 @@ class FastMCP(Server):
         def convert(value: Any) -> Json:
             if isinstance(value, ToolResult):
                 return value.to_json()
-            if is_sdk_class(type(value), "CallToolResult"):
-                return content.call_tool_result(value)
+            if is_result_class(type(value)):
+                return call_tool_result(value)
             if isinstance(value, bytes) or (schema is None and content.has_content(value)):
                 return {"content": content.fastmcp_blocks(value)}
             if derived and schema:
@@ -246,10 +227,7 @@ def _derived_output(function: Function) -> results.ToolOutput | None:
     is_not_data = any(issubclass(cls, bytes | ToolResult) for cls in type_hints.classes(hint))
     if hint in (None, type(None)) or is_loose_list or is_not_data:
         return None
-    try:
-        return results.ToolOutput(function.label, hint, None)
-    except AuthorError:
-        return None
+    return results.ToolOutput(function.label, hint, None)
 
 
 def _renamed(namespace: str | None, tool_names: Mapping[str, str], declaration: Declaration) -> Declaration:

@@ -82,10 +82,10 @@ MODULES: dict[str, Members] = {
     "fastmcp.exceptions": _ERRORS
     | _PROTOCOL_ERRORS
     | _from(".errors", "PromptError ValidationError NotFoundError"),
-    "fastmcp.prompts": _FASTMCP_PROMPTS | _from(".components", prompt="mark"),
+    "fastmcp.prompts": _FASTMCP_PROMPTS | _from(".components", prompt="standalone_decorator"),
     "fastmcp.prompts.base": _FASTMCP_PROMPTS,
     "fastmcp.prompts.prompt": _FASTMCP_PROMPTS,
-    "fastmcp.resources": _FASTMCP_RESOURCES | _from(".components", resource="mark_resource"),
+    "fastmcp.resources": _FASTMCP_RESOURCES | _from(".components", resource="standalone_resource"),
     "fastmcp.resources.base": _FASTMCP_RESOURCES,
     "fastmcp.resources.security": _SECURITY,
     "fastmcp.resources.types": _FASTMCP_RESOURCES,
@@ -95,8 +95,8 @@ MODULES: dict[str, Members] = {
     "fastmcp.server.elicitation": _ANSWERS,
     "fastmcp.server.lifespan": _from(".lifespan", lifespan="composable"),
     "fastmcp.server.server": _FASTMCP,
-    "fastmcp.tools": _FASTMCP_TOOLS | _from(".components", tool="mark"),
-    "fastmcp.tools.function_tool": _FASTMCP_TOOLS | _from(".components", tool="mark"),
+    "fastmcp.tools": _FASTMCP_TOOLS | _from(".components", tool="standalone_decorator"),
+    "fastmcp.tools.function_tool": _FASTMCP_TOOLS | _from(".components", tool="standalone_decorator"),
     "fastmcp.tools.base": _FASTMCP_TOOLS,
     "fastmcp.tools.tool": _FASTMCP_TOOLS,
     "fastmcp.utilities": {},

@@ -1,17 +1,14 @@
 """A server's `lifespan`: entered before the first call, and left open for as long as Python runs."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Any
 
-from ..authoring import tracebacks
+from ..authoring import execution
 from ..core.errors import ExecutionError
 
 Factory = Callable[[Any], AbstractAsyncContextManager[Any]]
-
-_log = logging.getLogger("pywebmcp")
 
 
 class LifespanFailed(ExecutionError):
@@ -31,21 +28,21 @@ class Lifespan:
         if self._factory is None:
             return
         # It has a task of its own, so that cancelling the first call does not end it.
-        self._task = self._task or asyncio.create_task(self._hold_open(self._factory))
+        self._task = self._task or asyncio.create_task(self._keep_open(self._factory))
         await self._settled.wait()
         if self._failure:
             raise LifespanFailed(self._failure)
 
-    async def _hold_open(self, factory: Factory) -> None:
+    async def _keep_open(self, factory: Factory) -> None:
         try:
             async with factory(self._server) as self.value:
                 self._settled.set()
                 await asyncio.Event().wait()
         except (Exception, SystemExit) as error:
-            label = f"The lifespan of the server '{self._server.name}' failed"
-            _log.error("%s.\n%s", label, tracebacks.render(error))
+            label = f"The lifespan of the server '{self._server.name}'"
+            execution.log_failure(label, error)
             self._failure = (
-                f"{label} with {type(error).__name__}, so nothing runs until the page is reloaded. "
+                f"{label} failed with {type(error).__name__}, so nothing runs until the page is reloaded. "
                 "The page's console has the traceback."
             )
         finally:

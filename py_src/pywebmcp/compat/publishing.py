@@ -89,7 +89,7 @@ class Publisher(ABC):
             earlier = self._published.get(key)
             if not (earlier and entry.declaration.handlers.items() <= earlier.handlers.items()):
                 self._published[key] = self._as_served(entry)
-                with modules.skipping_refusal():
+                with modules.skip_if_refused():
                     modules.declare(self._published[key])
         for parent in self._parents:
             parent._publish()

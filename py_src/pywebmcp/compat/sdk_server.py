@@ -2,17 +2,16 @@
 
 import logging
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, get_args, get_origin
+from typing import Any, ClassVar, get_args, get_origin
 
 from pydantic import create_model
 
 from ..authoring import results, type_hints
-from ..authoring.content import is_sdk_class
+from ..authoring.content import call_tool_result, is_result_class
 from ..authoring.errors import ResourceError, ToolError
 from ..authoring.function import Function
 from ..core.call import Json
 from ..core.catalogue import Kind
-from ..core.errors import AuthorError
 from . import content
 from .content import ResourceContent, ResourceResult
 from .context import Context
@@ -70,7 +69,7 @@ class _SdkServer(Server):
         options |= dict(zip(_POSITIONAL_OPTIONS[kind][: len(arguments)], arguments, strict=True))
         return self._decorator(kind, options | {"name": name})
 
-    def _admits(self, entry: Entry) -> bool:
+    def _should_store(self, entry: Entry) -> bool:
         """The first of a name is kept, except that a template replaces an equal one."""
         if (entry.key, None) not in self._entries or entry.component_type == "template":
             return True
@@ -95,24 +94,17 @@ class _SdkServer(Server):
         return {key: value for key, value in arguments.items() if key in function.properties}
 
     def _tool_output(self, function: Function, options: Json) -> tuple[Json | None, Convert]:
-        hint, structured = function.return_hint, options.get("structured_output")
-        if get_origin(hint) is Annotated and _is_result_class(get_args(hint)[0]):
-            hint = get_args(hint)[1]
+        hint, structured = results.data_hint(function.return_hint), options.get("structured_output")
         if structured is None and hint in _BARE_CONTAINERS:
             structured = False
         # Only a dictionary with text keys is sent as an object of its own.
         wraps = get_origin(hint) is dict and get_args(hint)[0] is not str
         model = create_model(f"{function.name}Output", result=(hint, ...)) if wraps else hint
-        try:
-            output = results.ToolOutput(function.label, model, structured)
-        except AuthorError:
-            if structured:
-                raise
-            output = results.ToolOutput(function.label, Any, False)
+        output = results.ToolOutput(function.label, model, structured)
 
         def convert(value: Any) -> Json:
-            if _is_result_class(type(value)):
-                return content.call_tool_result(value)
+            if is_result_class(type(value)):
+                return call_tool_result(value)
             if output.schema is None:
                 return {"content": self._blocks(value)}
             data = output.result({"result": value} if wraps else value)["structuredContent"]
@@ -136,10 +128,6 @@ class _SdkServer(Server):
 
     def _prompt_result(self, value: Any, options: Json) -> Json:
         return {"messages": results.messages(value)}
-
-
-def _is_result_class(hint: Any) -> bool:
-    return isinstance(hint, type) and is_sdk_class(hint, "CallToolResult")
 
 
 class MCPServer(_SdkServer):

@@ -1,7 +1,6 @@
 """What the libraries' server classes share: declaring functions, and running them for a call."""
 
 import inspect
-import logging
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
@@ -11,8 +10,8 @@ from itertools import count
 from types import FrameType, SimpleNamespace
 from typing import Any, ClassVar, Self, TypeVar
 
-from ..authoring import completion, decorators, execution, modules, results, tracebacks
-from ..authoring.content import camel_case, dump_model, is_sdk_class, without_none
+from ..authoring import completion, decorators, execution, modules, results
+from ..authoring.content import is_sdk_class, without_none
 from ..authoring.errors import ResourceError, ResourceNotFoundError, ToolError
 from ..authoring.function import Function
 from ..core.advice import advice_for
@@ -23,7 +22,6 @@ from ..core.errors import (
     CallerError,
     ClientError,
     ExecutionError,
-    OutOfMemory,
     ProtocolError,
     ResourceNotFound,
 )
@@ -32,7 +30,14 @@ from .components import Component
 from .content import ResourceResult
 from .context import RequestContext, current_request
 from .entries import Entry, Key, Reader
-from .errors import MCPError, MissingMember, NamesMissingMembers, PromptError, ValidationError, unavailable
+from .errors import (
+    ExplainsMissingAttributes,
+    MCPError,
+    MissingMember,
+    PromptError,
+    ValidationError,
+    unavailable,
+)
 from .lifespan import Lifespan, LifespanFailed
 from .options import DEFAULT_RESOURCE_SECURITY, Known, ResourceSecurity, refuse_unknown
 from .publishing import Publisher
@@ -42,16 +47,16 @@ Convert = Callable[[Any], Json]
 
 EXPECTED_ERRORS = (ToolError, ResourceError, PromptError, ValidationError)
 # In FastMCP, `None` turns these off. For every other option it means the default.
-_SWITCHES = ("output_schema", "security")
+_DISABLED_BY_NONE = ("output_schema", "security")
 # The libraries answer requests through these, so a subclass can hide or guard functions there.
 _REQUEST_METHODS = re.compile(r"_?(list|get|call|read|render)_(tool|resource|prompt)(_template)?s?")
 
-_log = logging.getLogger("pywebmcp")
 _request_ids = count(1)
 
 
-class Server(Publisher, NamesMissingMembers, ABC):
+class Server(Publisher, ExplainsMissingAttributes, ABC):
     _known_options: ClassVar[Known]
+    _has_strict_tools = False
 
     def __init__(self, name: str, text: str | None, options: Json) -> None:
         refuse_unknown(type(self).__name__, options, self._known_options["server"])
@@ -112,7 +117,7 @@ class Server(Publisher, NamesMissingMembers, ABC):
         return self._add("prompt", prompt, {})
 
     @abstractmethod
-    def _admits(self, entry: Entry) -> bool:
+    def _should_store(self, entry: Entry) -> bool:
         """Whether to store a new entry, which may have the name of an earlier one."""
 
     @abstractmethod
@@ -136,9 +141,6 @@ class Server(Publisher, NamesMissingMembers, ABC):
     def _is_protocol_error(self, kind: Kind, error: MCPError) -> bool:
         """Whether the library answers with the error's own code and data."""
 
-    def _function_class(self, kind: Kind) -> type[Function]:
-        return Function
-
     def _tool_arguments(self, function: Function, arguments: Json) -> Json:
         return arguments
 
@@ -157,11 +159,13 @@ class Server(Publisher, NamesMissingMembers, ABC):
         if isinstance(target, Component):
             function, options = target.fn, target.options
         options = getattr(function, "__fastmcp__", {}) | options
-        with modules.skipping_refusal():
+        with modules.skip_if_refused():
             refuse_unknown(kind, options, self._known_options[kind])
-            given = {key: value for key, value in options.items() if value is not None or key in _SWITCHES}
+            given = {
+                key: value for key, value in options.items() if value is not None or key in _DISABLED_BY_NONE
+            }
             entry = self._entry(kind, function, given, decorators.authors_frame())
-            if given.get("enabled", True) and self._admits(entry):
+            if given.get("enabled", True) and self._should_store(entry):
                 self._store(entry)
         return target
 
@@ -191,15 +195,11 @@ class Server(Publisher, NamesMissingMembers, ABC):
         return self._entries.values()
 
     def _entry(self, kind: Kind, target: Any, options: Json, frame: FrameType) -> Entry:
-        function = self._function_class(kind)(kind, options.get("name"), target, dict(frame.f_locals))
-        annotations = dump_model(options.get("annotations"))
-        descriptor = without_none(
-            name=function.name,
-            title=options.get("title"),
-            annotations=annotations and {camel_case(key): value for key, value in annotations.items()},
-            icons=[dump_model(icon) for icon in options.get("icons", ())] or None,
-            _meta=options.get("meta"),
-        )
+        strict = kind == "tool" and self._has_strict_tools
+        function = Function(kind, options.get("name"), target, dict(frame.f_locals), strict=strict)
+        annotations = decorators.annotations_json(options.get("annotations"))
+        descriptor = without_none(name=function.name, title=options.get("title"), annotations=annotations)
+        descriptor |= decorators.icons_and_meta(options.get("icons") or None, options.get("meta"))
         descriptor |= without_none(**self._describe(kind, function, target, options))
         declare = {"tool": self._tool, "resource": self._resource, "prompt": self._prompt}[kind]
         declaration = declare(function, descriptor, options)
@@ -244,7 +244,7 @@ class Server(Publisher, NamesMissingMembers, ABC):
             if request and request.server is self:
                 return await read_values(params)
             caller, state = (request.caller, request.state) if request else (Caller(), None)
-            result: ResourceResult = await self._serve(caller, read_values, params, state)
+            result: ResourceResult = await self._run_request(caller, read_values, params, state)
             return result
 
         return read
@@ -281,7 +281,7 @@ class Server(Publisher, NamesMissingMembers, ABC):
         return replace(entry.declaration, handlers={**entry.declaration.handlers, "complete": complete})
 
     def _completion_handler(self, function: Function, kind: Kind, key: str) -> Handler:
-        async def ask(request: Json) -> list[str]:
+        async def call_completer(request: Json) -> list[str]:
             assert self._completer
             types, others = import_module("mcp_types"), request.get("arguments")
             answer = await _awaited(
@@ -301,7 +301,10 @@ class Server(Publisher, NamesMissingMembers, ABC):
             if self._completer:
                 label = f"{function.label}: the completion handler"
                 execution.run(
-                    label, call, lambda: self._serve(call.caller, ask, request), lambda values: values
+                    label,
+                    call,
+                    lambda: self._run_request(call.caller, call_completer, request),
+                    lambda values: values,
                 )
             else:
                 completion.handler(function, {})(request, call)
@@ -313,14 +316,14 @@ class Server(Publisher, NamesMissingMembers, ABC):
             key = request["uri"] if kind == "resource" else function.name
             execution.finish(
                 call,
-                lambda: self._serve(call.caller, work, request),
+                lambda: self._run_request(call.caller, work, request),
                 lambda result: result,
                 lambda error: self._error_for_caller(kind, key, function.label, error),
             )
 
         return handle
 
-    async def _serve(
+    async def _run_request(
         self, caller: Caller, work: Callable[[Json], Awaitable[Any]], request: Json, state: Json | None = None
     ) -> Any:
         for server in self._served_through() or [self]:
@@ -351,15 +354,13 @@ class Server(Publisher, NamesMissingMembers, ABC):
         if kind == "resource" and isinstance(error, ResourceNotFoundError):
             return ResourceNotFound(key)
         if isinstance(error, results.InvalidResult):
-            _log.error("%s returned %s", label, error)
-            return ExecutionError(f"{label} returned {error}")
+            return execution.report_invalid_result(label, error)
         if not isinstance(error, (*EXPECTED_ERRORS, MCPError)):
-            _log.error("%s failed.\n%s", label, tracebacks.render(error))
+            execution.log_failure(label, error)
         if isinstance(error, MissingMember):
             return ExecutionError(f"{label} failed: {error}")
-        failure = OutOfMemory if isinstance(error, MemoryError) else ExecutionError
         text, hint = self._error_text(kind, key, error), advice_for(error)
-        return failure(f"{text}. {hint}" if hint else text)
+        return execution.failure(error, f"{text}. {hint}" if hint else text)
 
 
 async def _call(function: Function, arguments: Json) -> Any:

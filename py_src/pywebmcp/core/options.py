@@ -93,7 +93,7 @@ class Options:
         transport = self._members(
             members.get("transport"), f"{path}.transport", (*_DEFAULT_CHANNELS, "create")
         )
-        # The loader keeps the function, and sends the string "function" in its path.
+        # The loader keeps the function, and sends the string "function" in its place.
         if transport.get("create", "function") != "function":
             self.errors.append(f"{path}.transport.create must be a function")
         for name, server in self.servers.items():

@@ -4,18 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.call import Json
+from ..core.call import Call, Json
 from ..core.catalogue import Kind
 from ..core.errors import AuthorError, NotFound, ProtocolError
 from ..core.pipeline import Pipeline
 from ..core.registry import Entry
-from . import listing, revisions
-from .calls import Calls
+from . import input_required, listing, revisions
 from .connection import Connection
+from .input_required import Later, SuspendedCalls
 from .jsonrpc import INVALID_PARAMS
 from .legacy_client import LegacyClient
+from .pending_call import PendingCall
 from .request import Request
-from .request_context import LOG_LEVELS
+from .request_context import LOG_LEVELS, RequestContext
 from .subscriptions import Subscriptions
 
 MAX_COMPLETIONS = 100
@@ -37,11 +38,36 @@ class SessionState:
     pipeline: Pipeline
     connection: Connection
     client: LegacyClient
-    calls: Calls
     subscriptions: Subscriptions
+    later: Later
+    suspended: SuspendedCalls[PendingCall]
+
+    def begin_call(self, request: Request) -> Call:
+        """Return a call whose outcome is the response to a request."""
+        context: RequestContext
+        if _can_suspend(request):
+            context = PendingCall(request, self.connection, self.client, self.suspended, self.later)
+        else:
+            context = RequestContext(request, self.connection, self.client)
+        call = request.call = self.pipeline.begin(context, context.finish)
+        call.on_cancel(context.close)
+        return call
 
 
 Handler = Callable[[SessionState, Request], Json | None]
+
+
+def handle(state: SessionState, request: Request) -> Json | None:
+    """Run the method's handler, or continue the suspended call that the request's `requestState` names."""
+    if _can_suspend(request) and input_required.is_retry(request.params):
+        pending_call, responses = state.suspended.resume(request.method, request.params)
+        pending_call.resume(request, responses)
+        return None
+    return HANDLERS[request.method](state, request)
+
+
+def _can_suspend(request: Request) -> bool:
+    return request.revision.modern and request.method in input_required.METHODS
 
 
 def _initialize(state: SessionState, request: Request) -> Json:
@@ -55,9 +81,8 @@ def _initialize(state: SessionState, request: Request) -> Json:
 
 
 def _discover(state: SessionState, request: Request) -> Json:
-    return {"supportedVersions": list(revisions.REVISIONS), "capabilities": CAPABILITIES} | _instructions(
-        state
-    )
+    versions = list(revisions.REVISIONS)
+    return {"supportedVersions": versions, "capabilities": CAPABILITIES} | _instructions(state)
 
 
 def _instructions(state: SessionState) -> Json:
@@ -87,7 +112,7 @@ def _list_handler(member: str, kind: Kind, include: Callable[[Entry], bool] = la
 
 def _call_tool(state: SessionState, request: Request) -> None:
     name, arguments = request.param("name", str), request.param("arguments", dict, {})
-    pipeline, call = state.pipeline, state.calls.begin(request)
+    pipeline, call = state.pipeline, state.begin_call(request)
 
     def start(entry: Entry | None) -> None:
         # A modern revision allows any JSON value as structuredContent, so it needs no {"result": …} wrapper.
@@ -105,13 +130,13 @@ def _unwrap(outcome: Any) -> Any:
 
 def _read_resource(state: SessionState, request: Request) -> None:
     uri = request.param("uri", str)
-    call = state.calls.begin(request)
+    call = state.begin_call(request)
     call.start(lambda: state.pipeline.read_resource(uri, call))
 
 
 def _get_prompt(state: SessionState, request: Request) -> None:
     name, arguments = request.param("name", str), request.param("arguments", dict, {})
-    pipeline, call = state.pipeline, state.calls.begin(request)
+    pipeline, call = state.pipeline, state.begin_call(request)
     call.start(lambda: pipeline.get_prompt(pipeline.registry.get("prompt", name), name, arguments, call))
 
 
@@ -132,7 +157,7 @@ def _complete(state: SessionState, request: Request) -> None:
     other_arguments = request.param("arguments", dict, {}, source=request.param("context", dict, {}))
     if not (entry := state.pipeline.registry.get(kind, key)):
         raise NotFound(f"Unknown {kind}: {key}")
-    call = state.calls.begin(request).child(_completion_result)
+    call = state.begin_call(request).child(_completion_result)
     call.start(lambda: state.pipeline.complete(entry, name, value, other_arguments, call))
 
 

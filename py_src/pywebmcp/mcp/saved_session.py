@@ -1,4 +1,4 @@
-"""What a client has told a session, in a form that a later server can go on from."""
+"""What a client has told a session, in a form that the next server can restore after a crash."""
 
 from typing import TypedDict
 

@@ -3,19 +3,20 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..core import limits
 from ..core.call import Caller, Json
 from ..core.errors import ClientError, ExecutionError, LimitExceeded, ProtocolError
 from ..core.pipeline import Pipeline
-from . import input_required, revisions
-from .calls import Calls, can_suspend
+from . import revisions
 from .connection import Connection
-from .input_required import Later
+from .input_required import Later, SuspendedCalls
 from .jsonrpc import INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, is_id
 from .legacy_client import LegacyClient
-from .methods import HANDLERS, SessionState
+from .methods import HANDLERS, SessionState, handle
+from .pending_call import PendingCall
 from .request import Request, Write
 from .request_context import RequestContext
 from .saved_session import STATEFUL_METHODS, SavedSession
@@ -55,15 +56,15 @@ class Session:
         self._connection = Connection(send, server.info)
         self.client = LegacyClient(self._connection.send_message)
         self.subscriptions = Subscriptions(self._connection.notify)
-        self._calls = Calls(server.pipeline, self._connection, self.client, server.later)
         self._state = SessionState(
             server.info,
             server.instructions,
             server.pipeline,
             self._connection,
             self.client,
-            self._calls,
             self.subscriptions,
+            server.later,
+            SuspendedCalls(server.later, PendingCall.abandon),
         )
 
     def receive(self, text: str) -> None:
@@ -89,7 +90,7 @@ class Session:
         return {"client": self.client.save(), "subscriptions": self.subscriptions.save()}
 
     def restore(self, saved: SavedSession) -> None:
-        """Go on from the session of a server that died."""
+        """Continue the session of a server that crashed."""
         self.client.restore(saved["client"])
         self.subscriptions.restore(saved["subscriptions"])
         for request_id, _ in saved["subscriptions"]["listeners"]:
@@ -106,7 +107,7 @@ class Session:
                 self._connection.respond(request, ExecutionError(reason))
                 if request.call:
                     request.call.cancel()
-        self._calls.abandon_suspended()
+        self._state.suspended.abandon_all()
         self.client.fail_all_requests(reason)
 
     def close(self, reason: str) -> None:
@@ -139,7 +140,7 @@ class Session:
             except ProtocolError as error:
                 self._reject(request_id, error, write)
             else:
-                self._connection.run_handler(request, self._handle)
+                self._connection.run_handler(request, partial(handle, self._state))
                 if method in STATEFUL_METHODS:
                     self.on_change()
 
@@ -163,12 +164,6 @@ class Session:
         request = Request(request_id, method, params, revision, write)
         self._connection.open_requests[request_id] = request
         return request
-
-    def _handle(self, request: Request) -> Json | None:
-        if can_suspend(request) and input_required.is_retry(request.params):
-            self._calls.resume(request)
-            return None
-        return HANDLERS[request.method](self._state, request)
 
     def _cancel(self, request_id: Any) -> None:
         """Cancel the client's request with this id, or else ours to the client."""

@@ -1,6 +1,6 @@
 """Declarative WebMCP: a `<form>` with `toolname` and `tooldescription` is a tool."""
 
-from .helpers import FireEvent, FormHelpers
+from .helpers import FormHelpers
 from .watcher import watch
 
-__all__ = ["FireEvent", "FormHelpers", "watch"]
+__all__ = ["FormHelpers", "watch"]

@@ -1,16 +1,13 @@
-"""The types of what forms need from the rest of the runtime."""
+"""What forms use of the loader's JavaScript."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Literal, Protocol, TypeAlias
-
-from pyodide.ffi import JsCallable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol, TypeAlias
 
 import js
-
-FireEvent = Callable[[Literal["toolactivated", "toolcancel"], str], None]
-"""Fires one of the standard's events, given its type and the tool's name."""
+from pyodide.ffi import JsCallable, create_proxy
 
 Responses: TypeAlias = "js.Array[js.Promise[js.Array[js.PromiseSettledResult]]]"
 """`Promise.allSettled([response])` for each time that the page called `respondWith(response)`."""
@@ -30,3 +27,17 @@ class FormHelpers(Protocol):
 
     def afterFormCall(self, name: str, listener: JsCallable[..., None], /) -> js.AbortController:
         """Pass the form to the listener after each call of one of a form's methods."""
+
+
+@contextmanager
+def subscribed(
+    subscribe: Callable[[JsCallable[..., None]], js.AbortController], listener: Callable[..., None]
+) -> Iterator[None]:
+    """Keep a listener subscribed to `observeForms` or `afterFormCall` within the block."""
+    proxy = create_proxy(listener)
+    subscription = subscribe(proxy)
+    try:
+        yield
+    finally:
+        subscription.abort()
+        proxy.destroy()

@@ -9,9 +9,8 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from pyodide.ffi import JsException
-
 import js
+from pyodide.ffi import JsException
 
 from ...core.tasks import spawn
 from ..ffi import to_js

@@ -8,17 +8,16 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Literal
 
-from pyodide.ffi import JsException, JsProxy
-
 import js
+from pyodide.ffi import JsException, JsProxy
 
 from ...core.call import Call
 from ...core.errors import ExecutionError
+from ...server.environment import FireEvent
 from ..ffi import later
 from . import dom, filling
 from .fields import is_submit_button, read_field_again, read_fields, submit_button, validation_errors
-from .helpers import FireEvent, FormHelpers, Responses
-from .method_hooks import after_call
+from .helpers import FormHelpers, Responses, subscribed
 from .styles import FORM_ACTIVE, SUBMIT_ACTIVE
 
 
@@ -164,7 +163,7 @@ class Submission:
             if form == self._form:
                 action()
 
-        self._cleanup.enter_context(after_call(self._helpers, method, listener))
+        self._cleanup.enter_context(subscribed(partial(self._helpers.afterFormCall, method), listener))
 
     def _on_submit(self, event: js.Event) -> None:
         if event.target == self._form and event.isTrusted and not self._submitted.done():

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 
 import js
 
 from ...core.call import Call, Json
 from ...core.catalogue import Declaration, Registrar
 from ...core.errors import AuthorError, ExecutionError
+from ...server.environment import FireEvent
 from ..console import log_problem
 from . import dom
-from .changes import Forms, observe_forms
 from .custom_elements import CustomElementWarnings
 from .fields import read_fields
-from .helpers import FireEvent, FormHelpers
+from .helpers import FormHelpers, subscribed
 from .schema import input_schema
 from .styles import StyleRestorer
 from .submission import Submission
@@ -127,7 +128,7 @@ def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> 
     styles = StyleRestorer(helpers)
     warnings = CustomElementWarnings()
 
-    def update(forms: Forms, removed: Forms) -> None:
+    def update(forms: Iterable[js.HTMLFormElement], removed: Iterable[js.HTMLFormElement]) -> None:
         for form in removed:
             tools.pop(form.js_id).close()
         changed = []
@@ -141,10 +142,11 @@ def watch(helpers: FormHelpers, registrar: Registrar, fire_event: FireEvent) -> 
         for tool in changed:
             tool.register()
 
-    stop_observing = observe_forms(helpers, update)
+    subscription = ExitStack()
+    subscription.enter_context(subscribed(helpers.observeForms, update))
 
     def stop() -> None:
-        stop_observing()
+        subscription.close()
         while tools:
             tools.popitem()[1].close()
 

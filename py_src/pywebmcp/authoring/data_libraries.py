@@ -18,7 +18,7 @@ _PLAIN = frozenset({str, int, float, bool, type(None)})
 _PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16", "I;16B")
 
 
-def owns(cls: type) -> bool:
+def is_library_class(cls: type) -> bool:
     return any(str(base.__module__).partition(".")[0] in _PACKAGES for base in cls.__mro__)
 
 
@@ -30,7 +30,7 @@ def convert(value: Any) -> Any:
     return _convert(value) if any(name in sys.modules for name in _PACKAGES) else value
 
 
-def other_forms(value: Any) -> list[Any]:
+def series_alternatives(value: Any) -> list[Any]:
     """Return what else a series may become, to fit a return type that asks for a list or a dict."""
     if not _is(value, "pandas", "Series"):
         return []
@@ -46,25 +46,29 @@ def _convert(value: Any, in_model: bool = False) -> Any:
     if type(value) in _PLAIN or isinstance(value, type):
         return value
     if isinstance(value, dict):
-        keys = [_key(key) if type(key) not in _PLAIN and owns(type(key)) else key for key in value]
+        keys = [
+            _key(key) if type(key) not in _PLAIN and is_library_class(type(key)) else key for key in value
+        ]
         members = [_convert(member, in_model) for member in value.values()]
-        same = _same(keys, value) and _same(members, value.values())
+        same = _all_identical(keys, value) and _all_identical(members, value.values())
         return value if same else dict(zip(keys, members, strict=True))
     if isinstance(value, list | tuple | set | frozenset):
         items = [_convert(item, in_model) for item in value]
-        if _same(items, value):
+        if _all_identical(items, value):
             return value
         base: Any = next(cls for cls in (list, tuple, set, frozenset) if isinstance(value, cls))
         return getattr(value, "_make", base)(items)
     if isinstance(value, BaseModel) or dataclasses.is_dataclass(value):
         is_pydantic = isinstance(value, BaseModel) or is_pydantic_dataclass(type(value))
         return _convert_fields(value, in_model or is_pydantic)
-    if not owns(type(value)) or (in_model and not (isinstance(value, float) or _is_missing(value))):
+    if not is_library_class(type(value)) or (
+        in_model and not (isinstance(value, float) or _is_missing(value))
+    ):
         return value
     return _convert_one(value)
 
 
-def _same(converted: Iterable[Any], original: Iterable[Any]) -> bool:
+def _all_identical(converted: Iterable[Any], original: Iterable[Any]) -> bool:
     return all(new is old for new, old in zip(converted, original, strict=True))
 
 
@@ -110,7 +114,7 @@ def _convert_one(value: Any) -> Any:
     if _is(value, "matplotlib.figure", "FigureBase"):
         return _figure(value.figure)
     if _is(value, "PIL.Image", "Image"):
-        return _picture(value)
+        return _pillow_image(value)
     return value
 
 
@@ -151,12 +155,12 @@ def _items(column: Any) -> list[Any]:
     return [_cell(item) for item in (getattr(column, "array", column) if narrow else column)]
 
 
-def _counts_rows(index: Any) -> bool:
+def _is_default_index(index: Any) -> bool:
     return index.name is None and _is(index, "pandas", "RangeIndex") and (index.start, index.step) == (0, 1)
 
 
 def _series(series: Any) -> Any:
-    if _counts_rows(series.index):
+    if _is_default_index(series.index):
         return _items(series)
     if series.index.is_unique and series.index.nlevels == 1:
         return _by_label(series)
@@ -164,15 +168,15 @@ def _series(series: Any) -> Any:
 
 
 def _by_label(series: Any) -> dict[str, Any]:
-    return dict(zip(_distinct([_key(label) for label in series.index]), _items(series), strict=True))
+    return dict(zip(_unique_names([_key(label) for label in series.index]), _items(series), strict=True))
 
 
 def _rows(frame: Any) -> list[dict[str, Any]]:
     index = frame.index
-    levels = [] if _counts_rows(index) else [index.get_level_values(i) for i in range(index.nlevels)]
+    levels = [] if _is_default_index(index) else [index.get_level_values(i) for i in range(index.nlevels)]
     labels = [*frame.columns, *("index" if level.name is None else level.name for level in levels)]
     # Columns keep their names where the index has the same one, but the index comes first in a row.
-    names = _distinct([_key(label) for label in labels])
+    names = _unique_names([_key(label) for label in labels])
     names = names[frame.shape[1] :] + names[: frame.shape[1]]
     columns = [_items(column) for column in (*levels, *(column for _, column in frame.items()))]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -185,7 +189,7 @@ def _key(label: Any) -> str:
     return plain if isinstance(plain, str) else to_json(plain).decode()
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _unique_names(names: list[str]) -> list[str]:
     """Number the repeats of a name: a, a.1, a.2."""
     taken, counts, result = set(names), dict[str, int](), []
     for name in names:
@@ -208,19 +212,17 @@ def _figure(figure: Any) -> Image:
     return Image(data=file.getvalue())
 
 
-def _picture(picture: Any) -> Image:
-    if picture.mode not in _PNG_MODES:
-        has_alpha = picture.mode.endswith(("A", "a")) and picture.mode != "LAB"
-        if picture.mode.startswith("I"):
-            picture = picture.convert("I").convert(
-                "L" if picture.mode == "I" and _fits_byte(picture) else "I;16"
-            )
+def _pillow_image(image: Any) -> Image:
+    if image.mode not in _PNG_MODES:
+        has_alpha = image.mode.endswith(("A", "a")) and image.mode != "LAB"
+        if image.mode.startswith("I"):
+            image = image.convert("I").convert("L" if image.mode == "I" and _fits_byte(image) else "I;16")
         else:
-            picture = picture.convert("LA" if picture.mode == "La" else "RGBA" if has_alpha else "RGB")
+            image = image.convert("LA" if image.mode == "La" else "RGBA" if has_alpha else "RGB")
     file = io.BytesIO()
-    picture.save(file, format="png")
+    image.save(file, format="png")
     return Image(data=file.getvalue())
 
 
-def _fits_byte(picture: Any) -> bool:
-    return bool(picture.getextrema()[1] < 256)
+def _fits_byte(image: Any) -> bool:
+    return bool(image.getextrema()[1] < 256)
