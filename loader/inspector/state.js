@@ -20,8 +20,8 @@ export function describeState({ page, python }, { isReady, fileFailures, isToolH
   if (python.isHosted && !python.pageInterpreter)
     return { text: "Waiting for pywebmcp.install()", tone: "busy" };
   if (python.state === "starting") return { text: "Python is starting", tone: "busy" };
-  if (!isReady) return { text: "Connecting to Python", tone: "busy" };
   if (isToolHostStarting) return { text: "Python is loading the tools files", tone: "busy" };
+  if (!isReady) return { text: "Connecting to Python", tone: "busy" };
   if (fileFailures.some(({ kind }) => kind !== "refused"))
     return { text: "A tools file failed", tone: "bad" };
   if (page.installation.hasInvalidOptions) return { text: "The options have an error", tone: "bad" };

@@ -133,7 +133,7 @@ class Pipeline:
             outcome.args = (f"{outcome}. {self.failed_files}",)
         return outcome
 
-    def _after_retrying_files(self, call: Call, work: Callable[[Call], None]) -> None:
+    def _after_refresh(self, call: Call, work: Callable[[Call], None]) -> None:
         child = call.child(self._explain_unknown)
 
         def start() -> None:
@@ -143,8 +143,8 @@ class Pipeline:
         self.refresh(start)
 
     def read_resource(self, uri: str, call: Call) -> None:
-        if self.failed_files and not self.registry.resolve(uri):
-            self._after_retrying_files(call, lambda child: self._read_resource(uri, child))
+        if not self.registry.resolve(uri):
+            self._after_refresh(call, lambda child: self._read_resource(uri, child))
         else:
             self._read_resource(uri, call)
 
@@ -157,8 +157,8 @@ class Pipeline:
         entry.invoke("read", {"uri": uri, "params": params}, call.child(convert))
 
     def get_prompt(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
-        if self.failed_files and not entry:
-            self._after_retrying_files(
+        if not entry:
+            self._after_refresh(
                 call,
                 lambda child: self._get_prompt(self.registry.get("prompt", name), name, arguments, child),
             )

@@ -35,6 +35,7 @@ class SessionState:
 
     server_info: Json
     instructions: Callable[[], str]
+    when_instructions_known: Callable[[Callable[[], None]], None]
     pipeline: Pipeline
     connection: Connection
     client: LegacyClient
@@ -70,23 +71,24 @@ def _can_suspend(request: Request) -> bool:
     return request.revision.modern and request.method in input_required.METHODS
 
 
-def _initialize(state: SessionState, request: Request) -> Json:
+def _initialize(state: SessionState, request: Request) -> None:
     revision = revisions.negotiate(request.param("protocolVersion", str))
     state.client.initialize(revision, request.param("capabilities", dict, {}))
-    return {
-        "protocolVersion": revision.version,
-        "capabilities": CAPABILITIES,
-        "serverInfo": state.server_info,
-    } | _instructions(state)
+    _introduce(state, request, {"protocolVersion": revision.version, "serverInfo": state.server_info})
 
 
-def _discover(state: SessionState, request: Request) -> Json:
-    versions = list(revisions.REVISIONS)
-    return {"supportedVersions": versions, "capabilities": CAPABILITIES} | _instructions(state)
+def _discover(state: SessionState, request: Request) -> None:
+    _introduce(state, request, {"supportedVersions": list(revisions.REVISIONS)})
 
 
-def _instructions(state: SessionState) -> Json:
-    return {"instructions": text} if (text := state.instructions()) else {}
+def _introduce(state: SessionState, request: Request, result: Json) -> None:
+    """Respond with the result, the capabilities and the instructions, which a client is given only once."""
+
+    def respond() -> None:
+        instructions = {"instructions": text} if (text := state.instructions()) else {}
+        state.connection.respond(request, result | {"capabilities": CAPABILITIES} | instructions)
+
+    state.when_instructions_known(respond)
 
 
 def _set_level(state: SessionState, request: Request) -> Json:

@@ -33,6 +33,8 @@ class Server:
     info: Json
     later: Later
     instructions: Callable[[], str] = str
+    when_instructions_known: Callable[[Callable[[], None]], None] = lambda callback: callback()
+    """Runs its callback once the tools files, which may give instructions, have run."""
 
 
 class _Batch:
@@ -59,6 +61,7 @@ class Session:
         self._state = SessionState(
             server.info,
             server.instructions,
+            server.when_instructions_known,
             server.pipeline,
             self._connection,
             self.client,

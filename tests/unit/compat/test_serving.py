@@ -56,6 +56,15 @@ def call(name):
     return wait(execute())
 
 
+def test_an_unexpected_exception_is_logged_with_its_traceback(caplog):
+    server = FastMCP("shop", mask_error_details=True)
+    server.tool(lambda: 1 / 0, name="divide")
+    server.run()
+    assert str(call("divide")) == "Error calling tool 'divide'"
+    assert "Tool 'divide' failed.\nTraceback" in caplog.text
+    assert "ZeroDivisionError" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("source", "tools"),
     [
