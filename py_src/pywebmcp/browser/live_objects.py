@@ -22,7 +22,7 @@ class Port(Protocol):
 
 
 class Bundle(Protocol):
-    """The parts of the bundle that the start leaves out."""
+    """Loads the stages of the bundle that are not needed to start."""
 
     root: str
 

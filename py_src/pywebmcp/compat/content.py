@@ -102,7 +102,7 @@ def _text_or_base64(data: bytes) -> str:
 
 
 def json_text(value: Any, indent: int | None = None) -> str:
-    """An unknown object becomes its text, as in the libraries. Content would be lost so, and is refused."""
+    """An unknown object becomes its text, as in the libraries. That would lose content, which is refused."""
     nested: list[content.Content] = []
 
     def fallback(unknown: Any) -> str:

@@ -24,7 +24,7 @@ from .server import EXPECTED_ERRORS, Convert, Server
 Rename = Callable[[Declaration], Declaration]
 
 _MISSING_CAPABILITY = -32021
-_PREFIXES = {
+_ERROR_PREFIXES = {
     "tool": "Error calling tool",
     "resource": "Error reading resource",
     "prompt": "Error rendering prompt",
@@ -210,7 +210,7 @@ class FastMCP(Server):
     def _error_text(self, kind: Kind, key: str, error: BaseException) -> str:
         if isinstance(error, EXPECTED_ERRORS):
             return str(error)
-        return f"{_PREFIXES[kind]} {key!r}" + ("" if self._masks_errors else f": {error}")
+        return f"{_ERROR_PREFIXES[kind]} {key!r}" + ("" if self._masks_errors else f": {error}")
 
 
 def _is_serializable(value: Any) -> bool:

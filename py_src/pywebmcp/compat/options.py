@@ -7,7 +7,7 @@ from ..core.call import Json
 from ..core.errors import AuthorError
 from .errors import unavailable
 
-Known = Mapping[str, Collection[str]]
+KnownOptions = Mapping[str, Collection[str]]
 """For "server", "tool", "resource" and "prompt", the names of the options."""
 
 # These concern a process, its HTTP transport or its lists' delivery, and so mean nothing in a page.
@@ -23,7 +23,7 @@ _RESOURCE = "uri mime_type annotations security"
 _FASTMCP_COMPONENT = f"{_COMPONENT} tags version enabled task"
 
 
-def _known(**names: str) -> Known:
+def _known(**names: str) -> KnownOptions:
     return {subject: frozenset(text.split()) for subject, text in names.items()}
 
 

@@ -25,7 +25,7 @@ _POSITIONAL_OPTIONS = {
     "tool": ("title", "description", "annotations", "icons", "meta", "structured_output"),
     "prompt": ("title", "description", "icons", "meta"),
 }
-_PREFIXES = {
+_ERROR_PREFIXES = {
     "tool": "Error executing tool",
     "resource": "Error reading resource",
     "prompt": "Error rendering prompt",
@@ -153,7 +153,7 @@ class MCPServer(_SdkServer):
         if kind == "resource" and isinstance(error, ResourceError):
             return str(error)
         is_shown = kind == "tool" and isinstance(error, EXPECTED_ERRORS)
-        return f"{_PREFIXES[kind]} {key}" + (f": {error}" if is_shown else "")
+        return f"{_ERROR_PREFIXES[kind]} {key}" + (f": {error}" if is_shown else "")
 
 
 class FastMCP(_SdkServer):
@@ -166,4 +166,4 @@ class FastMCP(_SdkServer):
         return False
 
     def _error_text(self, kind: Kind, key: str, error: BaseException) -> str:
-        return f"{_PREFIXES[kind]} {key}: {error}"
+        return f"{_ERROR_PREFIXES[kind]} {key}: {error}"

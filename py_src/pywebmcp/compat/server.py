@@ -39,7 +39,7 @@ from .errors import (
     unavailable,
 )
 from .lifespan import Lifespan, LifespanFailed
-from .options import DEFAULT_RESOURCE_SECURITY, Known, ResourceSecurity, refuse_unknown
+from .options import DEFAULT_RESOURCE_SECURITY, KnownOptions, ResourceSecurity, refuse_unknown
 from .publishing import Publisher
 
 Target = TypeVar("Target", bound=Callable[..., Any])
@@ -55,7 +55,7 @@ _request_ids = count(1)
 
 
 class Server(Publisher, ExplainsMissingAttributes, ABC):
-    _known_options: ClassVar[Known]
+    _known_options: ClassVar[KnownOptions]
     _has_strict_tools = False
 
     def __init__(self, name: str, text: str | None, options: Json) -> None:

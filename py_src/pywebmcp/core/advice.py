@@ -1,4 +1,4 @@
-"""Advice to add to an author's error, from the part that knows where the code runs."""
+"""Advice to add to an author's error, from the modules that know which thread and browser it runs in."""
 
 from collections.abc import Callable
 

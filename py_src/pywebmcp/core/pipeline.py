@@ -133,7 +133,11 @@ class Pipeline:
             outcome.args = (f"{outcome}. {self.failed_files}",)
         return outcome
 
-    def _after_refresh(self, call: Call, work: Callable[[Call], None]) -> None:
+    def _start(self, work: Callable[[Call], None], call: Call, *, is_known: bool) -> None:
+        """Start the work at once for a known name. For any other, refresh the list first."""
+        if is_known:
+            work(call)
+            return
         child = call.child(self._explain_unknown)
 
         def start() -> None:
@@ -143,33 +147,26 @@ class Pipeline:
         self.refresh(start)
 
     def read_resource(self, uri: str, call: Call) -> None:
-        if not self.registry.resolve(uri):
-            self._after_refresh(call, lambda child: self._read_resource(uri, child))
-        else:
-            self._read_resource(uri, call)
+        known = self.registry.resolve(uri)
 
-    def _read_resource(self, uri: str, call: Call) -> None:
-        if not (found := self.registry.resolve(uri)):
-            raise ResourceNotFound(uri)
-        entry, params = found
-        check_values(params, entry.descriptor.get("unchecked", ()))
-        convert = _converter(uri, lambda value: results.resource_result(value, uri))
-        entry.invoke("read", {"uri": uri, "params": params}, call.child(convert))
+        def read(call: Call) -> None:
+            if not (found := known or self.registry.resolve(uri)):
+                raise ResourceNotFound(uri)
+            entry, params = found
+            check_values(params, entry.descriptor.get("unchecked", ()))
+            convert = _converter(uri, lambda value: results.resource_result(value, uri))
+            entry.invoke("read", {"uri": uri, "params": params}, call.child(convert))
+
+        self._start(read, call, is_known=known is not None)
 
     def get_prompt(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
-        if not entry:
-            self._after_refresh(
-                call,
-                lambda child: self._get_prompt(self.registry.get("prompt", name), name, arguments, child),
-            )
-        else:
-            self._get_prompt(entry, name, arguments, call)
+        def get(call: Call) -> None:
+            if not (found := entry or self.registry.get("prompt", name)):
+                raise NotFound(f"Unknown prompt: {name}")
+            _check_arguments(found, arguments, found.parses_input, self._search)
+            found.invoke("get", arguments, call.child(_converter(name, results.prompt_result)))
 
-    def _get_prompt(self, entry: Entry | None, name: str, arguments: Any, call: Call) -> None:
-        if not entry:
-            raise NotFound(f"Unknown prompt: {name}")
-        _check_arguments(entry, arguments, entry.parses_input, self._search)
-        entry.invoke("get", arguments, call.child(_converter(name, results.prompt_result)))
+        self._start(get, call, is_known=entry is not None)
 
     def complete(self, entry: Entry, name: str, value: str, arguments: Json, call: Call) -> None:
         """Finish with suggestions for one argument: the author's, or else what its schema allows."""
