@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TYPE_CHECKING, Protocol
 
-from pyodide.ffi import JsBuffer, JsProxy
-
 import js
+from pyodide.ffi import JsBuffer, JsProxy
 
 if TYPE_CHECKING:
     from .forms import FormHelpers
