@@ -6,22 +6,22 @@ import { download } from "./download.js";
 import { inShortTasks } from "./tasks.js";
 
 /**
- * Make a function that does its work once for each key. Only a failure is tried again.
+ * Make a function that does its work once for each key, compared as text. Only a failure is tried again.
  * @template Key, Result
  * @param {(key: Key) => Promise<Result>} work
  * @returns {(key: Key) => Promise<Result>}
  */
 export function onceEach(work) {
-  /** @type {Map<Key, Promise<Result>>} */
+  /** @type {Map<string, Promise<Result>>} */
   const results = new Map();
   return (key) => {
     const result =
-      results.get(key) ??
+      results.get(String(key)) ??
       work(key).catch((error) => {
-        results.delete(key);
+        results.delete(String(key));
         throw error;
       });
-    results.set(key, result);
+    results.set(String(key), result);
     return result;
   };
 }
@@ -32,30 +32,25 @@ async function gunzip(response) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** Make a function that downloads the archives with a name, once. */
-export const archiveFetcher = () =>
-  onceEach((/** @type {string} */ name) =>
-    Promise.all(BUILD.archives[name].map((/** @type {Asset} */ asset) => download(asset, gunzip))),
-  );
+/** Make a function that downloads an archive, once. */
+export const archiveFetcher = () => onceEach((/** @type {Asset} */ asset) => download(asset, gunzip));
 
 /**
- * Write archives into Python's library. Each is a line of JSON with names and sizes, then the contents.
+ * Write an archive into Python's library. It is a line of JSON with names and sizes, then the contents.
  * @param {any} FS
- * @param {Uint8Array[]} archives
+ * @param {Uint8Array} archive
  */
-export async function unpack(FS, archives) {
-  for (const archive of archives) {
-    let offset = archive.indexOf(10) + 1;
-    let lastFolder = "";
-    /** @type {[name: string, size: number][]} */
-    const index = JSON.parse(new TextDecoder().decode(archive.subarray(0, offset)));
-    await inShortTasks(index, ([name, size]) => {
-      const path = `${BUILD.library}/${name}`;
-      const folder = path.slice(0, path.lastIndexOf("/"));
-      if (folder !== lastFolder) FS.mkdirTree(folder);
-      lastFolder = folder;
-      FS.writeFile(path, archive.subarray(offset, offset + size), { canOwn: true });
-      offset += size;
-    });
-  }
+export async function unpack(FS, archive) {
+  let offset = archive.indexOf(10) + 1;
+  let lastFolder = "";
+  /** @type {[name: string, size: number][]} */
+  const index = JSON.parse(new TextDecoder().decode(archive.subarray(0, offset)));
+  await inShortTasks(index, ([name, size]) => {
+    const path = `${BUILD.library}/${name}`;
+    const folder = path.slice(0, path.lastIndexOf("/"));
+    if (folder !== lastFolder) FS.mkdirTree(folder);
+    lastFolder = folder;
+    FS.writeFile(path, archive.subarray(offset, offset + size), { canOwn: true });
+    offset += size;
+  });
 }

@@ -2,19 +2,15 @@
 
 /** @import { RunningInterpreter, Stage } from "../types.js" */
 /** @import { CrashWatcher } from "./crashes.js" */
+/** @import { Asset } from "./download.js" */
 
 import { archiveFetcher, onceEach, unpack } from "./archives.js";
 import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
+import { importEarly } from "./pyodide-internals.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
 /** @typedef {Promise<[wasm: WebAssembly.Module, archives: Uint8Array[]]>} StartFiles */
-
-/**
- * The names of a stage's archives. Python asks for the stages in tool_host/libraries.py too.
- * @param {string} stage
- */
-const archivesOf = (stage) => (stage === "server" ? ["server", "jsonschema"] : [stage]);
 
 /** @param {string} path */
 const importScript = (path) => loadFile(path, (url) => import(url + RETRY));
@@ -53,20 +49,20 @@ function startPyodide(files, { loadPyodide, host }, createModule, crashes) {
     host.fetch = async () => new Response();
     // Pyodide only logs a failure to instantiate, and then waits for ever. So it is not told of one.
     host.instantiate = (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) => {
-      crashes.watchMemory(imports.env);
+      crashes.watchMemory(imports);
       return new Promise((done) => instantiate(files, imports).then(done, reject));
     };
     loadPyodide({
       indexURL: ROOT.href,
       lockFileContents: BUILD.lock,
       env: { PYTHONPATH: BUILD.library },
-      fsInit: async (/** @type {any} */ FS) => unpack(FS, (await files)[1]).catch(reject),
+      async fsInit(/** @type {any} */ FS) {
+        for (const archive of (await files)[1]) await unpack(FS, archive).catch(reject);
+      },
       async createPyodideModule(/** @type {object} */ settings) {
         const module = await createModule(settings);
         // Pyodide is about to import all of these in one task, and reports any that fails.
-        await inShortTasks(importOrder(module.FS, "pyodide"), (name) =>
-          module.API.rawRun(`__import__("${name}")`),
-        );
+        await inShortTasks(importOrder(module.FS, "pyodide"), (name) => importEarly(module, name));
         return module;
       },
     }).then(resolve, reject);
@@ -82,8 +78,9 @@ export async function boot(stages) {
   await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).catch((cause) => {
     throw new Error("The page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", { cause });
   });
-  const fetchArchives = archiveFetcher();
-  const files = Promise.all([loadWasm(), fetchArchives("start")]);
+  const fetchArchive = archiveFetcher();
+  const fetchStage = (/** @type {string} */ stage) => Promise.all(BUILD.archives[stage].map(fetchArchive));
+  const files = Promise.all([loadWasm(), fetchStage("start")]);
   /** @type {Promise<[pyodide: any, emscripten: any, safeguards: typeof import("./safeguards.js")]>} */
   const scripts = Promise.all([
     importScript(BUILD.pyodide),
@@ -93,7 +90,7 @@ export async function boot(stages) {
   // Fetch each stage after the one before, so that it does not compete with that one for bandwidth.
   async function prefetch() {
     await Promise.all([files, scripts]);
-    for (const stage of stages) await Promise.all(archivesOf(stage).map(fetchArchives));
+    for (const stage of stages) await fetchStage(stage);
   }
   markHandled(prefetch());
 
@@ -101,25 +98,27 @@ export async function boot(stages) {
   const crashes = new safeguards.CrashWatcher();
   const pyodide = await startPyodide(files, pyodideScript, createModule, crashes);
   crashes.watchFatalErrors(pyodide);
-  safeguards.limitStack(pyodide._module);
+  const swapStackLimit = safeguards.limitStack(pyodide);
   const importModule = pyodide.pyimport("importlib").import_module;
   const finders = pyodide.pyimport("sys").path_importer_cache;
   /** @param {string} stage */
   const importStage = (stage) =>
     inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
-  const addArchives = onceEach(async (/** @type {string} */ name) => {
-    await unpack(pyodide.FS, await fetchArchives(name));
+  const addArchive = onceEach(async (/** @type {Asset} */ asset) => {
+    await unpack(pyodide.FS, await fetchArchive(asset));
     // Each finder remembers the files of its folder.
     finders.clear();
   });
   const load = onceEach(async (/** @type {string} */ stage) => {
-    await Promise.all(archivesOf(stage).map(addArchives));
+    await Promise.all(BUILD.archives[stage].map(addArchive));
     await importStage(stage);
   });
 
   await importStage("start");
+  const interpreter = importModule("pywebmcp.browser.entry_points");
+  interpreter.use_stack_limit(swapStackLimit);
   return {
-    interpreter: importModule("pywebmcp.browser.entry_points"),
+    interpreter,
     bundle: { root: ROOT.href, load },
     onCrash(listener) {
       crashes.listener = listener;

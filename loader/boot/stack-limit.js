@@ -2,6 +2,9 @@
 //
 // WebAssembly keeps a C function's frame in two places: the engine's stack, and a stack in linear memory.
 // CPython watches only the second, which has 10 MB. So it is allowed a part of that which runs out first.
+//
+// This is the one file that knows the layout of CPython's thread state, and how Pyodide starts a task.
+// tests/build/test_private_apis.py checks both against the pinned Pyodide.
 
 /**
  * How much of the linear stack Python may use. V8's own stack is 977 KiB on a page and 497 KiB in a worker.
@@ -28,9 +31,10 @@ function findSoftLimit(module) {
 /**
  * Limit the stack from now on. Suspended tasks keep their part of the linear stack and their thread state,
  * so the limit is set again wherever other code begins.
- * @param {any} module Pyodide's Emscripten module, with no Python code running
+ * @param {any} pyodide with no Python code running
+ * @returns {(address?: number) => number} for core/stack_limit.py
  */
-export function limitStack(module) {
+export function limitStack({ _module: module }) {
   const threadBytes = "WorkerGlobalScope" in globalThis ? WORKER_BYTES : PAGE_BYTES;
   const offset = findSoftLimit(module);
   const fullStack = module.HEAPU32[module._PyThreadState_Get() / 4 + offset];
@@ -62,7 +66,6 @@ export function limitStack(module) {
   };
   // builder/patches.py adds this hook.
   module.onSuspend = () => allow(threadBytes);
-  // For core/stack_limit.py.
-  module.swapStackLimit = swapLimit;
   allow(threadBytes);
+  return swapLimit;
 }

@@ -17,8 +17,9 @@ function isCompressedWasm({ headers, type }, size) {
 
 /** The browser caches compiled code only for a response that came from the host as it is. */
 async function loadPlain() {
-  if (!(await download(WASM.probe, async (response) => isCompressedWasm(response, WASM.probe[1])))) return;
-  const [path, size] = WASM.plain;
+  const { probe, plain } = BUILD.wasm;
+  if (!(await download(probe, async (response) => isCompressedWasm(response, probe[1])))) return;
+  const [path, size] = plain;
   return loadFile(path, async (url, signal) => {
     const response = await fetchFile(url, signal);
     if (isCompressedWasm(response, size)) return readFile(response, size, WebAssembly.compileStreaming);
@@ -34,4 +35,4 @@ function compileGzip(response) {
   return WebAssembly.compileStreaming(new Response(stream, { headers: { "content-type": WASM_TYPE } }));
 }
 
-export const loadWasm = async () => (await loadPlain()) ?? download(WASM.gzip, compileGzip);
+export const loadWasm = async () => (await loadPlain()) ?? download(BUILD.wasm.gzip, compileGzip);

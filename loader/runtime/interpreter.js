@@ -2,7 +2,7 @@
 
 /** @import { Boot, Interpreter, LoaderApi, RunningInterpreter, Stage } from "../types.js" */
 
-import { CrashWatcher } from "../boot/crashes.js";
+import { watchForCrash } from "../boot/crashes.js";
 import { RestartLimit } from "./restart-limit.js";
 
 export class PageInterpreter {
@@ -45,9 +45,7 @@ export class PageInterpreter {
     if (this.#lostForGood) throw Error(this.#lostForGood);
     if (!this.running) {
       this.running = { interpreter };
-      const watcher = new CrashWatcher();
-      watcher.listener = (cause) => this.#crash(cause, false);
-      watcher.watchOwnPyodide(interpreter.pyodide_api());
+      watchForCrash(interpreter.pyodide_api(), (cause) => this.#crash(cause, false));
     }
     this.#onProvided(this.running);
     return this.running;

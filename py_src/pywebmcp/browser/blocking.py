@@ -6,16 +6,16 @@ JSPI can suspend only what the event loop started, and not a plain call from Jav
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
-from importlib import import_module
-from typing import Any, TypeVar
+from typing import TypeVar
+
+from pyodide.ffi import can_run_sync, run_sync
 
 from ..core import advice, current
 from ..protocol.messages import ToToolHost
+from . import pyodide_internals
 
 T = TypeVar("T")
 
-_webloop: Any = import_module("pyodide.webloop")
-_run_sync: Callable[[Awaitable[Any]], Any] = _webloop.run_sync
 _on_resume: ContextVar[Callable[[], object]] = ContextVar("on_resume", default=lambda: None)
 
 _HINTS = {
@@ -32,19 +32,18 @@ _HINTS = {
 
 
 def install() -> None:
-    _webloop.run_sync = wait
+    pyodide_internals.replace_run_sync(wait)
     advice.finders.append(_find_advice)
 
 
 def wait(awaitable: Awaitable[T]) -> T:
     """Suspend until the awaitable is done. Cancelling the running call cancels it."""
     scope = current.scope()
-    if not (scope and scope.call and scope.call.running and _webloop.can_run_sync()):
-        result: T = _run_sync(awaitable)
-        return result
+    if not (scope and scope.call and scope.call.running and can_run_sync()):
+        return run_sync(awaitable)
     future = asyncio.ensure_future(awaitable)
     scope.call.on_cancel(future.cancel)
-    _run_sync(asyncio.wait([future]))
+    run_sync(asyncio.wait([future]))
     if scope.call.running or scope.call.was_cancelled:
         _on_resume.get()()
     return future.result()

@@ -8,9 +8,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 import js
-from pyodide.ffi import JsException, to_js
+from pyodide.ffi import JsException
 
 from ..core.errors import AuthorError
+from ..core.stages import StageName
 from ..tool_host import libraries
 from ..tool_host.packages import (
     PROVIDED_BY_BUNDLE,
@@ -19,6 +20,7 @@ from ..tool_host.packages import (
     naming_text,
     package_name,
 )
+from . import pyodide_internals
 from .live_objects import Bundle
 
 STALL_SECONDS = 20
@@ -107,7 +109,7 @@ class BundleDownloads:
         for file in files:
             file.unlink()
 
-    async def _load_stage(self, stage: str) -> None:
+    async def _load_stage(self, stage: StageName) -> None:
         if self._bundle is None:
             return
         try:
@@ -130,10 +132,8 @@ async def _download_wheel(url: str) -> Path:
 
 
 async def _load_shared_libraries(file: Path) -> None:
-    """Unpack and link a zip file as `loadPackage` does, which itself takes only wheels by their address."""
-    api = importlib.import_module("pyodide_js")._api
     try:
-        await api.install(to_js(file.read_bytes()), file.name, api.dsodir)
+        await pyodide_internals.load_shared_libraries(file)
     except Exception as error:
         raise AuthorError(f"Could not load {file.name}: {error}\nUpload the bundle again.") from None
 

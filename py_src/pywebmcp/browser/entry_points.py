@@ -1,5 +1,6 @@
 """What the loader calls to start the server and the tool host. `Interpreter` in loader/types.d.ts."""
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Literal
 
@@ -12,7 +13,6 @@ from .live_objects import Bundle, PageObjects, Port
 
 # The loader imports jsonschema before it starts the server, and a tools file may import it without one.
 rpds_standin.install()
-stack_limit.swap = getattr(import_module("pyodide_js")._module, "swapStackLimit", None)
 
 _tool_host: ToolHost | None = None
 
@@ -30,8 +30,13 @@ def start_server(port: Port, forms_port: Port, page: PageObjects) -> None:
 
 
 def pyodide_api() -> object:
-    """Return Pyodide's private API, through which the loader hears of a fatal error."""
-    return import_module("pyodide_js")._api
+    """Return the page's own Pyodide, which the loader watches for a fatal error."""
+    return import_module("pyodide_js")
+
+
+def use_stack_limit(swap: Callable[..., int]) -> None:
+    """Take the function that loader/boot/stack-limit.js makes."""
+    stack_limit.swap = swap
 
 
 def start_tool_host(

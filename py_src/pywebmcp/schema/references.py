@@ -1,6 +1,7 @@
 """Follows `$ref` and `$dynamicRef`, and checks a value against each target only once.
 
 This is the one place that uses jsonschema's private `_resolver`. Nothing public gives a reference's target.
+See tests/build/test_private_apis.py.
 """
 
 from collections.abc import Hashable

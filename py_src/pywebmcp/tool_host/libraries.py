@@ -4,10 +4,11 @@ import re
 from importlib import import_module
 from typing import NamedTuple
 
+from ..core.stages import StageName
+
 
 class Library(NamedTuple):
-    stage: str
-    """Its archive. Each file in builder/pins/optional/ makes one of the same name."""
+    stage: StageName
     pattern: str
     """Finds a need for it in source code, or in a package's metadata."""
     adapter: str | None = None

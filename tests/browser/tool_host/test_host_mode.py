@@ -53,7 +53,8 @@ def serve(site, folder, paths):
 def wheel(site, tmp_path):
     """Serve npm's Pyodide, which has no packages, as a distribution that has the few we need."""
     pyodide = ROOT / "node_modules/pyodide"
-    packages = [*pinned_wheels(), make_wheel(tmp_path, "six")]
+    pinned = [path for path in pinned_wheels() if not path.name.startswith("mcp_types")]
+    packages = [*pinned, make_wheel(tmp_path, "six")]
     serve(site, "pyodide", [*pyodide.glob("p*.*"), *packages])
     serve(site, "pyscript", (ROOT / "node_modules/@pyscript/core/dist").glob("*.js"))
     lock = json.loads((pyodide / "pyodide-lock.json").read_text())

@@ -1,7 +1,7 @@
 """Replaces what httpx's default transports do. A client that was given another transport keeps it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from . import transport
@@ -24,16 +24,21 @@ def adapt(httpx: Any) -> None:
         except transport.NoResponse as error:
             raise httpx.ConnectError(str(error)) from None
 
-    def pass_on_redirect_rule(client_class: Any) -> None:
-        """A client follows redirects itself, and so tells its transport nothing about them."""
-        send = client_class._send_handling_redirects
+    def redirect_rule(client: Any, options: dict[str, Any]) -> AbstractContextManager[None]:
+        follow = options.get("follow_redirects", httpx.USE_CLIENT_DEFAULT)
+        if follow is httpx.USE_CLIENT_DEFAULT:
+            follow = client.follow_redirects
+        return transport.following_redirects(follow and client.max_redirects > 0)
 
-        def with_redirect_rule(client: Any, request: Any, follow_redirects: bool, history: Any) -> Any:
-            follow = follow_redirects and client.max_redirects > 0
-            request.extensions = {**request.extensions, "follow_redirects": follow}
-            return send(client, request, follow_redirects, history)
+    send, send_async = httpx.Client.send, httpx.AsyncClient.send
 
-        client_class._send_handling_redirects = with_redirect_rule
+    def send_with_redirect_rule(client: Any, request: Any, **options: Any) -> Any:
+        with redirect_rule(client, options):
+            return send(client, request, **options)
+
+    async def send_async_with_redirect_rule(client: Any, request: Any, **options: Any) -> Any:
+        with redirect_rule(client, options):
+            return await send_async(client, request, **options)
 
     def to_request(request: Any, body: bytes) -> transport.Request:
         if request.url.scheme not in ("http", "https"):
@@ -41,7 +46,7 @@ def adapt(httpx: Any) -> None:
         timeout = request.extensions.get("timeout", {}).get("read")
         # httpx has put a user and password in a header, and a browser refuses them in a URL.
         url = str(request.url.copy_with(userinfo=b""))
-        follow = request.extensions.get("follow_redirects", False)
+        follow = transport.follows_redirects.get()
         return transport.Request(request.method, url, request.headers, body, timeout, follow)
 
     def to_response(answer: transport.Response) -> Any:
@@ -61,8 +66,7 @@ def adapt(httpx: Any) -> None:
     def ignore_options(self: Any, *args: Any, **options: Any) -> None:
         """Connections, proxies and certificates are the browser's."""
 
-    pass_on_redirect_rule(httpx.Client)
-    pass_on_redirect_rule(httpx.AsyncClient)
+    httpx.Client.send, httpx.AsyncClient.send = send_with_redirect_rule, send_async_with_redirect_rule
     httpx.HTTPTransport.__init__ = httpx.AsyncHTTPTransport.__init__ = ignore_options
     httpx.HTTPTransport.handle_request = handle_request
     httpx.AsyncHTTPTransport.handle_async_request = handle_async_request

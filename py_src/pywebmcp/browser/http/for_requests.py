@@ -1,27 +1,13 @@
 """Completes urllib3's own support for browsers, on which `requests` runs.
 
 As it comes, that support cannot send a file, follows every redirect and forgets where they ended, takes the
-connect timeout for the read timeout, and does not explain a failure.
+connect timeout for the read timeout, and does not explain a failure. This is the one file that uses
+urllib3's private `_response`: see tests/build/test_private_apis.py.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any
 
 from . import transport
-
-# Both libraries follow redirects above the connection, and so tell it nothing about them.
-_follow_redirects = ContextVar("follow_redirects", default=False)
-
-
-@contextmanager
-def _following_redirects(follow: bool) -> Iterator[None]:
-    token = _follow_redirects.set(follow)
-    try:
-        yield
-    finally:
-        _follow_redirects.reset(token)
 
 
 def adapt_connection(module: Any) -> None:
@@ -32,7 +18,7 @@ def adapt_connection(module: Any) -> None:
         body, timeout = transport.read_body(request.body), connection.timeout or None
         answer = transport.send(
             transport.Request(
-                request.method, request.url, request.headers, body, timeout, _follow_redirects.get()
+                request.method, request.url, request.headers, body, timeout, transport.follows_redirects.get()
             )
         )
         request.url = answer.url
@@ -49,7 +35,7 @@ def adapt_pool_manager(module: Any) -> None:
 
     def with_redirect_rule(manager: Any, method: str, url: str, redirect: bool = True, **options: Any) -> Any:
         retries = module.Retry.from_int(options.get("retries", manager.connection_pool_kw.get("retries")))
-        with _following_redirects(redirect and 0 not in (retries.redirect, retries.total)):
+        with transport.following_redirects(redirect and 0 not in (retries.redirect, retries.total)):
             return urlopen(manager, method, url, redirect, **options)
 
     module.PoolManager.urlopen = with_redirect_rule
@@ -61,8 +47,9 @@ def adapt_sessions(module: Any) -> None:
     send, build_response = module.Session.send, module.HTTPAdapter.build_response
 
     def with_redirect_rule(session: Any, request: Any, **options: Any) -> Any:
+        follow = options.get("allow_redirects", True) and session.max_redirects > 0
         try:
-            with _following_redirects(options.get("allow_redirects", True) and session.max_redirects > 0):
+            with transport.following_redirects(follow):
                 return send(session, request, **options)
         except transport.Redirected as error:
             raise module.TooManyRedirects(str(error), request=request) from None

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -56,6 +57,19 @@ class NoResponse(ConnectionError):
 
 class OutcomeUnknown(NoResponse):
     """The request's method is not safe, so sending it again could repeat its effect."""
+
+
+follows_redirects = ContextVar("follows_redirects", default=False)
+"""The libraries follow redirects above their connections, and so tell those nothing about them."""
+
+
+@contextmanager
+def following_redirects(follow: bool) -> Iterator[None]:
+    token = follows_redirects.set(follow)
+    try:
+        yield
+    finally:
+        follows_redirects.reset(token)
 
 
 def read_body(body: Any) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pywebmcp.core import templates
+from pywebmcp.core.stages import StageName
 from pywebmcp.core.version import VERSION
 
 from . import bytecode
@@ -16,7 +17,7 @@ from .output import Bundle
 from .own_packages import read_packages
 from .recording.records import record
 from .scripts import bundle_script, terser
-from .toolchain import check_node, optional_wheels, pinned_wheels, report_progress
+from .toolchain import check_node, pinned_wheels, report_progress
 from .wheels import Wheel, install_order
 
 # The page reads this file to find the bundled wheels for each requirement.
@@ -45,14 +46,10 @@ def assemble(
     index = {
         text: [paths[each.filename] for each in install_order(needed)] for text, needed in required.items()
     }
-    pinned = {
-        path.name: path.read_bytes()
-        for paths in [pinned_wheels(), *optional_wheels().values()]
-        for path in paths
-    }
+    pinned = {path.name: path.read_bytes() for path in pinned_wheels()}
     bundle.add("LICENSES.txt", licences(wheels | pinned))
 
-    indexes = {}
+    indexes: dict[StageName, bytecode.Files] = {}
     if own_packages:
         own_index = {
             "wheels": {name: paths[chosen[name].filename] for name in sorted(bundle.own_packages)},

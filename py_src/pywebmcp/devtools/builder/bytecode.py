@@ -1,20 +1,14 @@
 """Compiles the page's Python, and groups it by when a page needs it."""
 
 import json
+import tempfile
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 
+from pywebmcp.core.stages import STAGES, StageName
+
 from .cache import cached, read_tree, write_tree
-from .toolchain import (
-    PYTHON_VERSION,
-    node_modules,
-    optional_wheels,
-    pinned_wheels,
-    program,
-    report_progress,
-    run,
-)
+from .toolchain import PYTHON_VERSION, node_modules, pinned_wheels, program, report_progress, run
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
@@ -32,16 +26,7 @@ PAGE_SUBPACKAGES = (
 )
 PACKAGE_PREFIX = "site-packages/pywebmcp/"
 IMPORT_ORDER = f"{PACKAGE_PREFIX}browser/import_order.json"
-AUTHORING_PREFIXES = (f"{PACKAGE_PREFIX}authoring/", f"{PACKAGE_PREFIX}page.")
-SERVER_PREFIXES = tuple(
-    PACKAGE_PREFIX + path for path in ("server/", "mcp/", "browser/forms/", "schema/upgrade.")
-)
-MCP_PREFIXES = (f"{PACKAGE_PREFIX}compat/",)
-HTTP_PREFIXES = (f"{PACKAGE_PREFIX}browser/http/",)
-JSONSCHEMA_PREFIXES = ("site-packages/jsonschema", "site-packages/referencing")
-# Only third-party packages import pydantic.v1, so it is downloaded with the installer.
-INSTALLER_PREFIXES = ("site-packages/micropip", "site-packages/pydantic/v1/")
-UNUSED_PREFIXES = ("site-packages/jsonschema/tests/", "site-packages/jsonschema/benchmarks/")
+UNUSED_PREFIXES = ("jsonschema/tests/", "jsonschema/benchmarks/")
 
 Files = dict[str, bytes]
 """File contents by path, relative to the interpreter's library folder."""
@@ -57,39 +42,31 @@ def page_sources() -> Files:
     return {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
-def archives() -> dict[str, list[Files]]:
-    """Return the archives of each loading stage.
+def archives() -> dict[StageName, list[Files]]:
+    """Return the archives of each stage.
 
     Libraries and this package are in separate archives, so that visitors keep the larger, unchanged
     libraries in their caches when pywebmcp is upgraded.
     """
     compiled = compile_library()
     runtime = _compile_runtime(compiled)
-    library, package = read_tree(compiled), read_tree(runtime / "tree")
     trace = json.loads((runtime / "imported.json").read_text())
-    needed = set(trace["files"])
-    package[IMPORT_ORDER] = json.dumps(trace["order"]).encode()
-
-    jsonschema = _pop_matching(library, lambda name: name.startswith(JSONSCHEMA_PREFIXES))
-    # This takes the server's other libraries too, because a tools file may import them without the server.
-    start = _pop_matching(library, lambda name: name in needed)
-    installer = _pop_matching(library, lambda name: name.startswith(INSTALLER_PREFIXES))
-    server = _pop_matching(package, lambda name: name.startswith(SERVER_PREFIXES))
-    authoring = _pop_matching(package, lambda name: name.startswith(AUTHORING_PREFIXES))
-    optional = {stage: [read_tree(folder)] for stage, folder in compile_optional().items()}
-    optional["mcp"].append(_pop_matching(package, lambda name: name.startswith(MCP_PREFIXES)))
-    optional["http"] = [_pop_matching(package, lambda name: name.startswith(HTTP_PREFIXES))]
-    return optional | {
-        "start": [start, package],
-        "server": [server],
-        "jsonschema": [jsonschema],
-        "authoring": [library, authoring],
-        "installer": [installer],
-    }
+    imported = set(trace["files"])
+    library: dict[StageName, Files] = {stage: {} for stage in STAGES}
+    package: dict[StageName, Files] = {stage: {} for stage in STAGES}
+    for name, content in read_tree(compiled).items():
+        library[_stage_of(name, default="start" if name in imported else "authoring")][name] = content
+    for name, content in read_tree(runtime / "tree").items():
+        package[_stage_of(name, default="start")][name] = content
+    package["start"][IMPORT_ORDER] = json.dumps(trace["order"]).encode()
+    return {stage: [files for files in (library[stage], package[stage]) if files] for stage in STAGES}
 
 
-def _pop_matching(files: Files, is_wanted: Callable[[str], bool]) -> Files:
-    return {name: files.pop(name) for name in list(files) if is_wanted(name)}
+def _stage_of(path: str, default: StageName) -> StageName:
+    for name, stage in STAGES.items():
+        if any(path.startswith(f"site-packages/{start}") for start in stage.paths):
+            return name
+    return default
 
 
 def compile_library() -> Path:
@@ -98,37 +75,16 @@ def compile_library() -> Path:
 
     def make(folder: Path) -> None:
         report_progress("Compiling the standard library (once)")
-        stdlib = pyodide / "python_stdlib.zip"
-        with zipfile.ZipFile(stdlib) as archive:
+        with zipfile.ZipFile(pyodide / "python_stdlib.zip") as archive:
             archive.extractall(folder)
-        _unpack_wheels(wheels, folder)
+        for wheel in wheels:
+            with zipfile.ZipFile(wheel) as archive:
+                names = [name for name in archive.namelist() if _is_used(name)]
+                archive.extractall(folder / "site-packages", names)
         (folder / "lib-dynload").mkdir()
-        run_pyodide(stdlib, {"/out": folder}, "compile_tree('/out')")
+        run_pyodide("compile_tree('/out')", {"/out": folder})
 
     return cached("library", [str(pyodide).encode(), str(wheels).encode(), *_compiler_sources()], make)
-
-
-def compile_optional() -> dict[str, Path]:
-    """Return each optional library as bytecode, laid out like the interpreter's library."""
-    pyodide, wheels_by_stage = node_modules() / "pyodide", optional_wheels()
-
-    def make(folder: Path) -> None:
-        for stage, wheels in wheels_by_stage.items():
-            _unpack_wheels(wheels, folder / stage)
-        call = "; ".join(f"compile_tree('/out/{stage}')" for stage in wheels_by_stage)
-        run_pyodide(pyodide / "python_stdlib.zip", {"/out": folder}, call)
-
-    compiled = cached(
-        "optional", [str(pyodide).encode(), str(wheels_by_stage).encode(), *_compiler_sources()], make
-    )
-    return {stage: compiled / stage for stage in wheels_by_stage}
-
-
-def _unpack_wheels(wheels: list[Path], library: Path) -> None:
-    for wheel in wheels:
-        with zipfile.ZipFile(wheel) as archive:
-            names = [name for name in archive.namelist() if _is_used(f"site-packages/{name}")]
-            archive.extractall(library / "site-packages", names)
 
 
 def _is_used(name: str) -> bool:
@@ -144,18 +100,17 @@ def _compile_runtime(library: Path) -> Path:
     modules = [
         name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name in sources
-        if not name.startswith(AUTHORING_PREFIXES + MCP_PREFIXES + HTTP_PREFIXES)
+        if _stage_of(name, default="start") in ("start", "server")
     ]
+    imports = {name: stage.imports for name, stage in STAGES.items()}
 
     def make(folder: Path) -> None:
         report_progress("Compiling the runtime")
         write_tree(folder / "tree", sources)
-        # As in a page, the library is a folder, and the zip file that Pyodide asks for is empty.
-        (folder / "empty.zip").touch()
-        call = f"compile_tree('/out/tree'); trace_imports('/out/tree', {modules!r}, '/out/imported.json')"
-        run_pyodide(folder / "empty.zip", {LIBRARY: library, "/out": folder}, call)
+        call = f"compile_tree('/out/tree'); trace_imports('/out', {imports!r}, {modules!r})"
+        run_pyodide(call, {LIBRARY: library, "/out": folder})
 
-    return cached("runtime", [library.name.encode(), str(list(sources)).encode(), *sources.values()], make)
+    return cached("runtime", [bytes(library), str(list(sources)).encode(), *sources.values()], make)
 
 
 def _compiler_sources() -> list[bytes]:
@@ -163,14 +118,14 @@ def _compiler_sources() -> list[bytes]:
     return [(HERE / name).read_bytes() for name in ("bytecode.py", "in_pyodide.py", "run_pyodide.mjs")]
 
 
-def run_pyodide(stdlib: Path, mounts: dict[str, Path], call: str) -> None:
+def run_pyodide(call: str, mounts: dict[str, Path]) -> None:
     """Run code in the page's interpreter, after in_pyodide.py. `mounts` has folders by their paths in it."""
-    job = {
-        "pyodide": node_modules() / "pyodide",
-        "stdlib": stdlib,
-        "library": LIBRARY,
-        "mounts": mounts,
-        "call": call,
-    }
-    command = [program("node"), str(HERE / "run_pyodide.mjs"), json.dumps(job, default=str)]
-    run(command, "Pyodide could not compile the page's Python.")
+    pyodide = node_modules() / "pyodide"
+    with tempfile.TemporaryDirectory() as scratch:
+        # As in a page, the compiled library is a folder, and the zip file that Pyodide asks for is empty.
+        empty = Path(scratch, "empty.zip")
+        empty.touch()
+        stdlib = empty if LIBRARY in mounts else pyodide / "python_stdlib.zip"
+        job = {"pyodide": pyodide, "stdlib": stdlib, "library": LIBRARY, "mounts": mounts, "call": call}
+        command = [program("node"), str(HERE / "run_pyodide.mjs"), json.dumps(job, default=str)]
+        run(command, "Pyodide could not compile the page's Python.")

@@ -1,21 +1,17 @@
 """Caches each build step's output under the hash of its inputs. Concurrent builds can share the cache."""
 
+import contextlib
 import hashlib
 import os
 import shutil
+import tempfile
+import time
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import platformdirs
 
-from .checksums import checksum, file_hashes
-from .staging import clear_abandoned, staging_folder
-
-CHECKSUMS = "checksums"
-"""This folder has an empty file for each good result, named by the entry and the checksum of its files.
-
-They are outside the entries, since version 0.1.0 shares the cache and takes all of an entry as its content.
-"""
+ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
 def digest(*parts: bytes) -> str:
@@ -23,58 +19,51 @@ def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
 
 
-def cache_root() -> Path:
-    return Path(os.environ.get("PYWEBMCP_CACHE") or platformdirs.user_cache_dir("pywebmcp")).absolute()
+def cached(step: str, inputs: Iterable[bytes], make: Callable[[Path], object]) -> Path:
+    """Return the folder that `make` fills for these inputs. It is made again if it has lost a file."""
+    root = Path(os.environ.get("PYWEBMCP_CACHE") or platformdirs.user_cache_dir("pywebmcp")).absolute()
+    entry = root / step / digest(*inputs)
+    if not entry.exists():
+        _make_entry(entry, make)
+    elif not _is_complete(entry):
+        shutil.rmtree(entry, ignore_errors=True)
+        _make_entry(entry, make)
+    return entry / "output"
 
 
-def cached(
-    step: str,
-    inputs: Iterable[bytes],
-    make: Callable[[Path], object],
-    is_intact: Callable[[Path], bool] | None = None,
-) -> Path:
-    """Return the folder that `make` fills for these inputs. It is made again if a file in it has changed.
-
-    Version 0.1.0 wrote no checksums. `is_intact` checks such an entry in another way, to save a download.
-    """
-    root = cache_root()
-    folder = root / f"{step}-{digest(*inputs)}"
-    clear_abandoned(root)
-    if folder.is_dir() and (_checksum_file(folder, folder).exists() or (is_intact and is_intact(folder))):
-        return folder
-    with staging_folder(root) as staged:
-        make(staged)
-        # The checksum goes first, so that no other build sees the entry without it.
-        checksum_file = _checksum_file(folder, staged)
-        checksum_file.parent.mkdir(exist_ok=True)
-        checksum_file.touch()
+def _make_entry(entry: Path, make: Callable[[Path], object]) -> None:
+    """Fill another folder and rename it, so that no build sees an unfinished entry."""
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    _remove_abandoned(entry.parent)
+    with tempfile.TemporaryDirectory(prefix="unfinished-", dir=entry.parent) as scratch:
+        new = Path(scratch, "entry")
+        (new / "output").mkdir(parents=True)
+        make(new / "output")
+        (new / _listing_name(new)).touch()
         try:
-            staged.rename(folder)
+            new.rename(entry)
         except OSError:
-            # The entry is damaged or has no checksum, or another build has finished the same step first.
-            if not folder.is_dir():
+            # Another build may have finished the same step first.
+            if not _is_complete(entry):
                 raise
-            if not _checksum_file(folder, folder).exists():
-                _repair(folder, staged)
-    return folder
 
 
-def _checksum_file(entry: Path, content: Path) -> Path:
-    return entry.parent / CHECKSUMS / f"{entry.name}-{checksum(file_hashes(content))[:32]}"
+def _is_complete(entry: Path) -> bool:
+    return (entry / _listing_name(entry)).exists()
 
 
-def _repair(entry: Path, staged: Path) -> None:
-    """Replace only the files that differ, each atomically, because other builds may be reading the entry."""
-    present, wanted = file_hashes(entry), file_hashes(staged)
-    for name in present.keys() - wanted.keys():
-        (entry / name).unlink(missing_ok=True)
-    for name in wanted:
-        if present.get(name) != wanted[name]:
-            target = entry / name
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if target.is_dir():
-                shutil.rmtree(target)
-            os.replace(staged / name, target)
+def _listing_name(entry: Path) -> str:
+    """Return a hash of the output's names and sizes. A disk cleaner or a power cut changes those."""
+    files = sorted(path for path in (entry / "output").rglob("*") if path.is_file())
+    return digest(str([(path.relative_to(entry).as_posix(), path.stat().st_size) for path in files]).encode())
+
+
+def _remove_abandoned(parent: Path) -> None:
+    """Delete what killed builds have left."""
+    for folder in parent.glob("unfinished-*"):
+        with contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > ABANDONED_AFTER_SECONDS:
+                shutil.rmtree(folder)
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:

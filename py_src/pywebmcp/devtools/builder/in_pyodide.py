@@ -61,9 +61,6 @@ LAZY_IMPORTS = [
     "traceback",
 ]
 
-# What `start_server` and the first validated call import.
-SERVER_MODULES = ("pywebmcp.server.page_server", "pywebmcp.browser.environment", "pywebmcp.schema.validator")
-
 # Pyodide imports these itself, once its JavaScript side is ready.
 PYODIDE_MODULES = ("__main__", "_pyodide", "_pyodide_core", "js", "pyodide", "pyodide_js")
 
@@ -93,25 +90,24 @@ def _is_frozen(name: str) -> bool:
     return spec is not None and not name.startswith("__")
 
 
-def trace_imports(folder: str, modules: list[str], report: str) -> None:
-    """Load the runtime from a folder as a page does, and write what that imports to `report`.
+def trace_imports(folder: str, imports: dict[str, tuple[str, ...]], modules: list[str]) -> None:
+    """Load the runtime in a folder's `tree` as a page does, and write what that imports to `imported.json`.
 
-    `order` has the modules of each stage. `files` has the library files that `modules` need.
+    `imports` comes from core/stages.py. In the report, `order` has all the modules of each stage, and
+    `files` has the library files that `modules` need.
     """
-    sys.path.append(f"{folder}/site-packages")
+    sys.path.append(f"{folder}/tree/site-packages")
     order = {"pyodide": _import_order(set())}
 
     before = set(sys.modules)
-    importlib.import_module("pywebmcp.browser.entry_points")
+    _import_all(*imports["start"])
     order["start"] = _import_order(before)
 
     started = set(sys.modules)
-    for name in SERVER_MODULES:
-        importlib.import_module(name)
+    _import_all(*imports["server"])
     order["server"] = _import_order(started)
 
-    for name in [*modules, *LAZY_IMPORTS]:
-        importlib.import_module(name)
+    _import_all(*modules, *LAZY_IMPORTS)
     files = _library_files()
 
     # A page may load either stage without the other.
@@ -120,11 +116,17 @@ def trace_imports(folder: str, modules: list[str], report: str) -> None:
         module = sys.modules.pop(name)
         if parent in started and getattr(sys.modules[parent], child, None) is module:
             delattr(sys.modules[parent], child)
+    _import_all(*imports["authoring"])
     _declare_tool()
     order["authoring"] = _import_order(started)
 
-    with open(report, "w") as output:
+    with open(f"{folder}/imported.json", "w") as output:
         json.dump({"order": order, "files": files}, output)
+
+
+def _import_all(*names: str) -> None:
+    for name in names:
+        importlib.import_module(name)
 
 
 def _declare_tool() -> None:
@@ -134,7 +136,6 @@ def _declare_tool() -> None:
         """Return the text."""
         return text
 
-    importlib.import_module("pywebmcp.authoring.sources")
     importlib.import_module("pywebmcp").tool(echo)
 
 

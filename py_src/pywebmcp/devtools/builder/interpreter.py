@@ -3,6 +3,8 @@
 import gzip
 import json
 
+from pywebmcp.core.stages import STAGES, StageName
+
 from . import bytecode
 from .cache import cached
 from .distribution import LOADER
@@ -10,15 +12,23 @@ from .output import Bundle
 from .patches import patch_emscripten, patch_pyodide
 from .scripts import bundle_script
 from .toolchain import node_modules
-from .wasm import add_wasm
+
+# An empty module, padded with a custom section of 2048 bytes, since hosts do not compress smaller files.
+# It shows loader/boot/wasm.js which copy of the interpreter suits the host.
+PROBE = b"\0asm\1\0\0\0" + b"\0\x80\x10" + bytes(2048)
 
 
-def add_interpreter(bundle: Bundle, extra_files: dict[str, bytecode.Files]) -> str:
+def add_interpreter(bundle: Bundle, extra_files: dict[StageName, bytecode.Files]) -> str:
     """Return the path of boot.js. `extra_files` has more files to unpack, by the stage that needs them."""
     pyodide = node_modules() / "pyodide"
     archives = bytecode.archives()
     for stage, files in extra_files.items():
         archives[stage].append(files)
+    assets = {
+        stage: [bundle.add_asset(f"{stage}.bin", _pack(files)) for files in parts]
+        for stage, parts in archives.items()
+    }
+    wasm = (pyodide / "pyodide.asm.wasm").read_bytes()
     # Modules are named .js, which every host serves with a type that browsers accept.
     build = {
         "emscripten": bundle.add(
@@ -26,23 +36,29 @@ def add_interpreter(bundle: Bundle, extra_files: dict[str, bytecode.Files]) -> s
         ),
         "pyodide": bundle.add("pyodide.js", patch_pyodide((pyodide / "pyodide.mjs").read_bytes())),
         "safeguards": bundle.add("safeguards.js", bundle_script(LOADER, "boot/safeguards.js", "esm")),
+        "wasm": {
+            "probe": bundle.add_asset("probe.wasm", PROBE),
+            "plain": bundle.add_asset("pyodide.plain.wasm", wasm),
+            # Not named .gz, which some hosts serve with a Content-Encoding.
+            "gzip": bundle.add_asset("pyodide.asm.wasm", _gzip(wasm)),
+        },
         "archives": {
-            stage: [bundle.add_asset(f"{stage}.bin", _pack(files)) for files in parts]
-            for stage, parts in archives.items()
+            name: [asset for each in (name, *stage.needs) for asset in assets[each]]
+            for name, stage in STAGES.items()
         },
         "importOrder": f"{bytecode.LIBRARY}/{bytecode.IMPORT_ORDER}",
         "library": bytecode.LIBRARY,
         "lock": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
     }
-    script = bundle_script(LOADER, "boot/index.js", "esm", BUILD=build, WASM=add_wasm(bundle))
-    return bundle.add("boot.js", script)
+    return bundle.add("boot.js", bundle_script(LOADER, "boot/index.js", "esm", BUILD=build))
 
 
 def _pack(files: bytecode.Files) -> bytes:
     """Return an archive as archives.js reads it. The browser's own gzip is faster than Python's zipimport."""
     index = json.dumps([[name, len(content)] for name, content in files.items()])
-    archive = b"".join([index.encode(), b"\n", *files.values()])
-    folder = cached(
-        "archive", [archive], lambda new: (new / "gz").write_bytes(gzip.compress(archive, mtime=0))
-    )
+    return _gzip(b"".join([index.encode(), b"\n", *files.values()]))
+
+
+def _gzip(content: bytes) -> bytes:
+    folder = cached("gzip", [content], lambda new: (new / "gz").write_bytes(gzip.compress(content, mtime=0)))
     return (folder / "gz").read_bytes()

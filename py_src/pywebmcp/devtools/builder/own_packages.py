@@ -19,7 +19,7 @@ from .errors import BuildError
 from .package_files import Listing, children, list_files
 from .private_files import refuse_private_files
 from .project_settings import check_requires_python, project_sources, read_pyproject
-from .toolchain import PLATFORM, optional_wheels, pinned_wheels, report_progress
+from .toolchain import PLATFORM, pinned_wheels, report_progress
 from .wheels import Wheel, pack_wheel
 
 UNVERSIONED = Version("0")
@@ -186,9 +186,8 @@ def _requirements(project: dict[str, Any]) -> Iterator[str]:
 def _check_names(packages: list[Wheel]) -> None:
     owners = dict.fromkeys(sys.stdlib_module_names, "the standard library")
     owners |= dict.fromkeys([*PAGE_MODULES, *PROVIDED_BY_BUNDLE], "the bundle")
-    for paths in [pinned_wheels(), *optional_wheels().values()]:
-        for wheel in map(Wheel.read, paths):
-            owners |= dict.fromkeys([wheel.name, *wheel.top_level_modules()], "the bundle")
+    for wheel in map(Wheel.read, pinned_wheels()):
+        owners |= dict.fromkeys([wheel.name, *wheel.top_level_modules()], "the bundle")
     for package in packages:
         for name in sorted({package.name, *package.top_level_modules()}):
             if name in owners:

@@ -42,8 +42,7 @@ def _syntax_error_in_pyodide(source: str, name: str) -> str | None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "source").write_text(source, "utf-8")
-        (folder / "empty.zip").touch()
         mounts = {LIBRARY: compile_library(), "/check": folder}
-        run_pyodide(folder / "empty.zip", mounts, _COMPILE_IN_PYODIDE.format(name=name))
+        run_pyodide(_COMPILE_IN_PYODIDE.format(name=name), mounts)
         report = folder / "report"
         return f"{name} does not compile:\n{report.read_text('utf-8').rstrip()}" if report.exists() else None

@@ -1,6 +1,5 @@
 """Gets the pinned downloads with the user's own npm and pip, and runs the programs that a build needs."""
 
-import json
 import re
 import shutil
 import subprocess
@@ -8,16 +7,13 @@ import sys
 from pathlib import Path
 from platform import machine
 
-from .cache import cache_root, cached
-from .checksums import checksum, file_hashes
+from .cache import cached
 from .errors import BuildError
 
 PINS = Path(__file__).parent / "pins"
 PYTHON_VERSION = "3.14.2"
 PLATFORM = "pyemscripten_2026_0_wasm32"
 OLDEST_NODE = 18
-RELEASED_PACKAGES_CHECKSUM = "2957ad618eb8109c251d92c60466e2f48b99e4da66444018cc1c7df1b47c6b00"
-"""Of the npm packages that version 0.1.0 cached, without hidden files and esbuild's native program."""
 
 
 def report_progress(step: str) -> None:
@@ -70,22 +66,7 @@ def node_modules() -> Path:
 
     host = f"{sys.platform} {machine()}".encode()
     inputs = [(PINS / "package-lock.json").read_bytes(), host]
-    return cached("npm", inputs, install, _has_released_packages) / "node_modules"
-
-
-def _has_released_packages(folder: Path) -> bool:
-    # The lock file's hashes are of the packed packages, which npm does not leave here.
-    hashes = file_hashes(folder / "node_modules")
-    portable = {
-        name: value
-        for name, value in hashes.items()
-        if not name.startswith((".", "@esbuild/")) and "/." not in name
-    }
-    if checksum(portable) != RELEASED_PACKAGES_CHECKSUM:
-        return False
-    esbuild = json.loads((folder / "node_modules/esbuild/package.json").read_bytes())
-    programs = {name: value for name, value in esbuild["esbuild.binaryHashes"].items() if name in hashes}
-    return bool(programs) and programs.items() <= hashes.items()
+    return cached("npm", inputs, install) / "node_modules"
 
 
 def download_wheels(arguments: list[str], folder: Path, failure: str) -> None:
@@ -97,36 +78,14 @@ def download_wheels(arguments: list[str], folder: Path, failure: str) -> None:
 
 def pinned_wheels() -> list[Path]:
     """Return the wheels that every bundle holds, which pip has checked against their hashes."""
-    return _download_pinned(
-        PINS / "wheels.txt", "jsonschema, pydantic and micropip with pip (about 2 MB, once)"
-    )
-
-
-def optional_wheels() -> dict[str, list[Path]]:
-    """Return the wheels of each library that every bundle holds, and that only some pages download."""
-    return {
-        pins.stem: _download_pinned(pins, f"the page's {pins.stem} support with pip (once)")
-        for pins in sorted((PINS / "optional").glob("*.txt"))
-    }
-
-
-def _download_pinned(pins: Path, description: str) -> list[Path]:
-    pinned = set(re.findall(r"--hash=sha256:(\w+)", pins.read_text("utf-8")))
-
-    def is_intact(folder: Path) -> bool:
-        return sorted(file_hashes(folder).values()) == sorted(pinned)
+    pins = PINS / "wheels.txt"
 
     def download(folder: Path) -> None:
-        # Another version's entry may hold the same wheels, which saves the network.
-        for entry in cache_root().glob("wheels-*"):
-            if is_intact(entry):
-                shutil.copytree(entry, folder, dirs_exist_ok=True)
-                return
-        report_progress(f"Downloading {description}")
+        report_progress("Downloading jsonschema, pydantic and micropip with pip (about 2 MB, once)")
         download_wheels(
             ["--require-hashes", "--requirement", str(pins)],
             folder,
             "pip could not download the wheels for the page. Check the network and pip's index setting.",
         )
 
-    return sorted(cached("wheels", [pins.read_bytes()], download, is_intact).glob("*.whl"))
+    return sorted(cached("wheels", [pins.read_bytes()], download).glob("*.whl"))

@@ -69,10 +69,6 @@ def _file_system(wheels: Iterable[Wheel]) -> dict[str, bytes]:
     package = bytecode.page_sources() | {f"{own}/{name}": code for name, code in read_tree(HERE).items()}
     prefix = f"{bytecode.LIBRARY}/{bytecode.PACKAGE_PREFIX}".removeprefix("/")
     files = {prefix + name: code for name, code in package.items()}
-    for folder in bytecode.compile_optional().values():
-        files |= {
-            f"{bytecode.LIBRARY}/{name}".removeprefix("/"): code for name, code in read_tree(folder).items()
-        }
     for archive in install_order(wheels):
         if isinstance(archive, Wheel):
             files[f"wheels/{archive.filename}"] = archive.content

@@ -1,0 +1,37 @@
+"""The stages in which a page loads Python: the files that each downloads, and the modules that it imports.
+
+The build makes the archives from this table, and writes what it needs of it into boot.js.
+"""
+
+from typing import Literal, NamedTuple
+
+StageName = Literal["start", "server", "jsonschema", "authoring", "installer", "mcp", "http"]
+
+
+class Stage(NamedTuple):
+    paths: tuple[str, ...] = ()
+    """How the paths of its files begin, from site-packages."""
+    imports: tuple[str, ...] = ()
+    """The build traces what these import, so that a page can import a few modules in each task."""
+    needs: tuple[StageName, ...] = ()
+    """Other stages whose files it downloads too."""
+
+
+STAGES: dict[StageName, Stage] = {
+    # It also has the rest of this package, and each other library file that the start or the server imports.
+    "start": Stage(imports=("pywebmcp.browser.entry_points",)),
+    "server": Stage(
+        paths=("pywebmcp/server/", "pywebmcp/mcp/", "pywebmcp/browser/forms/", "pywebmcp/schema/upgrade."),
+        imports=("pywebmcp.server.page_server", "pywebmcp.browser.environment", "pywebmcp.schema.validator"),
+        needs=("jsonschema",),
+    ),
+    "jsonschema": Stage(paths=("jsonschema", "referencing")),
+    # It also has the rest of the library: pydantic, and most of the standard library.
+    "authoring": Stage(
+        paths=("pywebmcp/authoring/", "pywebmcp/page."), imports=("pywebmcp.authoring.sources",)
+    ),
+    # Only third-party packages import pydantic.v1.
+    "installer": Stage(paths=("micropip", "pydantic/v1/")),
+    "mcp": Stage(paths=("pywebmcp/compat/", "mcp_types")),
+    "http": Stage(paths=("pywebmcp/browser/http/",)),
+}
