@@ -5,7 +5,8 @@
 import { clientRequests } from "./client.js";
 import { completeList, descendantFrames } from "./frames.js";
 import { logProblem } from "./problems.js";
-import { notify, python, request, runtime, startPython, toJson } from "./python.js";
+import { notify, python, request, startPython, toJson } from "./python.js";
+import { completeRegistrations } from "./readiness.js";
 import {
   clear,
   isFromPage,
@@ -30,7 +31,7 @@ function list(kind) {
     if (hasExternalTools) startPython();
     else completeList();
   } else {
-    runtime?.completeList();
+    completeRegistrations();
   }
   return listDescriptors(kind);
 }

@@ -3,7 +3,8 @@
 /** @import { Registration } from "./types.js" */
 
 import { hasForms } from "./forms.js";
-import { notify, python, registerPythonTools, request, runtime, toJson, untilServing } from "./python.js";
+import { notify, python, request, toJson, untilServing } from "./python.js";
+import { completeRegistrations } from "./readiness.js";
 import { registrations } from "./registrations.js";
 import { page } from "./state.js";
 
@@ -12,9 +13,8 @@ const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedConte
 
 /** Register this document's forms and Python tools, which may start Python. It never rejects. */
 export async function completeList() {
-  if (await runtime?.completeList()) return;
-  if (python.state !== "serving" && page.polyfill && hasForms(document)) await untilServing();
-  else if (python.hasTools) await registerPythonTools();
+  const hasUnreadForms = python.state !== "serving" && page.polyfill && hasForms(document);
+  await Promise.all([hasUnreadForms && untilServing(), completeRegistrations()]);
 }
 
 /** What the polyfills of other frames use of this one. */

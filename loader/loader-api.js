@@ -9,6 +9,7 @@ import { loadModule } from "./modules.js";
 import { attributes, resolveAddress } from "./options.js";
 import { eventInterfaces } from "./polyfill.js";
 import { loadRecords, loadRuntime, python, request, untilServing } from "./python.js";
+import { completeRegistrations } from "./readiness.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
 import { exposed, mocks, openCalls, page, pendingWaits } from "./state.js";
@@ -26,6 +27,7 @@ export const loaderApi = {
   loadRecords,
   loadRuntime,
   untilServing,
+  completeRegistrations,
   request,
 
   registrations,

@@ -15,7 +15,7 @@ const api = {
   async start() {
     python.needsToolHost = true;
     initializeWebModelContext();
-    await request({ type: "check_files" });
+    await request({ type: "run_files" });
   },
   /** @param {string} source */
   async runPython(source) {

@@ -108,7 +108,7 @@ export interface Cleanup {
   type: "cleanup";
 }
 
-/** The tools files have run, so open the transports. The result says that requests may come. */
+/** Open the transports. The result says that requests may come. */
 export interface Serve {
   type: "serve";
   id: number;
@@ -145,15 +145,11 @@ export interface WaitEnded {
   waitId: number;
 }
 
-/** What to tell a caller who asks for an unknown name. It is empty if no tools file has failed. */
-export interface FilesFailed {
-  type: "files_failed";
-  summary: string;
-}
-
-/** Follows `files_wanted`, once the loader has tried the failed downloads again, or has chosen not to. */
-export interface FilesRetried {
-  type: "files_retried";
+/** Follows `registrations_wanted`. `failure` says which tools files are not served, or is empty. */
+export interface RegistrationsComplete {
+  type: "registrations_complete";
+  waitId: number;
+  failure: string;
 }
 
 /** Answer calls to a tool with `json`. Without it, remove the mock. */
@@ -264,9 +260,10 @@ export interface ExternalTools {
   json: string;
 }
 
-/** A list or a call may need a file that failed. It waits for `files_retried`. */
-export interface FilesWanted {
-  type: "files_wanted";
+/** A request waits for what the loader has yet to register, such as the tools files' declarations. */
+export interface RegistrationsWanted {
+  type: "registrations_wanted";
+  waitId: number;
 }
 
 /** Fire one of the standard's events about a call. */
@@ -313,10 +310,11 @@ export interface Console {
   text: string;
 }
 
-/** A tools file has begun, ended or failed. The loader keeps the time for the one that is running. */
+/** A tools file has begun, ended or failed. `timeLimit` is the seconds that the running one has. */
 export interface FilesStatus {
   type: "files_status";
   runningUrl: string | null;
+  timeLimit: number;
   failures: FileFailure[];
 }
 
@@ -346,41 +344,18 @@ export interface Disconnect {
   type: "disconnect";
 }
 
-/** Run the tag's tools files in order. One that fails is reported, remembered, and in the error. */
+/** Run, in order, the files in `urls` that are new, and those of an earlier request that did not arrive. */
 export interface RunFiles {
   type: "run_files";
   id: number;
   urls: string[];
+  retryErrors: boolean;
   contents?: Record<string, string>;
-}
-
-/** Try again the tools files whose code has not begun to run. */
-export interface RetryDownloads {
-  type: "retry_downloads";
-  id: number;
-}
-
-/** The inspector's Retry: try again those too that raised an exception. */
-export interface RetryFiles {
-  type: "retry_files";
-  id: number;
-}
-
-/** The running file has had its time, so go on to the next. */
-export interface FileOverdue {
-  type: "file_overdue";
-  url: string;
 }
 
 /** Is a tools file on the stack? Only on the page's thread does the answer come before `send` returns. */
 export interface IsInFile {
   type: "is_in_file";
-  id: number;
-}
-
-/** `WebMCP.start`: fail if a tools file did. Retry downloads, and after the first check, errors too. */
-export interface CheckFiles {
-  type: "check_files";
   id: number;
 }
 
@@ -423,19 +398,19 @@ export type Answer = Result | Failure;
 
 export type PageRequest = CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest;
 
-export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions;
+export type ServerNotification = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | RegistrationsComplete | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions;
 
-export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | FilesFailed | FilesRetried | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | Result | Failure | Cancel;
+export type ToServer = Initialize | Cleanup | PageHide | RegistrationsChanged | ExternalToolsChanged | WaitStarted | WaitEnded | RegistrationsComplete | SetMock | ClearToolCalls | TransportMessage | InspectorMessage | Progress | Log | ResourceUpdated | Instructions | CallTool | ExecuteToolForTesting | ExecuteTool | GetPrompt | ReadResource | ClientRequest | Serve | GetToolCalls | Result | Failure | Cancel;
 
-export type FromServer = Invoke | Post | InspectorPost | OptionsRefused | SessionChanged | ExternalTools | ToolEvent | FilesWanted | Result | Failure | Cancel;
+export type FromServer = Invoke | Post | InspectorPost | OptionsRefused | SessionChanged | ExternalTools | ToolEvent | RegistrationsWanted | Result | Failure | Cancel;
 
 export type ToProvider = Invoke | RegistrationRefused | Result | Failure | Cancel;
 
 export type FromProvider = Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Result | Failure | Cancel;
 
-export type ToolHostRequest = RunFiles | RetryDownloads | RetryFiles | IsInFile | CheckFiles | RunSource | CallPython;
+export type ToolHostRequest = RunFiles | IsInFile | RunSource | CallPython;
 
-export type ToToolHost = RunFiles | RetryDownloads | RetryFiles | IsInFile | CheckFiles | RunSource | CallPython | FileOverdue | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
+export type ToToolHost = RunFiles | IsInFile | RunSource | CallPython | Disconnect | Invoke | RegistrationRefused | Result | Failure | Cancel;
 
 export type ToolHostService = Console | Ping | FilesStatus;
 

@@ -5,7 +5,6 @@
 
 import { messageOf } from "./errors.js";
 import { loadModule } from "./modules.js";
-import { attributes } from "./options.js";
 
 const MAX_QUEUED = 1000;
 
@@ -29,14 +28,6 @@ export async function loadRuntime() {
  */
 export const loadRecords = async () =>
   RECORDS_PATH && python.hasTools && !python.isHosted ? loadModule(RECORDS_PATH).catch(() => {}) : undefined;
-
-/** Resolves once the Python tools are registered, from records if possible, or once Python has failed to start. */
-export async function registerPythonTools() {
-  if (RECORDS_PATH && (await loadRecords())?.register() && python.state !== "starting") return;
-  // With a worker, no interpreter need start on the page's thread.
-  if (attributes.thread) await loadRuntime().then((loaded) => loaded.registerTools(), untilServing);
-  else await untilServing();
-}
 
 /**
  * `pywebmcp.install()` calls this with the page's own interpreter.
@@ -114,8 +105,8 @@ export function request(message, options = {}) {
     };
     const promise = { resolve: withCleanup(resolve), reject: withCleanup(reject) };
     signal?.addEventListener("abort", onAbort);
-    if (runtime?.requestAtOnce(message, options, promise)) return;
-    whenServing(() => runtime?.request(message, options, promise), promise.reject);
+    const isFromFile = runtime?.isCalledByFile();
+    whenServing(() => runtime?.request(message, { ...options, isFromFile }, promise), promise.reject);
   });
 }
 

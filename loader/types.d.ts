@@ -111,14 +111,17 @@ export interface Installation {
 
 /** A request that the page's JavaScript makes. The runtime module fills in `registration`. */
 export type LoaderRequest =
-  WithoutRegistration<WithoutId<protocol.PageRequest>> | WithoutId<protocol.CheckFiles | protocol.RunSource>;
-export type ToolHostRequest = WithoutId<protocol.CheckFiles | protocol.RunSource | protocol.CallPython>;
+  WithoutRegistration<WithoutId<protocol.PageRequest>> | Exclude<ToolHostRequest, { type: "call_python" }>;
+/** `WebMCP.start`, `runPython` or `callPython`. */
+export type ToolHostRequest = { type: "run_files" } | WithoutId<protocol.RunSource | protocol.CallPython>;
 type WithoutRegistration<Message> = Message extends unknown ? Omit<Message, "registration"> : never;
 
 export interface RequestOptions {
   signal?: AbortSignal;
   /** What had the name when the page made the request. */
   registration?: Registration;
+  /** The running tools file made the request, which therefore must not wait for the files. */
+  isFromFile?: boolean;
 }
 
 /** The module that loads on demand, `runtime/index.js`. */
@@ -130,12 +133,10 @@ export interface Runtime {
   /** Whether the server runs. */
   readonly isConnected: boolean;
   readonly hasInterpreter: boolean;
-  /** Run the tools files so that their tools are registered. It never rejects. */
-  registerTools(): Promise<unknown>;
-  /** Retry failed downloads. True means that a tools file is asking, so the list must not wait for the files. */
-  completeList(): Promise<boolean>;
-  /** Take a request that must not wait for the server and the tools files, and say whether it is one. */
-  requestAtOnce(message: LoaderRequest, options: RequestOptions, promise: PromiseResolvers): boolean;
+  /** Register the Python tools, from records or by running the files, or retry a download. It never rejects. */
+  registerPythonTools(): Promise<void>;
+  /** Whether the running tools file is on the stack. */
+  isCalledByFile(): boolean;
   /** Send a request to the MCP client behind a call, or with no call to the only client. */
   askClient(callId: number | null, method: string, params?: object, options?: AskOptions): Promise<unknown>;
   /** `WebMCP.callPython`. It starts only the tool host. */

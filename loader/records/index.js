@@ -68,7 +68,8 @@ export default async function loadRecords(loader) {
     ...found,
     register() {
       const { installation } = loader.page;
-      if (!installation || installation === registeredIn || loader.python.hasStartedFiles) return isComplete;
+      if (!installation || installation === registeredIn) return isComplete;
+      if (loader.python.hasStartedFiles) return false;
       registeredIn = installation;
       for (const declaration of declarations) {
         try {

@@ -1,11 +1,10 @@
 // The part of the loader that is needed only once Python starts. It connects the server and the tool host.
 
-/** @import { Interpreter, LoaderApi, Records, Runtime } from "../types.js" */
+/** @import { Interpreter, LoaderApi, Runtime } from "../types.js" */
 
 import { messageOf } from "../errors.js";
 import { logProblem, rememberProblem } from "../problems.js";
 import { settle, toPageError } from "./answers.js";
-import { EarlyRequests } from "../tool-host/early-requests.js";
 import { createFormHelpers, findForm, removeFormHooks } from "../forms/helpers.js";
 import { callFrame } from "./frame-calls.js";
 import { connectInspector } from "./inspection.js";
@@ -14,7 +13,7 @@ import { pack, unpack } from "../tool-host/page-values.js";
 import { ProviderConnection } from "./provider.js";
 import { ServerConnection } from "../server/connection.js";
 import { readThread } from "../tool-host/thread.js";
-import { describeLoss, reportFailedStart, ToolHostConnection } from "../tool-host/connection.js";
+import { describeLoss, ToolHostConnection } from "../tool-host/connection.js";
 
 /**
  * The only JavaScript objects that the server is given. `browser/live_objects.py` has their types.
@@ -46,13 +45,10 @@ const pageObjects = (loader, clients) => ({
  */
 export default function createRuntime(loader) {
   const pageInterpreter = new PageInterpreter(loader, onCrash);
-  const server = new ServerConnection(loader);
+  /** @type {ServerConnection} */
+  const server = new ServerConnection(loader, () => toolHost.failureSummary);
   let forms = new ProviderConnection(loader, server, "form");
   const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
-  const earlyRequests = new EarlyRequests(loader);
-  let haveFilesCrashed = false;
-  /** @type {Records | undefined} */
-  let records;
   const { thread, problem } = readThread(loader);
   // The page's own Pyodide may never start, and then nothing else would report this.
   if (problem && loader.python.isHosted) logProblem("error", problem);
@@ -63,7 +59,6 @@ export default function createRuntime(loader) {
     interpreter.start_server(server.port, forms.channel.port, pageObjects(loader, server.clients));
     server.sendState();
     initializeServer();
-    earlyRequests.onServerConnected();
   }
 
   function initializeServer() {
@@ -88,10 +83,8 @@ export default function createRuntime(loader) {
     forms.unregisterAll();
     forms.disconnect(text, []);
     forms = new ProviderConnection(loader, server, "form");
-    if (thread === "page") haveFilesCrashed = toolHost.onPageInterpreterCrash(cause, canRestart);
+    if (thread === "page") toolHost.onPageInterpreterCrash(cause, canRestart);
   }
-
-  const runToolsFiles = () => toolHost.start().catch(reportFailedStart);
 
   /** After a crash it begins again, until the limit on restarts ends that. */
   async function start() {
@@ -109,48 +102,32 @@ export default function createRuntime(loader) {
   async function startServer(crashSignal) {
     const { python } = loader;
     if (problem) throw Error(problem);
-    const isOnPage = thread === "page";
-    records = await loader.loadRecords();
-    if (records && !python.hasStartedFiles) server.setInstructions(records.instructions);
-    const wantsToolHost = python.hasTools && (!records?.register() || python.needsToolHost);
-    // Files that crashed Python would take the next server with them. Only a request for them runs them again.
-    const needsToolHost = wantsToolHost && !haveFilesCrashed;
-    // If a worker cannot start, the JavaScript tools are still served.
-    const workerStarted = needsToolHost && !isOnPage && runToolsFiles();
+    const isRecorded = await toolHost.useRecords();
+    const runsFiles = python.hasTools && (!isRecorded || python.needsToolHost) && !toolHost.haveFilesCrashed;
+    // Serving waits for neither the files nor a worker, whose failures the console shows.
+    const runFiles = () => void toolHost.start().catch(() => {});
+    const sharesInterpreter = runsFiles && thread === "page";
+    if (runsFiles && !sharesInterpreter) runFiles();
     const { interpreter, bundle } = await pageInterpreter.start(
-      needsToolHost && isOnPage ? ["server", "authoring"] : ["server"],
+      sharesInterpreter ? ["server", "authoring"] : ["server"],
     );
     await bundle?.load("server");
     crashSignal.throwIfAborted();
     connectServer(interpreter);
-    await (needsToolHost && isOnPage ? runToolsFiles() : workerStarted);
-    crashSignal.throwIfAborted();
+    if (sharesInterpreter) runFiles();
     await server.serve();
-  }
-
-  /** @type {Runtime["request"]} */
-  function request(message, options, promise) {
-    if (message.type === "check_files" || message.type === "run_source") {
-      toolHost.request(message).then(settle(promise), promise.reject);
-    } else if (server.isConnected || !toolHost.isAwaitedByFile(options.registration)) {
-      server.request(message, options, settle(promise));
-    } else {
-      earlyRequests.add(() => server.request(message, options, settle(promise)), promise.reject);
-    }
   }
 
   return {
     start,
-    async registerTools() {
-      if (problem || thread === "page") await loader.untilServing();
-      // `completeList` has just tried that download again, if it is time to.
-      else if (!toolHost.hasFailedToDownload) await runToolsFiles();
-    },
-    completeList: () => toolHost.completeList(),
-    requestAtOnce(message, options, promise) {
-      const isAwaitedByFile = toolHost.isAwaitedByFile(options.registration);
-      if (isAwaitedByFile) request(message, options, promise);
-      return isAwaitedByFile;
+    registerPythonTools: () => toolHost.registerTools(),
+    isCalledByFile: () => toolHost.isCalledByFile(),
+    request(message, options, promise) {
+      if (message.type === "run_files" || message.type === "run_source") {
+        toolHost.request(message, options.isFromFile).then(settle(promise), promise.reject);
+      } else {
+        server.request(message, options, settle(promise));
+      }
     },
     askClient(callId, method, params = {}, { key, signal } = {}) {
       const fields = { callId, method, key: key?.toString() ?? null, json: JSON.stringify(params) ?? "null" };
@@ -158,9 +135,8 @@ export default function createRuntime(loader) {
     },
     async callPython(name, args) {
       const json = pack(args, `An argument of callPython("${name}")`);
-      const answer = await toolHost.request({ type: "call_python", name: `${name}`, json }).catch((cause) => {
-        throw Error(reportFailedStart(cause));
-      });
+      const message = /** @type {const} */ ({ type: "call_python", name: `${name}`, json });
+      const answer = await toolHost.request(message, toolHost.isCalledByFile());
       if (answer.type === "error") throw toPageError(answer.error);
       return unpack(answer.json ?? "null");
     },
@@ -177,7 +153,6 @@ export default function createRuntime(loader) {
       return !!pageInterpreter.running;
     },
     initialize() {
-      records?.register();
       toolHost.registerAll();
       initializeServer();
     },
@@ -186,7 +161,6 @@ export default function createRuntime(loader) {
       toolHost.unregisterAll();
     },
     notify: (message, payload) => server.notify(message, payload),
-    request,
     invokePlaceholder: (...args) => toolHost.invokePlaceholder(...args),
     report(type, callId, fields) {
       try {

@@ -10,18 +10,18 @@ import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { Channel } from "./channel.js";
 import { navigate } from "../tool-host/navigation.js";
 import { answerPageAction } from "../tool-host/page-actions.js";
-import { fillPlaceholder, removePlaceholders } from "../tool-host/placeholders.js";
+import { replacePlaceholder } from "../tool-host/placeholders.js";
 import { TimeLimit } from "../tool-host/time-limit.js";
 import { executeAfterToolCall } from "../tool-host/toolcall.js";
 
 /**
  * What only the tool host has, of the two providers.
  * @typedef {object} HostHooks
- * @property {() => Promise<unknown>} ready what a call from the wrapped context waits for
+ * @property {(registration: Registration) => unknown} ready what a call waits for, so that it finds no half-run file
  * @property {import("../types.js").Runtime["invokePlaceholder"]} invokePlaceholder
  * @property {() => boolean} isBlocked whether a tools file keeps it from answering
  * @property {import("../tool-host/page-actions.js").RunCall} runPageCall
- * @property {(message: ToolHostService) => void} serve
+ * @property {(message: ToolHostService) => void} receive
  */
 
 /** No running call has this id, so the server refuses a request that carries it. */
@@ -58,7 +58,7 @@ export class ProviderConnection {
     this.#host = host;
   }
 
-  /** Register what was declared while the API was not installed, or while a placeholder had its name. */
+  /** Register what was declared while the API was not installed. */
   registerAll() {
     for (const declaration of this.#declarations.values()) {
       try {
@@ -74,29 +74,6 @@ export class ProviderConnection {
       if (declaration.registration) this.#loader.remove(declaration.registration);
       declaration.registration = undefined;
     }
-  }
-
-  /** Put each declaration in the place of a placeholder that equals it. */
-  fillPlaceholders() {
-    for (const declaration of this.#declarations.values()) {
-      declaration.registration ??= fillPlaceholder(
-        this.#loader,
-        this.#createRegistration(declaration.message),
-      );
-    }
-  }
-
-  /**
-   * The tools files have run, so their declarations take over from the placeholders.
-   * @param {(placeholder: Registration) => boolean} isExpected whether one may yet be declared
-   */
-  replacePlaceholders(isExpected) {
-    this.fillPlaceholders();
-    const waiting = [...this.#declarations.values()].filter(({ registration }) => !registration);
-    const declared = waiting.map(({ message }) => this.#createRegistration(message));
-    const names = new Set(declared.map(({ kind, key }) => `${kind} ${key}`));
-    removePlaceholders(this.#loader, (each) => isExpected(each) && !names.has(`${each.kind} ${each.key}`));
-    this.registerAll();
   }
 
   /**
@@ -143,7 +120,7 @@ export class ProviderConnection {
       case "resource_updated":
         return this.#server.notify(message);
       default:
-        return this.#host?.serve(message);
+        return this.#host?.receive(message);
     }
   }
 
@@ -165,18 +142,21 @@ export class ProviderConnection {
   }
 
   /**
-   * Return the registration, unless it has to wait for the API or for a placeholder to be replaced.
+   * Return the registration, unless it has to wait for the API.
    * @param {Register} message
    */
   #add(message) {
     const { page, registrations, add } = this.#loader;
     const byKey = registrations[message.kind];
     /** @param {string} key */
-    const isReserved = (key) => this.#source === "python" && !!byKey.get(key)?.isPlaceholder;
+    const findPlaceholder = (key) =>
+      this.#source === "python" && byKey.get(key)?.isPlaceholder ? byKey.get(key) : undefined;
     const registration = this.#createRegistration(message, {
-      has: (key) => byKey.has(key) && !isReserved(key),
+      has: (key) => byKey.has(key) && !findPlaceholder(key),
     });
-    if (!page.installation || isReserved(registration.key)) return undefined;
+    if (!page.installation) return undefined;
+    const placeholder = findPlaceholder(registration.key);
+    if (placeholder) return replacePlaceholder(this.#loader, registration, placeholder);
     add(registration);
     return registration;
   }
@@ -185,13 +165,13 @@ export class ProviderConnection {
    * @param {Register} message
    * @param {{has(key: string): boolean}} takenKeys
    */
-  #createRegistration({ registrationId, kind, completes, place, json }, takenKeys = new Set()) {
+  #createRegistration({ registrationId, kind, completes, place, json }, takenKeys) {
     /** @type {Registration} */
     const registration = this.#loader.createRegistration(kind, JSON.parse(json), takenKeys, {
       source: this.#source,
       completes,
       invoke: async (callback, args, call) => {
-        if (call.id === null) await this.#host?.ready();
+        if (this.#host && !this.#isGone) await this.#host.ready(registration);
         if (!this.#isGone && !this.#host?.isBlocked()) {
           /** @param {Callback} step */
           const invoke = (step) => this.#invoke(registrationId, registration.key, step, args, call);

@@ -29,14 +29,16 @@ export class ServerConnection {
   #post = postInMicrotask;
   /** @type {string[]} */
   #instructions = [];
-  #failedFiles = "";
-  /** @type {() => Promise<void>} */
-  #retryFiles = async () => {};
+  #describeFailures;
   #loader;
   #invocations;
 
-  /** @param {LoaderApi} loader */
-  constructor(loader) {
+  /**
+   * @param {LoaderApi} loader
+   * @param {() => string} describeFailures what a caller of an unknown name is told of the tools files
+   */
+  constructor(loader, describeFailures) {
+    this.#describeFailures = describeFailures;
     this.#loader = loader;
     this.clients = new Clients(loader);
     loader.changeListeners.add((change, registration) => this.#onChange(change, registration));
@@ -57,7 +59,6 @@ export class ServerConnection {
     for (const [name, json] of mocks) this.notify({ type: "set_mock", name: `${name}`, json });
     for (const waitId of pendingWaits) this.notify({ type: "wait_started", waitId });
     this.setInstructions(this.#instructions);
-    this.setFailedFiles(this.#failedFiles, this.#retryFiles);
   }
 
   /**
@@ -85,16 +86,6 @@ export class ServerConnection {
   setInstructions(texts) {
     this.#instructions = texts;
     this.notify({ type: "instructions", texts });
-  }
-
-  /**
-   * @param {string} summary what a caller of an unknown name is told
-   * @param {() => Promise<void>} retry what that call, or a list, waits for
-   */
-  setFailedFiles(summary, retry) {
-    this.#failedFiles = summary;
-    this.#retryFiles = retry;
-    this.notify({ type: "files_failed", summary });
   }
 
   /** Resolves when the server has opened its transports. */
@@ -148,6 +139,13 @@ export class ServerConnection {
       onAnswer(answer);
     };
     this.#channel.request(bound, onBoundAnswer, signal);
+  }
+
+  /** @param {Registration} registration */
+  isRequestedByFile({ kind, key }) {
+    return [...this.#pageRequests].some(
+      ({ isFromFile, registration }) => isFromFile && registration?.kind === kind && registration.key === key,
+    );
   }
 
   /** @returns {unknown[]} */
@@ -205,13 +203,20 @@ export class ServerConnection {
         return this.#invocations.cancel(message.id);
       case "external_tools":
         return this.#setExternalTools(JSON.parse(message.json));
-      case "files_wanted":
-        return void this.#retryFiles().then(() => this.notify({ type: "files_retried" }));
+      case "registrations_wanted":
+        return void this.#completeRegistrations(message.waitId);
       case "tool_event":
         return fireToolEvent(this.#loader, message);
       default:
         return unknownMessage(message);
     }
+  }
+
+  /** @param {number} waitId */
+  async #completeRegistrations(waitId) {
+    const channel = this.#channel;
+    await this.#loader.completeRegistrations();
+    channel.send({ type: "registrations_complete", waitId, failure: this.#describeFailures() });
   }
 
   /**

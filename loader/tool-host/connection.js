@@ -1,4 +1,4 @@
-// The loader's connection to the tool host, on whichever thread. It starts one, and another if that is lost.
+// Starts a tool host on the thread that the tag names, and another if that one is lost.
 
 /** @import { Answer, Callback, FileFailure } from "../protocol.js" */
 /** @import { Call, ConnectToWorker, HostLoss, LoaderApi, Registration } from "../types.js" */
@@ -9,37 +9,19 @@
 import { messageOf } from "../errors.js";
 import { logProblem } from "../problems.js";
 import { failure, hasNotBegun, toCallResult } from "../runtime/answers.js";
-import { DownloadRetries } from "./download-retries.js";
-import { FilesStatus } from "./files-status.js";
-import { HostServices } from "./host-services.js";
-import { removePlaceholders } from "./placeholders.js";
-import { ProviderConnection } from "../runtime/provider.js";
 import { RestartLimit } from "../runtime/restart-limit.js";
+import { ToolHost } from "./host.js";
+import { removePlaceholders } from "./placeholders.js";
+import { Retries } from "./retries.js";
 import { readThread } from "./thread.js";
 import { fileName, packageIndexUrl, toolsFileUrls } from "./tools-files.js";
 
-/**
- * One tool host, from its start until it is lost.
- * @typedef {object} Host
- * @property {ProviderConnection} provider
- * @property {FilesStatus} files
- * @property {boolean} isConnected
- * @property {boolean} hasRunFiles
- * @property {boolean} [isSettled] `ready` has settled
- * @property {boolean} [isReplacement] it was started because another was lost, and not for a request
- * @property {Promise<void>} ready resolves once every tools file has run, failed or is overdue, or the host is lost
- * @property {(error?: unknown) => void} settle
- */
-
 export class ToolHostConnection {
-  /** @type {Host | undefined} */
+  /** @type {ToolHost | undefined} */
   #host;
-  /** Why the last host did not start. @type {FileFailure | undefined} */
+  /** Why the last host did not start: a download failed, or a file crashed it. @type {FileFailure | undefined} */
   #startFailure;
-  #retries = new DownloadRetries(
-    () => ((this.#host?.files.canRetry ?? this.hasFailedToDownload) ? summarize(this.failures) : ""),
-    () => this.#host?.files.request({ type: "retry_downloads" }) ?? this.start(),
-  );
+  #retries = new Retries();
   #hasSuggestedRecording = false;
   #workerRestartLimit = new RestartLimit();
   #urls;
@@ -57,49 +39,52 @@ export class ToolHostConnection {
     this.#server = server;
     this.#interpreter = interpreter;
     this.#urls = toolsFileUrls(loader);
-    // For the bridge. After a call to a recorded tool, the server's own state does not show this.
+    // For the bridge. The server's own state does not show this.
     /** @type {any} */ (window).__pywebmcp.isToolHostStarting = () => this.isStarting;
+    this.#retryOnCalls();
   }
 
   get isStarting() {
-    return !!this.#host && (!this.#host.isSettled || this.#host.files.isRunning);
+    return !!this.#host?.isStarting;
   }
 
-  /**
-   * The files that are not served now and the refused declarations, with their tracebacks.
-   * @returns {FileFailure[]}
-   */
+  /** Running the files again would only crash again, so that waits for a request that needs them. */
+  get haveFilesCrashed() {
+    return !this.#host && this.#startFailure?.kind === "error";
+  }
+
+  /** The files that are not served now and the refused declarations, with their tracebacks. */
   get failures() {
-    return this.#startFailure ? [this.#startFailure] : (this.#host?.files.failures ?? []);
+    return this.#startFailure ? [this.#startFailure] : (this.#host?.failures ?? []);
   }
 
-  /** Whether there is no tool host because its own files did not arrive. */
-  get hasFailedToDownload() {
-    return !this.#host && this.#startFailure?.kind === "download";
+  /** What a caller is told. An exception's message could hold the page's private data, so it stays in the console. */
+  get failureSummary() {
+    const causes = [...new Set(this.failures.map(({ summary }) => summary))].join(" ");
+    return causes && `A tools file failed: ${causes} The page's console has the details.`;
   }
 
-  /** Retry failed downloads for a list. Resolves to true if the running file is asking for that list. */
-  async completeList() {
-    if (this.#host?.files.isCalledByFile()) return true;
-    await this.#retries.retryAndWait();
-    return false;
+  isCalledByFile() {
+    return !!this.#host?.isCalledByFile();
+  }
+
+  /** Register what the build recorded, and say whether that stands for every file. */
+  async useRecords() {
+    const records = await this.#loader.loadRecords();
+    if (records && !this.#loader.python.hasStartedFiles) this.#server.setInstructions(records.instructions);
+    return !!records?.register();
+  }
+
+  /** Resolves once a list would have all the Python tools that it can have. It never rejects. */
+  async registerTools() {
+    const hasSource = this.#urls.length || this.#loader.python.isHosted;
+    if (!hasSource || this.isCalledByFile() || (await this.useRecords()) || this.haveFilesCrashed) return;
+    await (this.#canRetry ? this.#retry() : this.start().catch(() => {}));
   }
 
   /**
-   * Whether the running file may be waiting for a request of the page.
-   * @param {Registration} [registration] what the request calls
-   */
-  isAwaitedByFile(registration) {
-    const host = this.#host;
-    if (!host?.files.isCalledByFile()) return !!host?.files.isAwaitingPage && registration?.source === "page";
-    // The file may call a tool that it has declared.
-    if (registration?.isPlaceholder) host.provider.fillPlaceholders();
-    return true;
-  }
-
-  /**
-   * Resolves once the tools files have run. It rejects only if Python cannot start.
-   * @returns {Promise<Host>}
+   * Resolves once the tools files have run. It rejects only if Python cannot start, which the console shows.
+   * @returns {Promise<ToolHost>}
    */
   async start() {
     for (;;) {
@@ -111,7 +96,7 @@ export class ToolHostConnection {
 
   /** Run again every file that failed, whatever the cause. It rejects only if Python cannot start. */
   async retryFiles() {
-    await (this.#host?.hasRunFiles ? this.#host.files.request({ type: "retry_files" }) : this.start());
+    await (this.#host?.hasRunFiles ? this.#host.retryFiles(true) : this.start());
   }
 
   /**
@@ -122,20 +107,19 @@ export class ToolHostConnection {
     const host = this.#host ?? this.#createHost();
     if (host.isConnected) return;
     interpreter.start_tool_host(host.provider.channel.port, bundle, "page", packageIndexUrl(this.#loader));
-    this.#runFiles(host);
+    this.#onConnected(host);
   }
 
   /**
+   * Send a request once the files have run, or at once if the running file made it.
    * @param {ToolHostRequest} message
+   * @param {boolean} [isFromFile]
    * @returns {Promise<Answer>}
    */
-  async request(message) {
-    const caller = this.#host?.files.isCalledByFile() ? this.#host : undefined;
-    if (caller && message.type === "check_files") return { type: "result", id: 0 };
-    // `check_files` retries by itself.
-    const host = await (caller ?? (message.type === "check_files" ? this.start() : this.#startOrRetry()));
-    const answer = await host.files.request(message);
-    if (message.type === "run_source") this.#replacePlaceholders(host);
+  async request(message, isFromFile) {
+    if (message.type === "run_files") return isFromFile ? { type: "result", id: 0 } : this.#checkFiles();
+    const host = (isFromFile && this.#host) || (await this.#startOrRetry());
+    const answer = await host.request(message);
     return hasNotBegun(answer) ? this.request(message) : answer;
   }
 
@@ -150,39 +134,33 @@ export class ToolHostConnection {
   async invokePlaceholder({ kind, key }, callback, args, call) {
     /** @param {string} message */
     const fail = (message) => toCallResult({ ...failure("ExecutionError", message), id: 0 }, call);
-    /** @type {Host} */
-    let host;
-    try {
-      host = await this.#startOrRetry();
-    } catch (cause) {
-      return fail(reportFailedStart(cause));
-    }
-    this.#replacePlaceholders(host);
+    const host = await this.#startOrRetry().catch(messageOf);
+    if (typeof host === "string") return fail(host);
     const declared = this.#loader.registrations[kind].get(key);
-    const isCallable = declared?.source === "python" && !declared.isPlaceholder && !host.files.blocker;
+    const isCallable = declared?.source === "python" && !declared.isPlaceholder && !host.blocker;
     if (isCallable) return declared.invoke(callback, args, call);
-    const summary = summarize(this.failures);
-    return fail(summary ? `"${key}" did not load. ${summary}` : `"${key}" was removed.`);
+    return fail(
+      this.failureSummary ? `"${key}" did not load. ${this.failureSummary}` : `"${key}" was removed.`,
+    );
   }
 
   /**
-   * The interpreter on the page's thread has crashed. Say whether it was running the tools files.
+   * The interpreter on the page's thread has crashed.
    * @param {string} cause
    * @param {boolean} restarts
    */
   onPageInterpreterCrash(cause, restarts) {
     const host = this.#host;
-    if (!host?.isConnected) return false;
+    if (!host?.isConnected) return;
     // Starting takes the page's time, so the next one waits for a request.
     host.isReplacement = true;
     this.#onLost(host, { cause, restarts, isCrash: true, notBegun: [] });
-    return !host.hasRunFiles;
   }
 
   /** The API was installed. */
   registerAll() {
     this.#host?.provider.registerAll();
-    this.#publishFailures();
+    this.#retryOnCalls();
   }
 
   unregisterAll() {
@@ -190,133 +168,115 @@ export class ToolHostConnection {
     removePlaceholders(this.#loader);
   }
 
-  /** Like `start`, but if the files had been tried before this request, retry their failed downloads. */
+  get #canRetry() {
+    return this.#host ? this.#host.canRetry : this.#startFailure?.kind === "download";
+  }
+
+  #retry() {
+    return this.#retries.run(() => this.#host?.retryFiles(false) ?? this.start());
+  }
+
+  /** The page cannot see the browser's own agent list tools, but every call fires `toolcall`. */
+  #retryOnCalls() {
+    const onToolCall = () => void (this.#canRetry && this.registerTools());
+    /** @type {any} */ (navigator).modelContext?.addEventListener?.("toolcall", onToolCall);
+  }
+
   async #startOrRetry() {
-    if (this.#host?.hasRunFiles) await this.#retries.retryAndWait();
+    if (this.#host?.canRetry) await this.#retry();
     return this.start();
   }
 
+  /** For `WebMCP.start()`. A file that raised is reported once before it runs again. */
+  async #checkFiles() {
+    const host = await this.start();
+    const retryErrors = host.hasReportedFailures;
+    host.hasReportedFailures = true;
+    return host.retryFiles(retryErrors);
+  }
+
   #createHost() {
-    const host = /** @type {Host} */ ({ isConnected: false, hasRunFiles: false });
-    host.ready = new Promise((resolve, reject) => {
-      host.settle = (error) => {
-        host.isSettled = true;
-        if (error) reject(error);
-        else resolve();
-      };
-    });
-    host.provider = new ProviderConnection(this.#loader, this.#server, "python", {
-      ready: () => host.ready,
-      invokePlaceholder: (...args) => this.invokePlaceholder(...args),
-      isBlocked: () => !!host.files.blocker,
-      runPageCall: (callback) => host.files.runPageCall(callback),
-      serve: (message) => services.receive(message),
-    });
-    host.files = new FilesStatus(host.provider.channel, () => this.#onFilesChanged(host));
-    const services = new HostServices(host.provider.channel, host.files);
-    this.#host = host;
-    return host;
+    this.#host = new ToolHost(this.#loader, this.#server, (...args) => this.invokePlaceholder(...args));
+    // Nobody need be waiting, and the console has the error.
+    this.#host.ready.catch(() => {});
+    return this.#host;
   }
 
   #launch() {
     const host = this.#createHost();
     this.#connectOnItsThread(host).catch((error) => {
-      if (this.#host === host) this.#host = undefined;
-      this.#setStartFailure("download", messageOf(error));
-      host.settle(error);
+      if (this.#host !== host) return;
+      this.#host = undefined;
+      const cause = messageOf(error);
+      this.#setStartFailure("download", `Python could not start. ${cause}`, cause);
+      host.disconnect(cause, [], reportFailedStart(cause));
     });
     return host;
   }
 
-  /** @param {Host} host */
+  /** @param {ToolHost} host */
   async #connectOnItsThread(host) {
     const { loadModule, python } = this.#loader;
     const { thread, problem } = readThread(this.#loader);
     if (problem) throw Error(problem);
-    const suggested = this.#suggestRecording();
+    const usedRecords = Promise.all([this.useRecords(), this.#suggestRecording()]);
     if (thread === "page") {
       const running = await this.#interpreter.start(python.hasTools ? ["authoring"] : []);
-      await suggested;
+      await usedRecords;
       this.connect(running);
     } else {
       this.#workerRestartLimit.check();
       /** @type {ConnectToWorker} */
       const connectToWorker = await loadModule(WORKERS_PATH, thread);
-      await suggested;
+      await usedRecords;
       const contents = await connectToWorker(host.provider.channel.port, (loss) => {
         if (loss.isCrash) this.#workerRestartLimit.recordCrash(loss.cause);
         this.#onLost(host, loss);
       });
-      this.#runFiles(host, contents);
+      this.#onConnected(host, contents);
     }
   }
 
   /**
-   * @param {Host} host
+   * @param {ToolHost} host
    * @param {Record<string, string>} [contents]
    */
-  async #runFiles(host, contents) {
-    host.isConnected = this.#loader.python.hasStartedFiles = true;
+  #onConnected(host, contents) {
     this.#startFailure = undefined;
-    await host.provider.channel.requestAsync({ type: "run_files", urls: this.#urls, contents });
-    if (host !== this.#host) return;
-    host.hasRunFiles = true;
-    this.#onFilesChanged(host);
-    host.settle();
-  }
-
-  /** @param {Host} host */
-  #onFilesChanged(host) {
-    this.#replacePlaceholders(host);
-    this.#publishFailures();
-    if (host.files.blocker) host.settle();
-  }
-
-  /** @param {Host} host */
-  #replacePlaceholders({ hasRunFiles, files, provider }) {
-    if (hasRunFiles && !files.isRunning) provider.replacePlaceholders((each) => files.mayDeclare(each));
+    host.connect(contents);
   }
 
   /**
-   * @param {FileFailure["kind"]} kind
-   * @param {string} detail
-   */
-  #setStartFailure(kind, detail) {
-    // After a crash in a file, no failure makes its code run again unasked.
-    if (!this.#urls.length || this.#startFailure?.kind === "error") return;
-    const summary = kind === "download" ? `Python could not start. ${detail}` : "Python stopped in one.";
-    this.#startFailure = { url: null, kind, summary, detail };
-    this.#publishFailures();
-  }
-
-  #publishFailures() {
-    this.#server.setFailedFiles(summarize(this.failures), () => this.#retries.retryAndWait());
-    // Every call fires this, even one from the browser's own agent, which does not pass through the server.
-    const context = /** @type {any} */ (navigator).modelContext;
-    if (this.failures.length) context?.addEventListener?.("toolcall", this.#retries.retryInBackground);
-  }
-
-  /**
-   * @param {Host} host
+   * @param {ToolHost} host
    * @param {HostLoss} loss
    */
   #onLost(host, { cause, restarts, isCrash, notBegun }) {
     this.#host = undefined;
-    host.files.close();
     const message = describeLoss(cause, restarts);
-    host.provider.disconnect(message, restarts ? notBegun : []);
-    // Running the files again would only crash again.
-    const failedToStart = !restarts || (isCrash && host.isConnected && !host.hasRunFiles);
-    host.settle(
-      failedToStart ? Error(restarts ? `It stopped in a tools file, because ${cause}.` : cause) : undefined,
-    );
-    if (failedToStart && restarts) this.#setStartFailure("error", cause);
-    if (failedToStart) return;
+    if (!restarts) return host.disconnect(message, [], Error(cause));
+    if (isCrash && host.isConnected && !host.hasRunFiles) {
+      this.#setStartFailure("error", "Python stopped in one.", cause);
+      return host.disconnect(
+        message,
+        notBegun,
+        reportFailedStart(`It stopped in a tools file, because ${cause}.`),
+      );
+    }
+    host.disconnect(message, notBegun);
     if (host.hasRunFiles) logProblem("warn", message);
     // A task that a tools file starts may crash every host. So the one after a replacement waits for a request.
-    if (host.isReplacement) return;
-    this.#launch().isReplacement = true;
-    this.start().catch(reportFailedStart);
+    if (!host.isReplacement) this.#launch().isReplacement = true;
+  }
+
+  /**
+   * @param {FileFailure["kind"]} kind
+   * @param {string} summary
+   * @param {string} detail
+   */
+  #setStartFailure(kind, summary, detail) {
+    // After a crash in a file, no later failure makes its code run again unasked.
+    if (!this.#urls.length || this.#startFailure?.kind === "error") return;
+    this.#startFailure = { url: null, kind, summary, detail };
   }
 
   async #suggestRecording() {
@@ -340,21 +300,11 @@ export const describeLoss = (cause, restarts) =>
   restarts ? `Python restarted and lost its state, because ${cause}.` : cause;
 
 /**
- * What a caller is told. An exception's message could hold the page's private data, so it stays in the console.
- * @param {FileFailure[]} failures
+ * Log the error, and return it.
+ * @param {string} cause
  */
-function summarize(failures) {
-  if (!failures.length) return "";
-  const causes = [...new Set(failures.map(({ summary }) => summary))].join(" ");
-  return `A tools file failed: ${causes} The page's console has the details.`;
-}
-
-/**
- * Log the error, and return its text.
- * @param {unknown} cause
- */
-export function reportFailedStart(cause) {
-  const message = `pywebmcp: Python could not start. ${messageOf(cause)}`;
-  console.error(message);
-  return message;
+function reportFailedStart(cause) {
+  const error = Error(`pywebmcp: Python could not start. ${cause}`);
+  console.error(error.message);
+  return error;
 }

@@ -4,16 +4,20 @@
 /** @import { LoaderApi, Registration } from "../types.js" */
 
 /**
- * Turn the placeholder of that name into this registration if they are equal, so that nobody sees a change.
+ * Register a declaration, in place of the placeholder that has its name. If the two are equal, the placeholder
+ * becomes the registration, so that nobody sees a change.
  * @param {LoaderApi} loader
  * @param {Registration} declared
- * @returns {Registration | undefined}
+ * @param {Registration} placeholder
  */
-export function fillPlaceholder({ registrations }, { kind, key, descriptor, completes, invoke, place }) {
-  const found = registrations[kind].get(key);
-  if (!found?.isPlaceholder || found.descriptor !== descriptor || found.completes !== completes)
-    return undefined;
-  return Object.assign(found, { invoke, place, isPlaceholder: false });
+export function replacePlaceholder({ add, remove }, declared, placeholder) {
+  const { descriptor, completes, invoke, place } = declared;
+  if (placeholder.descriptor === descriptor && placeholder.completes === completes) {
+    return Object.assign(placeholder, { invoke, place, isPlaceholder: false });
+  }
+  remove(placeholder);
+  add(declared);
+  return declared;
 }
 
 /**

@@ -192,7 +192,7 @@ class Cleanup(TypedDict):
 
 
 class Serve(TypedDict):
-    """The tools files have run, so open the transports. The result says that requests may come.
+    """Open the transports. The result says that requests may come.
 
     After a server that died, `json` maps each transport to its last `session_changed`. Callbacks that it
     invoked may still be running, so the ids of new calls begin after `lastCallId`.
@@ -238,17 +238,12 @@ class WaitEnded(TypedDict):
     waitId: int
 
 
-class FilesFailed(TypedDict):
-    """What to tell a caller who asks for an unknown name. It is empty if no tools file has failed."""
+class RegistrationsComplete(TypedDict):
+    """Follows `registrations_wanted`. `failure` says which tools files are not served, or is empty."""
 
-    type: Literal["files_failed"]
-    summary: str
-
-
-class FilesRetried(TypedDict):
-    """Follows `files_wanted`, once the loader has tried the failed downloads again, or has chosen not to."""
-
-    type: Literal["files_retried"]
+    type: Literal["registrations_complete"]
+    waitId: int
+    failure: str
 
 
 class SetMock(TypedDict):
@@ -381,10 +376,11 @@ class ExternalTools(TypedDict):
     json: str
 
 
-class FilesWanted(TypedDict):
-    """A list or a call may need a file that failed. It waits for `files_retried`."""
+class RegistrationsWanted(TypedDict):
+    """A request waits for what the loader has yet to register, such as the tools files' declarations."""
 
-    type: Literal["files_wanted"]
+    type: Literal["registrations_wanted"]
+    waitId: int
 
 
 class ToolEvent(TypedDict):
@@ -444,10 +440,11 @@ class Console(TypedDict):
 
 
 class FilesStatus(TypedDict):
-    """A tools file has begun, ended or failed. The loader keeps the time for the one that is running."""
+    """A tools file has begun, ended or failed. `timeLimit` is the seconds that the running one has."""
 
     type: Literal["files_status"]
     runningUrl: str | None
+    timeLimit: float
     failures: list[FileFailure]
 
 
@@ -485,47 +482,23 @@ class Disconnect(TypedDict):
 
 
 class RunFiles(TypedDict):
-    """Run the tag's tools files in order. One that fails is reported, remembered, and in the error."""
+    """Run, in order, the files in `urls` that are new, and those of an earlier request that did not arrive.
+
+    With `retryErrors`, those that raised run again too. The answer is an error while any file has a failure.
+    """
 
     type: Literal["run_files"]
     id: int
     urls: list[str]
+    retryErrors: bool
     contents: NotRequired[dict[str, str]]
     """The bytes that a shared worker is named after, in base64, by URL. It runs these, and fetches none."""
-
-
-class RetryDownloads(TypedDict):
-    """Try again the tools files whose code has not begun to run."""
-
-    type: Literal["retry_downloads"]
-    id: int
-
-
-class RetryFiles(TypedDict):
-    """The inspector's Retry: try again those too that raised an exception."""
-
-    type: Literal["retry_files"]
-    id: int
-
-
-class FileOverdue(TypedDict):
-    """The running file has had its time, so go on to the next."""
-
-    type: Literal["file_overdue"]
-    url: str
 
 
 class IsInFile(TypedDict):
     """Is a tools file on the stack? Only on the page's thread does the answer come before `send` returns."""
 
     type: Literal["is_in_file"]
-    id: int
-
-
-class CheckFiles(TypedDict):
-    """`WebMCP.start`: fail if a tools file did. Retry downloads, and after the first check, errors too."""
-
-    type: Literal["check_files"]
     id: int
 
 
@@ -556,8 +529,7 @@ ServerNotification = (
     | ExternalToolsChanged
     | WaitStarted
     | WaitEnded
-    | FilesFailed
-    | FilesRetried
+    | RegistrationsComplete
     | SetMock
     | ClearToolCalls
     | TransportMessage
@@ -576,7 +548,7 @@ FromServer = (
     | SessionChanged
     | ExternalTools
     | ToolEvent
-    | FilesWanted
+    | RegistrationsWanted
     | Answer
     | Cancel
 )
@@ -586,7 +558,7 @@ FromProvider = (
     Register | Unregister | TimeLimit | Progress | Log | ClientRequest | ResourceUpdated | Answer | Cancel
 )
 
-ToolHostRequest = RunFiles | RetryDownloads | RetryFiles | IsInFile | CheckFiles | RunSource | CallPython
-ToToolHost = ToolHostRequest | FileOverdue | Disconnect | ToProvider
+ToolHostRequest = RunFiles | IsInFile | RunSource | CallPython
+ToToolHost = ToolHostRequest | Disconnect | ToProvider
 ToolHostService = Console | Ping | FilesStatus
 FromToolHost = ToolHostService | Instructions | UsePage | Navigate | FromProvider

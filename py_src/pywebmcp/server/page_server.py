@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from typing import assert_never
 
 from ..core import options
@@ -51,7 +50,7 @@ class PageServer:
         self._changed_kinds: set[Kind] = set()
         self._registry = Registry(on_change=self._changed_kinds.add)
         self._recorder = Recorder()
-        self._readiness = Readiness(environment.later)
+        self._readiness = Readiness(send, environment.later)
         self._invocations = Invocations(send)
         self._replica = Replica(self._registry, self._invocations)
         self._pipeline = Pipeline(
@@ -64,12 +63,13 @@ class PageServer:
         executor = StandardExecutor(self._pipeline, environment.later, self._fire_event)
         self._page_requests = PageRequests(send, self._pipeline, self._replica, executor, self._find_client)
         info = {"name": f"{environment.hostname or 'localhost'}-webmcp", "version": VERSION}
-        self._mcp_server = Server(self._pipeline, info, environment.later, self._instructions)
+        self._mcp_server = Server(
+            self._pipeline, info, environment.later, self._instructions, self._when_instructions_known
+        )
         self._inspector = Session(
             self._mcp_server, lambda text: send({"type": "inspector_post", "json": text})
         )
         self._files_instructions: list[str] = []
-        self._awaiting_files: list[Callable[[], None]] = []
         self._is_serving = False
 
         self._on_cleanup = ExitStack()
@@ -111,12 +111,9 @@ class PageServer:
                     session.subscriptions.resource_updated(message["uri"])
             case "instructions":
                 self._files_instructions = message["texts"]
-            case "files_failed":
-                self._pipeline.failed_files = message["summary"]
-            case "files_retried":
-                callbacks, self._awaiting_files = self._awaiting_files, []
-                for callback in callbacks:
-                    self._readiness.when_ready(callback)
+            case "registrations_complete":
+                self._pipeline.failed_files = message["failure"]
+                self._readiness.registrations_complete(message["waitId"])
             case "wait_started":
                 self._readiness.wait_started(message["waitId"])
             case "wait_ended":
@@ -202,6 +199,12 @@ class PageServer:
         from_attribute = self._options.instructions if self._options else ""
         return from_attribute or "\n\n".join(dict.fromkeys(self._files_instructions))
 
+    def _when_instructions_known(self, callback: Callable[[], None]) -> None:
+        if self._options and self._options.instructions:
+            callback()
+        else:
+            self._readiness.after_loader(callback)
+
     def _sessions(self) -> list[Session]:
         return [*self._transport_sessions(), self._inspector]
 
@@ -220,12 +223,7 @@ class PageServer:
         self._send({"type": "tool_event", "event": event, "toolName": tool_name})
 
     def _when_list_is_complete(self, callback: Callable[[], None]) -> None:
-        refresh = partial(self._refresh_external_tools, callback)
-        if self._pipeline.failed_files:
-            self._awaiting_files.append(refresh)
-            self._send({"type": "files_wanted"})
-        else:
-            self._readiness.when_ready(refresh)
+        self._readiness.when_ready(lambda: self._refresh_external_tools(callback))
 
     def _refresh_external_tools(self, callback: Callable[[], None]) -> None:
         if self._external_tools:

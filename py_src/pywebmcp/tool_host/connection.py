@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from binascii import a2b_base64
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Callable
 from typing import Any
 
 from ..core import current, exposed
@@ -13,9 +13,10 @@ from ..core.current import ConsoleLevel, PageAction, Scope
 from ..core.errors import AuthorError, ExecutionError, NotFound
 from ..core.tasks import finish_with
 from ..protocol.answers import to_answer
-from ..protocol.messages import CallPython, FileFailure, FileFailureKind, FromToolHost, ToToolHost
+from ..protocol.messages import CallPython, FileFailure, FromToolHost, RunFiles, ToToolHost
 from ..protocol.provider import Provider
-from .files import NOT_BEGUN, UNFINISHED, ToolsFiles, is_in_file
+from . import files
+from .file_states import NOT_BEGUN
 from .scripts import Scripts
 
 log = logging.getLogger("pywebmcp")
@@ -25,7 +26,7 @@ class PageConnection:
     def __init__(
         self,
         send: Callable[[FromToolHost], None],
-        files: ToolsFiles,
+        tools_files: files.ToolsFiles,
         scripts: Scripts,
         on_disconnect: Callable[["PageConnection"], None],
         *,
@@ -34,10 +35,10 @@ class PageConnection:
         self.is_shared = is_shared
         self.provider = Provider(send, run_call=self._run_call, on_late_refusal=self._report_refusal)
         self._send = send
-        self._files = files
+        self._files = tools_files
         self._scripts = scripts
         self._on_disconnect = on_disconnect
-        self._has_checked = False
+        self._logged_failures: list[FileFailure] = []
         self._refusals: dict[Declaration, str] = {}
         self._page_calls: dict[int, Call] = {}
         """The open calls of `callPython` and `runPython`."""
@@ -49,16 +50,29 @@ class PageConnection:
                 self.provider.register(declaration)
             except AuthorError as error:
                 log.error("%s", error)
-        if self._files.running_url or self._files.failures:
+        if self._files.states.running_url or self._files.states.failures:
             self.send_files_status()
 
     def send_files_status(self) -> None:
+        """Tell the loader, and log the failures that are new to this page."""
+        states = self._files.states
+        for failure in states.failures:
+            # A refused declaration is logged as it is made.
+            if failure not in self._logged_failures and failure["kind"] != "refused":
+                self._log_error(failure["detail"])
+        self._logged_failures = states.failures
         late_refusals: list[FileFailure] = [
             {"url": None, "kind": "refused", "summary": "A declaration was refused.", "detail": reason}
             for reason in self._standing_refusals()
         ]
-        failures = [*self._files.failures, *late_refusals]
-        self._send({"type": "files_status", "runningUrl": self._files.running_url, "failures": failures})
+        self._send(
+            {
+                "type": "files_status",
+                "runningUrl": states.running_url,
+                "timeLimit": files.TIME_LIMIT_SECONDS,
+                "failures": [*states.failures, *late_refusals],
+            }
+        )
 
     def send_instructions(self) -> None:
         self._send({"type": "instructions", "texts": catalogue.instructions})
@@ -66,19 +80,11 @@ class PageConnection:
     def receive(self, message: ToToolHost) -> None:
         match message["type"]:
             case "run_files":
-                for url, content in message.get("contents", {}).items():
-                    self._scripts.contents[url] = a2b_base64(content)
-                self._answer(message["id"], self._run_files(message["urls"]))
-            case "retry_downloads":
-                self._answer(message["id"], self._retry(NOT_BEGUN))
-            case "retry_files":
-                self._answer(message["id"], self._retry([*NOT_BEGUN, "error"]))
-            case "file_overdue":
-                current.run_in(Scope(self), lambda: self._files.stop_waiting(message["url"]))
+                call = Call(Caller(), lambda outcome: self._send(to_answer(message["id"], outcome)))
+                scope = Scope(self, None, message["id"])
+                current.run_in(scope, lambda: finish_with(call, self._run_files(message)))
             case "is_in_file":
-                self._send(to_answer(message["id"], is_in_file()))
-            case "check_files":
-                self._answer(message["id"], self._check_files())
+                self._send(to_answer(message["id"], self._files.is_in_file()))
             case "run_source":
                 self._call_source(message["id"], message["source"])
             case "call_python":
@@ -133,36 +139,22 @@ class PageConnection:
         call = self._page_calls[request_id] = Call(Caller(), answer)
         self._run_call(request_id, call, run)
 
-    def _answer(self, request_id: int, work: Awaitable[None]) -> None:
-        call = Call(Caller(), lambda outcome: self._send(to_answer(request_id, outcome)))
-        current.run_in(Scope(self, None, request_id), lambda: finish_with(call, work))
-
-    async def _run_files(self, urls: list[str]) -> None:
-        await self._files.run_once(urls)
-        self._replace_recorded_instructions()
-        _raise_all(self._file_failures())
-
-    async def _retry(self, kinds: Collection[FileFailureKind]) -> None:
-        await self._files.try_again(kinds)
-        self._replace_recorded_instructions()
-
-    def _replace_recorded_instructions(self) -> None:
-        """Once every file has run, their instructions replace the recorded ones, even if there are none."""
-        if not any(failure["kind"] in UNFINISHED for failure in self._files.failures):
+    async def _run_files(self, message: RunFiles) -> None:
+        for url, content in message.get("contents", {}).items():
+            self._scripts.contents[url] = a2b_base64(content)
+        await self._files.run(message["urls"], [*NOT_BEGUN, "error"] if message["retryErrors"] else NOT_BEGUN)
+        # Once every file has run, their instructions replace the recorded ones, even if there are none.
+        if not self._files.states.unfinished():
             self.send_instructions()
+        await self._wait_for_refusals()
+        _raise_all([*self._file_failures(), *self._standing_refusals()])
 
     def _file_failures(self) -> list[str]:
-        return [failure["detail"] for failure in self._files.failures]
+        return [failure["detail"] for failure in self._files.states.failures]
 
     def _standing_refusals(self) -> list[str]:
         declared = set(catalogue.declarations.values()) if self._refusals else set()
         return [reason for declaration, reason in self._refusals.items() if declaration in declared]
-
-    async def _check_files(self) -> None:
-        had_checked, self._has_checked = self._has_checked, True
-        await self._files.try_again([*NOT_BEGUN, "error"] if had_checked else NOT_BEGUN)
-        await self._wait_for_refusals()
-        _raise_all([*self._file_failures(), *self._standing_refusals()])
 
     async def _run_source(self, source: str) -> None:
         earlier = set(self._refusals)
@@ -183,8 +175,11 @@ class PageConnection:
 
     def _report_refusal(self, declaration: Declaration, reason: str) -> None:
         self._refusals[declaration] = f"{declaration.place}: {reason}" if declaration.place else reason
-        current.run_in(Scope(self), lambda: log.error("%s", self._refusals[declaration]))
+        self._log_error(self._refusals[declaration])
         self.send_files_status()
+
+    def _log_error(self, text: str) -> None:
+        current.run_in(Scope(self), lambda: log.error("%s", text))
 
 
 def _raise_all(failures: list[str]) -> None:

@@ -2,11 +2,8 @@
 
 import re
 
-from ..core.errors import SourceFailed
+from ..core.errors import AuthorError, SourceFailed
 from ..protocol.messages import FileFailure
-
-TIME_LIMIT_SECONDS = 20
-"""How long a file's top level may run before the page is served without it."""
 
 
 def _without_addresses(text: str) -> str:
@@ -30,8 +27,8 @@ def waiting(url: str, imported_url: str) -> FileFailure:
     return {"url": url, "kind": "waiting", "summary": summary, "detail": detail}
 
 
-def overdue(url: str) -> FileFailure:
-    cause = f"is still running after {TIME_LIMIT_SECONDS} seconds."
+def overdue(url: str, seconds: float) -> FileFailure:
+    cause = f"is still running after {seconds} seconds."
     detail = (
         f"{url} {cause} The page is served without waiting for it. Move long waits into a task or a tool."
     )
@@ -43,10 +40,11 @@ def refused(url: str, message: str) -> FileFailure:
     return {"url": url, "kind": "refused", "summary": summary, "detail": message}
 
 
-def raised(url: str, error: Exception, message: str) -> FileFailure:
+def raised(url: str, error: Exception) -> FileFailure:
     """The summary leaves out the exception's message, which could hold the page's private data."""
     if isinstance(error, SourceFailed):
         cause = f"raised {error.class_name}" + (f" at line {error.line}" if error.line else "")
     else:
         cause = "could not be read"
-    return {"url": url, "kind": "error", "summary": f"{_name(url)} {cause}.", "detail": message}
+    detail = str(error) if isinstance(error, AuthorError) else f"{url}: {error}"
+    return {"url": url, "kind": "error", "summary": f"{_name(url)} {cause}.", "detail": detail}

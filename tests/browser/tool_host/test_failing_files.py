@@ -1,4 +1,7 @@
-"""Tools files that hang, that wait for the page's own API, or that do not arrive."""
+"""Tools files that hang, that wait for the page's own API, or that do not arrive.
+
+tests/unit/tool_host has the states of a file, and the message for each.
+"""
 
 import threading
 
@@ -13,6 +16,8 @@ window.call = (name) => mc.callTool({name}).then((result) => result.content[0].t
 WebMCP.expose("reenter", () =>
   Promise.all([document.modelContext.getTools().then(names), call("ping"), WebMCP.start()]));
 WebMCP.expose("pingLater", () => drained().then(() => call("ping")));
+window.gate = deferred();
+WebMCP.expose("gate", () => gate.promise);
 </script>"""
 REENTERS = """
 from pywebmcp import page
@@ -26,7 +31,12 @@ assert (await js.call("ping"), await js.call("early")) == ("ping", "early")
 await js.WebMCP.start()
 await js.WebMCP.runPython("1")
 """
-HANGS = "import asyncio\ngate = asyncio.Event()\nprint('hanging')\nawait gate.wait()\n"
+GATED = """
+from pywebmcp import page, tool
+tool("gated")(lambda: ANSWER)
+print("at the gate")
+ANSWER = await page.call("gate")
+"""
 LIST = "return names(await document.modelContext.getTools())"
 CALL = "return call(given)"
 
@@ -39,47 +49,44 @@ def open_files(visit, thread, files, missing=()):
 
 
 @pytest.mark.parametrize("thread", ["page", "worker"])
-def test_the_rest_is_served_and_what_was_missing_follows(visit, site, thread):
+def test_only_what_needs_a_file_waits_for_it_and_a_missing_one_follows(visit, site, thread):
     files = {
         "/early.py": TOOL("early") + REENTERS + (USES_JS if thread == "page" else ""),
-        "/slow.py": HANGS + TOOL("slow"),
-        "/broken.py": "print('began')\nraise ValueError('secret')",
-        "/flaky.py": TOOL("flaky") + "from pywebmcp import prompt\nprompt('greet')(lambda: 'Hello')",
+        "/gated.py": GATED,
+        "/flaky.py": TOOL("flaky"),
         "/last.py": TOOL("last"),
-        "/gone.py": "",
     }
+    open_files(visit, thread, files, missing=["/flaky.py"])
+    visit.run("window.listed = connect().then((client) => client.names())")
+    visit.logged("at the gate")
+    visit.run("window.called = Promise.all(['gated', 'last'].map(call))")
+    assert visit.run(CALL, "ping") == "ping"
+    visit.run("gate.resolve('whole')")
+    assert visit.run("return called") == ["whole", "last"]
+    assert visit.run("return listed") == ["ping", "early", "gated", "last"]
+    assert visit.run("return failure(() => mc.getPrompt('flaky'))").endswith(
+        "Unknown prompt: flaky. A tools file failed: flaky.py was not loaded. "
+        "Could not load flaky.py: the server answered 503. The page's console has the details."
+    )
+    assert "answered 503" in visit.run("return failure(WebMCP.start)")
+    assert sum("flaky.py: the server answered" in line for line in visit.console) == 1
+
+    # The browser's own agent only ever calls, so a call to another tool retries too.
+    site.add("/flaky.py", files["/flaky.py"])
+    visit.run("await Promise.all([once(mc, 'toolschanged'), call('ping')])")
+    assert visit.run(CALL, "flaky") == "flaky"
+
+
+def test_an_overdue_file_runs_on_while_the_rest_is_served(visit):
     visit.page.clock.install()
-    open_files(visit, thread, files, missing=["/flaky.py", "/gone.py"])
+    open_files(visit, "page", {"/slow.py": GATED + TOOL("slow"), "/last.py": TOOL("last")})
     visit.run("window.started = failure(WebMCP.start)")
-    visit.logged("hanging")
+    visit.logged("at the gate")
     visit.page.clock.fast_forward(20_000)
     assert "slow.py is still running after 20 seconds" in visit.run("return started")
-    assert visit.run("window.client = await connect(); return client.names()") == ["ping", "early", "last"]
-    assert visit.run(CALL, "flaky") == (
-        "Error: Unknown tool: flaky. A tools file failed: slow.py is still running after 20 seconds. "
-        "broken.py raised ValueError at line 2. "
-        "flaky.py was not loaded. Could not load flaky.py: the server answered 503. "
-        "gone.py was not loaded. Could not load gone.py: the server answered 503. "
-        "The page's console has the details."
-    )
-    assert "answered 503" in visit.run("return failure(() => client.readResource({uri: 'a://b'}))")
-
-    site.add("/flaky.py", files["/flaky.py"])
-    assert visit.run("return (await client.getPrompt({name: 'greet'})).messages[0].content.text") == "Hello"
-    visit.run("""
-        const changed = once(mc, "toolschanged");
-        await WebMCP.runPython("import slow; slow.gate.set()");
-        await changed;
-    """)
-    assert visit.run(LIST) == ["early", "flaky", "last", "ping", "slow"]
-
-    # A file that is gone for good is asked for less and less often, and reported once.
-    visit.page.clock.pause_at(visit.run("return Date.now()") / 1000 + 60)
-    site.requests.clear()
-    visit.run("for (let n = 0; n < 30; n++) await Promise.all(['ping', 'unknown'].map(call))")
-    assert site.requests.count("/gone.py") <= 12
-    assert sum("gone.py: the server answered" in line for line in visit.console) == 1
-    assert visit.console.count("log: began") == 1
+    assert visit.run(LIST) == ["gated", "last", "ping"]
+    visit.run("gate.resolve(); await once(mc, 'toolschanged')")
+    assert visit.run(CALL, "slow") == "slow"
 
 
 def test_a_file_that_holds_a_workers_thread_does_not_hold_up_javascript_tools(visit, site):
@@ -96,10 +103,9 @@ def test_a_file_that_holds_a_workers_thread_does_not_hold_up_javascript_tools(vi
     files = {"/early.py": TOOL("early"), "/busy.py": blocks + TOOL("busy")}
     visit.page.clock.install()
     open_files(visit, "shared", files)
-    visit.run("window.pinged = call('ping')")
+    assert visit.run(CALL, "ping") == "ping"
     visit.logged("holding")
     visit.page.clock.run_for(21_000)
-    assert visit.run("return pinged") == "ping"
     cause = "busy.py has kept Python busy for over 20 seconds"
     for name in ("early", "busy"):
         assert cause in visit.run(CALL, name)

@@ -51,7 +51,10 @@ class MemoryEnvironment:
 
 
 class Loader:
-    """`sent` holds the server's messages until a test takes them. A type in `routes` goes there instead."""
+    """`sent` holds the server's messages until a test takes them. A type in `routes` goes there instead.
+
+    It has nothing more to register, unless a test routes `registrations_wanted`.
+    """
 
     def __init__(self):
         self.sent = []
@@ -64,7 +67,11 @@ class Loader:
         self.server = PageServer(self._receive, self.environment)
 
     def _receive(self, message):
-        self.routes.get(message["type"], self.sent.append)(json.loads(json.dumps(message)))
+        default = self.complete if message["type"] == "registrations_wanted" else self.sent.append
+        self.routes.get(message["type"], default)(json.loads(json.dumps(message)))
+
+    def complete(self, wanted, failure=""):
+        self.send("registrations_complete", waitId=wanted["waitId"], failure=failure)
 
     def send(self, message_type, **fields):
         self.server.receive({"type": message_type, **fields})

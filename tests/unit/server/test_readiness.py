@@ -1,4 +1,62 @@
-"""What waits for `waitForToolsUntil`, and for how long."""
+"""What waits for the tools files and for `waitForToolsUntil`, and for how long."""
+
+import pytest
+
+
+@pytest.fixture
+def wanted(loader):
+    """The server's waits for the loader, which the test ends."""
+    waits = []
+    loader.routes["registrations_wanted"] = waits.append
+    return waits
+
+
+def test_a_list_waits_for_the_files_and_a_known_tool_does_not(loader, wanted):
+    loader.register("early")
+    loader.client_sends("tools/list")
+    loader.client_sends("tools/call", name="early")
+    assert (loader.invocation()["name"], loader.sent) == ("early", [])
+    loader.register("late", source="python")
+    loader.complete(*wanted)
+    assert [tool["name"] for tool in loader.posted()[-1]["result"]["tools"]] == ["early", "late"]
+
+
+UNKNOWN = [
+    ("tools/call", "tool", "name", "late"),
+    ("prompts/get", "prompt", "name", "late"),
+    ("resources/read", "resource", "uri", "app://late"),
+]
+
+
+@pytest.mark.parametrize(("method", "kind", "field", "key"), UNKNOWN)
+def test_an_unknown_name_waits_for_the_files(loader, wanted, method, kind, field, key):
+    loader.client_sends(method, **{field: key})
+    assert loader.sent == []
+    late = loader.register(key, kind, "python")
+    loader.complete(*wanted)
+    assert loader.invocation()["registrationId"] == late["id"]
+
+
+@pytest.mark.parametrize(("method", "kind", "field", "key"), UNKNOWN)
+def test_the_caller_of_an_unknown_name_is_told_of_failed_files(loader, wanted, method, kind, field, key):
+    loader.client_sends(method, **{field: key})
+    loader.complete(*wanted, failure="A tools file failed.")
+    if kind == "tool":
+        loader.fail("NotFound", "Unknown tool: late")
+    assert loader.response()["message"].endswith("late. A tools file failed.")
+
+
+def test_the_handshake_waits_for_the_files_instructions_unless_the_tag_has_some(loader, wanted):
+    loader.client_sends("initialize", protocolVersion="2025-11-25")
+    assert loader.sent == []
+    loader.send("instructions", texts=["Count first."])
+    loader.complete(wanted.pop())
+    assert loader.response()["instructions"] == "Count first."
+
+    loader.send("cleanup")
+    loader.send("initialize", serves=True, json='{"attributes": {"instructions": "Be brief."}}')
+    loader.client_sends("initialize", protocolVersion="2025-11-25")
+    assert (loader.response()["instructions"], wanted) == ("Be brief.", [])
 
 
 def test_a_list_waits_for_every_promise(loader, caplog):

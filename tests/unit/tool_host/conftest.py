@@ -39,15 +39,11 @@ class MemoryDownloads:
 
 
 class Loader:
-    """`registered` has the id of each registration by its name. It refuses the names in `taken`.
-
-    A file in `overdue` runs out of time at its first `await`.
-    """
+    """`registered` has the id of each registration by its name. It refuses the names in `taken`."""
 
     def __init__(self, run, tool_host, downloads):
         self.registered = {}
         self.taken = set()
-        self.overdue = set()
         self.notifications = []
         self.downloads = downloads
         self.host = tool_host.connect(self._receive)
@@ -71,9 +67,6 @@ class Loader:
                 self.instructions = list(texts)
             case {"type": "files_status"}:
                 self.status = message
-                if message["runningUrl"] in self.overdue:
-                    overdue = {"type": "file_overdue", "url": message["runningUrl"]}
-                    asyncio.get_running_loop().call_soon(self.host.receive, overdue)
             case {"type": "ping", "id": number}:
                 self.host.receive({"type": "result", "id": number})
             case {"type": "console" | "time_limit" | "resource_updated"}:
@@ -105,6 +98,9 @@ class Loader:
 
     def request(self, message_type, **fields):
         return self.request_all({"type": message_type, **fields})[0]
+
+    def run_files(self, urls=(), retry_errors=False):
+        return self.request("run_files", urls=list(urls), retryErrors=retry_errors)
 
     def call(self, name, **arguments):
         fields = {"registrationId": self.registered[name], "callback": "execute", "capabilities": None}

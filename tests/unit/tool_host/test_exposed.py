@@ -17,7 +17,7 @@ def test_a_file_that_fails_takes_back_what_it_exposed(loader):
         "good.py": EXPOSE.format("kept", 1),
         "bad.py": EXPOSE.format("kept", 2) + EXPOSE.format("lost", 3) + "1 / 0",
     }
-    loader.request("run_files", urls=["good.py", "bad.py"])
+    loader.run_files(["good.py", "bad.py"])
     assert loader.request("call_python", name="kept", json="[]") == 1
     refusal = loader.request("call_python", name="lost", json="[]")
     assert "It exposes: kept." in refusal

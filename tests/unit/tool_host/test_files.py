@@ -3,31 +3,31 @@
 import pytest
 
 from pywebmcp.core.errors import AuthorError
-from pywebmcp.tool_host import failures
+from pywebmcp.tool_host import failures, files
 
 TOOL = "from pywebmcp import tool\ntool({!r})(lambda: 1)\n".format
 GATED = "import asyncio\ngate = asyncio.Event()\nawait gate.wait()\n"
 
 
-def test_an_overdue_file_holds_up_only_those_that_import_it(loader):
+def test_an_overdue_file_holds_up_only_those_that_import_it(loader, monkeypatch):
     loader.downloads.files = {
         "/slow.py": GATED + TOOL("slow"),
         "/user.py": "from slow import tool\n" + TOOL("user"),
         "/other.py": TOOL("other"),
     }
-    loader.overdue.add("/slow.py")
-    assert "/slow.py is still running" in loader.request("run_files", urls=list(loader.downloads.files))
+    monkeypatch.setattr(files, "TIME_LIMIT_SECONDS", 0)
+    assert "/slow.py is still running" in loader.run_files(loader.downloads.files)
     assert list(loader.registered) == ["other"]
     assert loader.summaries() == [
-        "slow.py is still running after 20 seconds.",
+        "slow.py is still running after 0 seconds.",
         "user.py waits for slow.py, which it imports.",
     ]
     for _ in range(2):
-        assert "/slow.py is still running" in loader.request("check_files")
+        assert "/slow.py is still running" in loader.run_files()
     assert loader.downloads.fetched.count("/slow.py") == 1
 
     assert loader.request("run_source", source="import slow; slow.gate.set()") is None
-    assert loader.request("check_files") is None
+    assert loader.run_files() is None
     assert (list(loader.registered), loader.summaries()) == (["other", "slow", "user"], [])
 
 
@@ -41,7 +41,7 @@ def test_the_time_does_not_run_during_a_download(loader):
     loader.host.send_files_status()
     loader.downloads.install_requirements = install
     loader.downloads.files = {"/one.py": "", "/two.py": ""}
-    loader.request("run_files", urls=list(loader.downloads.files))
+    loader.run_files(loader.downloads.files)
     assert running == [None, None]
 
 
@@ -59,18 +59,18 @@ def test_the_time_does_not_run_during_a_download(loader):
 )
 def test_code_that_failed_is_not_retried_and_callers_do_not_get_its_message(loader, source, cause):
     loader.downloads.files["/bad.py?key=secret"] = source
-    loader.request("run_files", urls=["/bad.py?key=secret"])
-    loader.request("retry_downloads")
+    loader.run_files(["/bad.py?key=secret"])
+    loader.run_files()
     assert len(loader.downloads.fetched) == 1
     assert loader.summaries() == [f"bad.py {cause}."]
     assert "secret" in loader.status["failures"][0]["detail"].partition(": ")[2]
 
 
-def test_the_inspectors_retry_runs_code_that_failed_at_once(loader):
+def test_code_that_failed_runs_again_on_request(loader):
     loader.downloads.files["/shop.py"] = "1 / 0"
-    loader.request("run_files", urls=["/shop.py"])
+    loader.run_files(["/shop.py"])
     loader.downloads.files["/shop.py"] = TOOL("sell")
-    loader.request("retry_files")
+    loader.run_files(retry_errors=True)
     assert (list(loader.registered), loader.summaries()) == (["sell"], [])
 
 
@@ -83,12 +83,12 @@ def test_each_kind_of_download_is_retried_and_logged_once(loader, caplog, step):
 
     loader.downloads.files["/shop.py"] = TOOL("sell")
     setattr(loader.downloads, step, fail)
-    loader.request("run_files", urls=["/shop.py"])
-    loader.request("retry_downloads")
+    loader.run_files(["/shop.py"])
+    loader.run_files()
     assert loader.summaries() == ["shop.py was not loaded. Could not load c.bin: the server answered 503."]
     assert len(caplog.messages) == 1
     delattr(loader.downloads, step)
-    loader.request("retry_downloads")
+    loader.run_files()
     assert (list(loader.registered), loader.summaries()) == (["sell"], [])
 
 
@@ -105,10 +105,10 @@ def test_each_kind_of_download_is_retried_and_logged_once(loader, caplog, step):
 )
 def test_a_file_does_not_begin_without_a_file_that_it_needs(loader, source, waits):
     loader.downloads.files["/shop.py"] = TOOL("sell") + source
-    loader.request("run_files", urls=["/prices.py", "/json.py", "/shop.py"])
+    loader.run_files(["/prices.py", "/json.py", "/shop.py"])
     assert ("sell" not in loader.registered) == waits
     loader.downloads.files |= {"/prices.py": "", "/json.py": ""}
-    assert loader.request("check_files") is None
+    assert loader.run_files() is None
     assert list(loader.registered) == ["sell"]
     assert loader.downloads.fetched.count("/shop.py") == 1 + waits
 

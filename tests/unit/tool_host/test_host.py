@@ -11,28 +11,29 @@ def tool_source(name):
 
 def test_a_files_tool_is_registered_and_answers(loader):
     loader.downloads.files["/first.py"] = tool_source("double")
-    assert loader.request("run_files", urls=["/first.py"]) is None
-    assert loader.request("check_files") is None
+    assert loader.run_files(["/first.py"]) is None
+    assert loader.run_files() is None
     assert loader.call("double", n=4)["structuredContent"] == {"result": 8}
     assert loader.call("double", n="four").startswith("InvalidArguments:")
 
 
 def test_a_file_that_fails_is_reported_and_undone_and_the_next_one_runs(loader, caplog):
     loader.downloads.files = {"/broken.py": tool_source("undone") + "1 / 0", "/fine.py": tool_source("kept")}
-    answer = loader.request("run_files", urls=["/missing.py", "/broken.py", "/fine.py"])
+    answer = loader.run_files(["/missing.py", "/broken.py", "/fine.py"])
     assert answer.startswith("AuthorError: /missing.py answered 404.\n/broken.py, line 6")
     assert list(loader.registered) == ["kept"]
     missing, broken = caplog.messages
     assert broken.startswith("/broken.py, line 6: ZeroDivisionError")
-    assert loader.request("check_files") == f"AuthorError: {missing}\n{broken}"
+    assert loader.run_files() == f"AuthorError: {missing}\n{broken}"
 
 
-def test_only_failed_files_run_again_and_not_at_the_first_check(loader):
+def test_only_failed_files_run_again(loader):
     loader.downloads.files = {"/fine.py": "", "/late.py": "1 / 0"}
-    loader.request("run_files", urls=["/late.py", "/fine.py"])
+    loader.run_files(["/late.py", "/fine.py"])
     loader.downloads.files["/late.py"] = tool_source("late")
-    assert loader.request("check_files").startswith("AuthorError: /late.py, line 1: ZeroDivisionError")
-    assert loader.request_all({"type": "check_files"}, {"type": "check_files"}) == [None, None]
+    assert loader.run_files().startswith("AuthorError: /late.py, line 1: ZeroDivisionError")
+    retry = {"type": "run_files", "urls": [], "retryErrors": True}
+    assert loader.request_all(retry, retry) == [None, None]
     assert loader.downloads.fetched == ["/late.py", "/fine.py", "/late.py"]
     assert list(loader.registered) == ["late"]
 
@@ -42,8 +43,8 @@ def test_an_unexpected_failure_names_the_file(loader):
         raise OSError("No space left")
 
     loader.downloads.load_authoring = fail
-    loader.request("run_files", urls=["/first.py"])
-    assert loader.request("check_files") == "AuthorError: /first.py: No space left"
+    loader.run_files(["/first.py"])
+    assert loader.run_files() == "AuthorError: /first.py: No space left"
 
 
 def test_a_refused_registration_fails_at_the_authors_line(loader):
@@ -63,5 +64,5 @@ def test_start_registers_earlier_declarations_and_reports_those_refused(loader, 
 def test_only_the_instructions_of_files_that_ran_whole_are_sent(loader):
     adding = "from pywebmcp.authoring import instructions\ninstructions.add({!r})\n".format
     loader.downloads.files = {"/fine.py": adding("Kept"), "/broken.py": adding("Undone") + "1 / 0"}
-    loader.request("run_files", urls=list(loader.downloads.files))
+    loader.run_files(loader.downloads.files)
     assert loader.instructions == ["Kept"]

@@ -21,9 +21,9 @@ TIMED = "from pywebmcp import tool\n@tool(timeout={})\ndef timed() -> None: ..."
 def pages(open_page):
     first = open_page()
     first.downloads.files["/counting.py"] = TOOLS
-    first.request("run_files", urls=["/counting.py"])
+    first.run_files(["/counting.py"])
     second = open_page()
-    second.request("run_files", urls=["/counting.py"])
+    second.run_files(["/counting.py"])
     return first, second
 
 
@@ -51,14 +51,15 @@ def test_a_name_that_one_page_refuses_still_serves_the_others(pages):
     first, second = pages
     refusal = {"type": "registration_refused", "registrationId": second.registered["count"], "message": "No."}
     second.host.receive(refusal)
-    assert second.request("check_files").endswith("No.")
-    assert first.request("check_files") is None
+    assert second.run_files().endswith("No.")
+    assert first.run_files() is None
     assert first.call("count")["structuredContent"] == {"result": "1"}
 
 
-def test_a_later_page_learns_of_a_failed_file(open_page):
+def test_a_later_page_learns_of_a_failed_file(open_page, caplog):
     for page in (open_page(), open_page()):
-        assert page.request("run_files", urls=["/gone.py"]) == "AuthorError: /gone.py answered 404."
+        assert page.run_files(["/gone.py"]) == "AuthorError: /gone.py answered 404."
+    assert caplog.messages == ["/gone.py answered 404."] * 2
 
 
 def test_a_call_tells_its_page_its_time_limit(loader):

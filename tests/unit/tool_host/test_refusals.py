@@ -29,8 +29,8 @@ def test_a_file_keeps_its_other_tools_and_does_not_run_again(loader, caplog):
     loader.downloads.files = {"/shop.py": SOURCE, "/later.py": "from shop import after"}
     messages = [f"/shop.py, {refusal}" for refusal in REFUSALS]
     rejection = "AuthorError: " + "\n".join(messages)
-    assert loader.request("run_files", urls=["/shop.py", "/later.py"]) == rejection
-    assert [loader.request("check_files") for _ in range(3)] == [rejection] * 3
+    assert loader.run_files(["/shop.py", "/later.py"]) == rejection
+    assert loader.run_files(retry_errors=True) == rejection
     assert loader.downloads.fetched == ["/shop.py", "/later.py"]
     assert caplog.messages == messages
     assert loader.call("before")["structuredContent"] == {"result": "first"}
@@ -42,15 +42,15 @@ def test_run_python_keeps_its_other_tools(loader, caplog):
     messages = [f"runPython #1, {refusal}" for refusal in REFUSALS]
     assert loader.request("run_source", source=SOURCE) == "AuthorError: " + "\n".join(messages)
     assert (list(loader.registered), caplog.messages) == (["before", "after"], messages)
-    assert loader.request("check_files") is None
+    assert loader.run_files() is None
 
 
 def test_another_exception_takes_back_the_file_which_is_tried_again(loader):
     loader.downloads.files["/shop.py"] = SOURCE + "1 / 0"
-    assert "line 12: ZeroDivisionError" in loader.request("run_files", urls=["/shop.py"])
+    assert "line 12: ZeroDivisionError" in loader.run_files(["/shop.py"])
     assert loader.registered == {}
     loader.downloads.files["/shop.py"] = ""
-    assert [loader.request("check_files") for _ in range(2)][1] is None
+    assert loader.run_files(retry_errors=True) is None
 
 
 def test_a_replacement_that_cannot_be_registered_leaves_the_earlier_tool(loader):

@@ -16,12 +16,12 @@ def test_indented_text_with_windows_line_ends_runs(loader):
 
 def test_a_file_can_import_an_earlier_one(loader):
     loader.downloads.files = {"/prices.py?v=2": "TEA = 3", "/shop.py": "from prices import TEA"}
-    loader.request("run_files", urls=list(loader.downloads.files))
-    assert loader.request("check_files") is None
+    loader.run_files(loader.downloads.files)
+    assert loader.run_files() is None
 
 
 def test_the_requirements_of_files_and_of_text_are_installed(loader):
     loader.downloads.files["/first.py"] = REQUIREMENTS.format("from-file")
-    loader.request("run_files", urls=["/first.py"])
+    loader.run_files(["/first.py"])
     loader.request("run_source", source=REQUIREMENTS.format("from-text"))
     assert loader.downloads.installed == ["from-file", "from-text"]

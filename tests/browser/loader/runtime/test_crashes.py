@@ -37,5 +37,6 @@ def test_each_crash_answers_every_call_and_clients_carry_on(visit):
 
 def test_a_file_that_crashes_python_leaves_the_javascript_tools_served(visit):
     open_tools(visit, "import os\nos.abort()")
+    assert RESTARTED in visit.run("return failure(connect)")
     assert visit.run("mc.registerTool(tool('t')); return (await connect()).text('t')") == "t"
     assert "It stopped in a tools file, because it crashed" in visit.logged("could not start")
