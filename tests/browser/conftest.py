@@ -2,18 +2,15 @@
 
 import pytest
 
-from support.site import Site
-from support.visit import Visit
+from support.visit import shared_visit
 
 LIBS = ("clients", "schemas")
 
 
 @pytest.fixture(scope="session")
 def _shared_visit(browser, bundle):
-    site, context = Site(bundle), browser.new_context()
-    yield Visit(context.new_page(), site).open(libs=LIBS, state="awake")
-    context.close()
-    site.close()
+    with shared_visit(browser, bundle) as visit:
+        yield visit.open(libs=LIBS, state="awake")
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import pytest
 
 from pywebmcp.testing import ToolFailed, WebMCP
-from support.site import ROOT, Site
-from support.visit import Visit
+from support.site import ROOT
+from support.visit import shared_visit
 
 DEMO = ROOT / "py_src/pywebmcp/devtools/demo/page"
 COMPOSED, DECOMPOSED = "Pour l\u2019\u00e9t\u00e9.", "un the\u0301"
@@ -33,19 +33,15 @@ SEARCHES = [
 
 @pytest.fixture(scope="module")
 def board(browser, bundle):
-    site, context = Site(bundle), browser.new_context()
-    for name in ("board.js", "tools.py"):
-        site.add(name, (DEMO / name).read_text("utf-8"))
-    body = '<ul id="board"></ul><script type="module" src="board.js"></script>'
-    board = WebMCP(
-        Visit(context.new_page(), site).open(body, attributes='data-webmcp-python="tools.py"').page
-    )
-    present = {note["text"] for note in board.call("list_notes").data["notes"]}
-    for text in sorted({note for _, note in SEARCHES} - present):
-        board.call("add_note", text=text)
-    yield board
-    context.close()
-    site.close()
+    with shared_visit(browser, bundle) as visit:
+        for name in ("board.js", "tools.py"):
+            visit.site.add(name, (DEMO / name).read_text("utf-8"))
+        body = '<ul id="board"></ul><script type="module" src="board.js"></script>'
+        board = WebMCP(visit.open(body, attributes='data-webmcp-python="tools.py"').page)
+        present = {note["text"] for note in board.call("list_notes").data["notes"]}
+        for text in sorted({note for _, note in SEARCHES} - present):
+            board.call("add_note", text=text)
+        yield board
 
 
 @pytest.mark.parametrize(("word", "note"), SEARCHES)

@@ -5,10 +5,11 @@ what a test runs is a function in the module beside it (see `Scenarios`), and th
 that a page loads are in `PAGES`. Expected values stay in the test. Both can use tests/browser/lib/helpers.js.
 """
 
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
-from support.site import ROOT, TESTS
+from support.site import ROOT, TESTS, Site
 
 PAGES = TESTS / "browser/pages"
 TAG = '<script src="/webmcp/webmcp.js"></script>'
@@ -95,3 +96,10 @@ class Visit:
         """)
         self.console.clear()
         return self
+
+
+@contextmanager
+def shared_visit(browser, bundle):
+    """A visit with its own site and browser context, for a fixture that outlives one test."""
+    with closing(Site(bundle)) as site, browser.new_context() as context:
+        yield Visit(context.new_page(), site)

@@ -6,10 +6,11 @@ const SUBMIT_HANDLERS = {
     form.onsubmit = (event) => event.stopPropagation();
   },
   "prevented at the window"() {
-    window.onsubmit = (event) => {
+    const stay = (event) => {
       event.preventDefault();
       event.respondWith("stayed");
     };
+    addEventListener("submit", stay, { once: true });
   },
 };
 

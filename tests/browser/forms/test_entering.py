@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from support.visit import shared_visit
+
 OPTIONS = """<option>s<option disabled>m<option hidden>l<optgroup disabled><option>xl</optgroup>
   <optgroup hidden><option>xxl</optgroup><option>xs"""
 FORM = f"""<form toolname=order tooldescription=d toolautosubmit
@@ -65,36 +67,56 @@ ACCEPTED = [
     ("plan", "paid", ["", "paid"]),
     ("days", ["tue"], ["", "tue"]),
 ]
+SHOW = "document.body.innerHTML = given; await once(document.modelContext, 'toolchange')"
 CALL = "return (await wire().call('order', given)).result"
 SCHEMA = "return (await wire().request('tools/list')).result.tools[0].inputSchema.properties"
 DATA = "return [...new FormData(document.forms[0])]"
 
 
-@pytest.mark.parametrize("handler", ["awake", "native_visit"], ids=["ours", "the browser's"])
-def test_a_value_is_entered_whole_or_refused_before_any_is_written(request, handler):
-    visit = request.getfixturevalue(handler)
-    if handler == "native_visit":
-        visit.open(state="awake")
-    visit.run("document.body.innerHTML = given; await once(document.modelContext, 'toolchange')", FORM)
+@pytest.fixture(scope="module")
+def _native(native_browser, bundle):
+    with shared_visit(native_browser, bundle) as visit:
+        yield visit.open(state="awake")
 
-    properties = visit.run(SCHEMA)
-    assert properties["gift"] == {"type": "boolean"}
+
+@pytest.fixture
+def native(_native):
+    """A page with Python running, reset, in a browser that fills forms itself."""
+    return _native.restart()
+
+
+@pytest.fixture(params=["awake", "native"], ids=["ours", "the browser's"])
+def order(request):
+    visit = request.getfixturevalue(request.param)
+    visit.run(SHOW, FORM)
+    return visit
+
+
+def test_a_checkbox_beside_a_hidden_field_of_its_name_is_a_boolean(order):
+    assert order.run(SCHEMA)["gift"] == {"type": "boolean"}
+
+
+def test_only_the_options_that_a_person_can_choose_now_are_listed(order):
+    properties = order.run(SCHEMA)
     assert properties["size"]["enum"] == properties["sizes"]["items"]["enum"] == ["s", "xs"]
+    order.run("document.querySelector('option[hidden]').hidden = false")
+    assert order.run(SCHEMA)["size"]["enum"] == ["s", "l", "xs"]
 
-    untouched = visit.run(DATA)
+
+def test_a_value_that_a_person_could_not_enter_is_refused_before_any_is_written(order):
+    untouched = order.run(DATA)
     for name, value in REFUSED:
-        result = visit.run(CALL, {"first": "written", "gift": True, name: value})
+        result = order.run(CALL, {"first": "written", "gift": True, name: value})
         assert result["isError"], (name, value)
         assert name in result["content"][0]["text"]
-        assert visit.run(DATA) == untouched, (name, value)
+        assert order.run(DATA) == untouched, (name, value)
 
+
+def test_any_other_value_is_entered_whole(order):
     for name, value, expected in ACCEPTED:
-        result = visit.run(CALL, {name: value})
+        result = order.run(CALL, {name: value})
         assert not result["isError"], result
         assert [text for key, text in json.loads(result["content"][0]["text"]) if key == name] == expected
-
-    visit.run("document.querySelector('option[hidden]').hidden = false")
-    assert visit.run(SCHEMA)["size"]["enum"] == ["s", "l", "xs"]
 
 
 def test_the_browsers_forms_are_checked_in_frames_and_shadow_roots(native_visit):
@@ -110,10 +132,11 @@ def test_the_browsers_forms_are_checked_in_frames_and_shadow_roots(native_visit)
         assert native_visit.run(call, "") == ""
 
 
-def test_a_form_that_the_browser_sends_does_not_claim_an_outcome(native_visit, site):
-    site.add("/refused", "", status=403)
-    native_visit.open("""<iframe name=next></iframe>
-      <form toolname=order tooldescription=d toolautosubmit action=/refused target=next></form>""")
-    text = native_visit.run(CALL, {})["content"][0]["text"]
+def test_a_form_that_the_browser_sends_does_not_claim_an_outcome(native):
+    native.site.add("/refused", "", status=403)
+    body = """<iframe name=next></iframe>
+      <form toolname=order tooldescription=d toolautosubmit action=/refused target=next></form>"""
+    native.run(SHOW, body)
+    text = native.run(CALL, {})["content"][0]["text"]
     assert text.startswith("The form was sent")
     assert "next page" in text

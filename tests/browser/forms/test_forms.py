@@ -1,23 +1,21 @@
 """Forms as MCP tools, on pages as people write them."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from pywebmcp.devtools.testing.fixture import ToolFailed
 from support.visit import Scenarios
 
 scenarios = Scenarios(__file__)
 
 
 TAG = '<!doctype html><script src="/webmcp/webmcp.js"></script>'
-ECHO = """<script>
-  addEventListener("submit", (event) => {
-    event.preventDefault();
-    event.respondWith(Object.fromEntries(new FormData(event.target)));
-  });
-</script>"""
+ECHO = """(event) => {
+  event.preventDefault();
+  event.respondWith(Object.fromEntries(new FormData(event.target)));
+}"""
 START_CALL = """async ([name, input]) => {
   const tool = (await document.modelContext.getTools()).find((tool) => tool.name === name);
   const activated = new Promise((resolve) => addEventListener("toolactivated", resolve));
@@ -48,48 +46,89 @@ def test_react_and_vue_notice_every_kind_of_control(site, page, webmcp):
         assert json.loads(webmcp.call(app, **second).text) == first | {"count": count} | second
 
 
-def test_forms_do_not_start_python_and_are_mcp_tools_once_it_serves(site, page, webmcp):
-    forms = """
-      <form toolname=pay tooldescription="Pay a bill" tooltitle=Pay toolautosubmit>
-        <label>Amount <input name=amount type=number step=.01 required></label>
-        <input name=email type=email><input name=day type=date>
-      </form>
-      <form toolname=bare tooldescription="" toolautosubmit></form>
-      <form toolname="bad name" tooldescription=d></form>
-      <form id=late><input name=q></form>"""
-    warnings = []
-    page.on("console", lambda message: warnings.append(message.text))
-    page.goto(site.add("/", TAG + forms + ECHO), wait_until="networkidle")
-    assert page.evaluate("__mcpBridge.server.state") == "asleep"
+BILLS = """
+  <form toolname=pay tooldescription="Pay a bill" tooltitle=Pay toolautosubmit>
+    <label>Amount <input name=amount type=number step=.01 required></label>
+    <input name=email type=email><input name=day type=date>
+  </form>
+  <form toolname=bare tooldescription="" toolautosubmit></form>
+  <form toolname="bad name" tooldescription=d></form>
+  <form id=late><input name=q></form>"""
 
+
+def test_forms_do_not_start_python_and_are_mcp_tools_once_it_serves(visit, site, page, webmcp):
+    page.goto(site.add("/", TAG + BILLS), wait_until="networkidle")
+    assert page.evaluate("__mcpBridge.server.state") == "asleep"
     tools = webmcp.tools()
     assert set(tools) == {"pay", "bare"}
     assert tools["pay"]["title"] == "Pay"
     assert tools["pay"]["inputSchema"]["properties"]["amount"]["description"] == "Amount"
-    assert len([text for text in warnings if '<form toolname="bad name">' in text]) == 1
-    assert webmcp.call("bare").text == "{}"
-    assert json.loads(webmcp.call("pay", amount=1234567.89).text)["amount"] == "1234567.89"
+    assert len([line for line in visit.console if '<form toolname="bad name">' in line]) == 1
 
-    for arguments, message in [
+
+@pytest.fixture
+def bills(awake):
+    """The shared page, with forms that answer with their data."""
+    awake.run(
+        f"document.body.innerHTML = given; for (const form of document.forms) form.onsubmit = {ECHO}", BILLS
+    )
+    return awake
+
+
+def call(visit, name, **arguments):
+    """Return whether the result is an error, and its text."""
+    result = visit.run("return (await wire().call(...given)).result", [name, arguments])
+    return result["isError"], result["content"][0]["text"]
+
+
+def listed(visit):
+    return set(visit.run("return names((await wire().request('tools/list')).result.tools)"))
+
+
+def test_a_form_without_fields_or_a_description_is_a_tool(bills):
+    assert call(bills, "bare") == (False, "{}")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
         ({}, "amount"),
         ({"amount": 1, "mail": "x"}, 'no field "mail".*"amount", "email", "day"'),
         ({"amount": 1, "day": "03/04/2030"}, '"day" takes a date such as 2030-01-31, not "03/04/2030"'),
-    ]:
-        with pytest.raises(ToolFailed, match=message):
-            webmcp.call("pay", **arguments)
-        assert page.input_value("[name=amount]") == "1234567.89"
-    with pytest.raises(ToolFailed, match=r'not submitted.*"email" is invalid'):
-        webmcp.call("pay", amount=1, email="nobody")
+    ],
+)
+def test_bad_arguments_are_named_and_leave_the_form_as_it_was(bills, arguments, message):
+    assert json.loads(call(bills, "pay", amount=1234567.89)[1])["amount"] == "1234567.89"
+    is_error, text = call(bills, "pay", **arguments)
+    assert is_error
+    assert re.search(message, text)
+    assert bills.page.input_value("[name=amount]") == "1234567.89"
 
-    page.evaluate(
-        "['toolname', 'tooldescription', 'toolautosubmit'].map((key) => late.setAttribute(key, 'late'))"
+
+def test_a_form_that_the_browser_finds_invalid_is_not_submitted(bills):
+    is_error, text = call(bills, "pay", amount=1, email="nobody")
+    assert is_error
+    assert re.search(r'not submitted.*"email" is invalid', text)
+
+
+def test_a_form_becomes_a_tool_when_it_gets_the_attributes(bills):
+    assert listed(bills) == {"pay", "bare"}
+    bills.run(
+        "for (const key of ['toolname', 'tooldescription', 'toolautosubmit']) late.setAttribute(key, 'late')"
     )
-    assert webmcp.call("late", q="x").text == '{"q":"x"}'
+    assert call(bills, "late", q="x") == (False, '{"q":"x"}')
 
-    page.evaluate("navigator.modelContext.provideContext({tools: []})")
-    assert set(webmcp.tools()) == {"pay", "bare", "late"}
-    page.evaluate("WebMCP.cleanupWebModelContext(); late.remove(); WebMCP.initializeWebModelContext()")
-    assert set(webmcp.tools()) == {"pay", "bare"}
+
+def test_provide_context_leaves_the_forms(bills):
+    bills.run("mc.provideContext({ tools: [] })")
+    assert listed(bills) == {"pay", "bare"}
+
+
+def test_a_form_that_is_removed_after_cleanup_is_gone_after_initialising(bills):
+    bills.run(
+        "WebMCP.cleanupWebModelContext(); document.forms[0].remove(); WebMCP.initializeWebModelContext()"
+    )
+    assert listed(bills) == {"bare"}
 
 
 @pytest.mark.parametrize("person", [False, True], ids=["by itself", "by the person"])
@@ -109,11 +148,12 @@ def test_a_form_that_navigates_answers_first(site, page, webmcp, person):
     ("handler", "answer"),
     [("plain", "was sent"), ("propagation stopped", "was sent"), ("prevented at the window", "stayed")],
 )
-def test_the_answer_is_sent_in_the_task_that_starts_the_navigation(visit, site, handler, answer):
-    site.add("/nothing", "", status=204)
+def test_the_answer_is_sent_in_the_task_that_starts_the_navigation(awake, handler, answer):
+    awake.site.add("/nothing", "", status=204)
     form = """<form toolname=go tooldescription=d action=/nothing>
       <input name=addEventListener><button></button></form>"""
-    early, reply = visit.open(form).call(scenarios.submitDuringCall, handler)
+    awake.run("document.body.innerHTML = given", form)
+    early, reply = awake.call(scenarios.submitDuringCall, handler)
     assert answer in reply
     assert early or answer == "stayed"
 
@@ -124,7 +164,7 @@ def test_the_person_reviews_corrects_and_submits_under_a_strict_policy(site, pag
     )
     site.add("/deep.css", "@layer base { :tool-submit-active { order: 2 } }")
     foreign = site.add("/foreign.css", "form { color: green }").replace(site.origin, site.other)
-    site.add("/echo.js", ECHO.removeprefix("<script>").removesuffix("</script>"))
+    site.add("/echo.js", f"addEventListener('submit', {ECHO})")
     body = f"""<link rel=stylesheet href="{foreign}"><link rel=stylesheet href=review.css>
       <script src=echo.js></script>
       <form toolname=book tooldescription=d>

@@ -1,13 +1,10 @@
 // The parts of test_shared_rules.py that run in the page.
 
 /** Load our script in a new frame. It waits for the page's own Python, so nothing here starts one. */
-async function loadInFrame(attributes = {}, windowOptions = undefined) {
+async function loadInFrame() {
   const { contentWindow: child } = await frame("", { srcdoc: "<!doctype html>" });
-  child.__webModelContextOptions = windowOptions;
   const script = Object.assign(child.document.createElement("script"), { src: "/webmcp/webmcp.js" });
-  for (const [name, value] of Object.entries({ ...attributes, boot: "host", "auto-initialize": "false" })) {
-    script.setAttribute(`data-webmcp-${name}`, value);
-  }
+  Object.assign(script.dataset, { webmcpBoot: "host", webmcpAutoInitialize: "false" });
   child.document.head.append(script);
   await once(script, "load");
   return child;
@@ -25,23 +22,6 @@ function accepts(child, channel, origin) {
   child.dispatchEvent(new MessageEvent("message", { data, origin, source: window }));
   return isSerialised;
 }
-
-async function applyOptions({ window: windowOptions, attributes, argument }) {
-  const child = await loadInFrame(attributes, windowOptions);
-  let iframeChannel = null;
-  addEventListener("message", ({ source, data }) => {
-    if (source === child && data.payload === "mcp-server-ready") iframeChannel = data.channel;
-  });
-  child.WebMCP.initializeWebModelContext(argument);
-  await drained();
-  return {
-    tabChannel: child.__mcpBridge.server.channel ?? null,
-    iframeChannel,
-    leavesOriginsToPython: accepts(child, iframeChannel, "https://other.test"),
-  };
-}
-
-export const applyEachOptions = (cases) => Promise.all(cases.map(applyOptions));
 
 export async function admitEachSender(cases) {
   const child = await loadInFrame();

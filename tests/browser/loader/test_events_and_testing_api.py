@@ -7,8 +7,8 @@ from support.visit import Scenarios
 scenarios = Scenarios(__file__)
 
 
-def test_toolcall_comes_first_and_may_answer(app):
-    texts, events, ran = app.call(scenarios.handleToolcall)
+def test_toolcall_comes_first_and_may_answer(awake):
+    texts, events, ran = awake.call(scenarios.handleToolcall)
     refused = 'The page refused the call to "refused".'
     assert texts == ["executed", "answered", "answered", refused, "executed", "answered"]
     assert [details for _, *details in events] == [[{"n": 1}, False]] * 6

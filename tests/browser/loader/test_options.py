@@ -1,4 +1,4 @@
-"""The options and attributes in a real page. tests/unit/core/test_options.py has their spellings."""
+"""The options and attributes in a real page. The unit tests of both languages have their spellings."""
 
 import pytest
 
@@ -9,38 +9,28 @@ scenarios = Scenarios(__file__)
 
 MODULE = '<script type="module" src="/webmcp/webmcp.mjs" {}></script>'
 CLASSIC = '<script src="/webmcp/webmcp.js" {}></script>'
-TAGS = pytest.mark.parametrize("tag", [CLASSIC, MODULE], ids=["classic", "module"])
 
 
 def window_options(options):
     return f"<script>window.__webModelContextOptions = {options}</script>"
 
 
-@TAGS
-@pytest.mark.parametrize(
-    ("attribute", "options"),
-    [
-        ('data-webmcp-auto-initialize=" False "', "{autoInitialize: true}"),
-        ("""data-webmcp-options='{"autoInitialize": false}'""", "{}"),
-        ("", "{autoInitialize: false}"),
-    ],
-)
-def test_without_auto_initialise_nothing_is_installed_until_asked(visit, tag, attribute, options):
-    assert visit.open(tag=tag.format(attribute), before=window_options(options)).run("""
+@pytest.mark.parametrize("tag", [CLASSIC, MODULE], ids=["classic", "module"])
+def test_without_auto_initialise_nothing_is_installed_until_asked(visit, tag):
+    assert visit.open(tag=tag.format('data-webmcp-auto-initialize="false"')).run("""
         const look = () => [navigator, document].map((host) => "modelContext" in host), before = look();
         WebMCP.initializeWebModelContext();
         return [before, look()];
     """) == [[False, False], [True, True]]
 
 
-@TAGS
-def test_attributes_beat_window_options_and_mean_the_same_however_typed(visit, site, tag):
+def test_attributes_beat_window_options_and_mean_the_same_however_typed(visit, site):
     attributes = f"""data-webmcp-channel-id=" mine " data-webmcp-boot=Eager data-webmcp-chanel=x
       data-webmcp-allowed-origins="https://Example.com:443 ,
         {site.origin.upper()}/,"
     """
     options = "{transport: {tabServer: {channelId: 'other', allowedOrigins: ['https://a.test']}}, debug: 1}"
-    visit.open(tag=tag.format(attributes), before=window_options(options), libs=["clients"])
+    visit.open(tag=MODULE.format(attributes), before=window_options(options), libs=["clients"])
     visit.logged("data-webmcp-chanel is unknown")
     assert visit.run("mc.registerTool(tool('t')); return (await connect({ channelId: 'mine' })).names()") == [
         "t"

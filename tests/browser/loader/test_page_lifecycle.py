@@ -113,8 +113,8 @@ def test_a_call_to_a_frame_that_navigates_at_once_is_rejected(visit):
 
 
 @pytest.mark.parametrize("origin", ["null", "no URL", "data:text/html,"])
-def test_a_call_to_a_tool_with_an_opaque_origin_is_rejected_already(visit, origin):
-    message = visit.open().run(
+def test_a_call_to_a_tool_with_an_opaque_origin_is_rejected_already(awake, origin):
+    message = awake.run(
         """
         const call = document.modelContext.executeTool({ name: "t", description: "", window, origin: given });
         return failure(() => Promise.race([call, Promise.resolve()]));

@@ -20,19 +20,6 @@ def asleep(visit):
     assert [path for path in visit.downloads if not path.endswith((".js", ".mjs"))] == []
 
 
-def test_options_have_the_same_precedence(asleep):
-    cases = read_cases("options")
-    applied = asleep.call(scenarios.applyEachOptions, cases)
-    assert {case["name"]: result for case, result in zip(cases, applied, strict=True)} == {
-        case["name"]: {
-            "tabChannel": case["tabChannel"],
-            "iframeChannel": case["iframeChannel"],
-            "leavesOriginsToPython": case["iframeOrigins"] is not None,
-        }
-        for case in cases
-    }
-
-
 def test_the_iframe_transport_admits_only_its_own_origin_by_default(asleep):
     cases = read_cases("origins")
     assert asleep.call(scenarios.admitEachSender, cases) == cases

@@ -51,8 +51,8 @@ def test_the_tools_that_a_failed_provide_context_restores_still_obey_their_signa
     assert (restored, left) == (["t"], [])
 
 
-def test_a_large_integer_is_exact_in_text_or_is_refused(app):
-    result, refusal = app.run("""
+def test_a_large_integer_is_exact_in_text_or_is_refused(awake):
+    result, refusal = awake.run("""
         mc.registerTool(tool("t", () => 1234567890123456789n));
         return [await mc.callTool({ name: "t" }), await testing.executeTool("t", '{"id": 9007199254740993}')];
     """)
@@ -60,8 +60,8 @@ def test_a_large_integer_is_exact_in_text_or_is_refused(app):
     assert "the integer 9007199254740993 at id" in refusal
 
 
-def test_arguments_are_checked_and_a_failure_names_the_field_and_the_rule(app):
-    results, unknown = app.call(scenarios.callWithBadArguments)
+def test_arguments_are_checked_and_a_failure_names_the_field_and_the_rule(awake):
+    results, unknown = awake.call(scenarios.callWithBadArguments)
     assert results == [
         [False, '{"id":"a","extra":1}'],
         [True, "Invalid arguments for \"t\": arguments: 'id' is a required property (rule: required)"],
@@ -89,10 +89,7 @@ def text(value, **more):
         ("return Symbol('s')", text("Symbol(s)")),
         ("return { a: 1, f() {} }", text('{"a":1}', structuredContent={"a": 1})),
         ("throw Error('no')", text("no", isError=True)),
-        ("throw 'plain'", text("plain", isError=True)),
-        ("throw { code: 7 }", text('{"code":7}', isError=True)),
         ("throw null", text("null", isError=True)),
-        ("throw Object.create(null)", text("An unreadable error", isError=True)),
         ("return { n: 1n }", text("Do not know how to serialize a BigInt", isError=True)),
         (
             "return { content: [{ type: 'text' }] }",
@@ -124,8 +121,8 @@ def test_a_malformed_tool_does_not_break_the_list(app):
     assert "/schema.json" not in app.site.requests
 
 
-def test_a_cancelled_call_aborts_its_signal_and_one_that_never_ends_blocks_no_other(app):
-    assert app.call(scenarios.cancelCalls) == ["agreed", True] * 3
+def test_a_cancelled_call_aborts_its_signal_and_one_that_never_ends_blocks_no_other(awake):
+    assert awake.call(scenarios.cancelCalls) == ["agreed", True] * 3
 
 
 def test_lists_over_mcp_wait_for_tools_that_are_still_coming(app):

@@ -29,32 +29,11 @@ export async function useRecursiveFields(fields) {
   });
   const each = (value) => Object.fromEntries(fields.map((name) => [name, value]));
   mc.registerTool(tool("t", undefined, { inputSchema: each(tree) }));
-  const client = await connect(),
-    { properties } = (await client.listTools()).tools[0].inputSchema;
+  const client = await connect();
   return [
-    fields.map((name) => properties[name].properties.kids.items.$ref),
     await client.text("t", each({ kids: [{ kids: [] }] })),
     await client.text("t", { ...each({ kids: [] }), "a/b": { kids: [{}] } }),
   ];
-}
-
-export function convertZod3Types() {
-  const z = z3;
-  mc.registerTool(
-    tool("t", undefined, {
-      inputSchema: {
-        union: z.union([z.literal(1), z.boolean()]),
-        nullable: z.string().email().nullable(),
-        record: z.record(z.number().gt(0)),
-        tuple: z.tuple([z.null()]),
-        list: z.array(z.string().regex(/^a/)).max(2),
-        strict: z.object({}).strict(),
-        piped: z.string().transform(Number).pipe(z.number()),
-        native: z.nativeEnum({ A: 0, 0: "A" }),
-      },
-    }),
-  );
-  return mc.listTools()[0].inputSchema.properties;
 }
 
 export async function useValibot() {

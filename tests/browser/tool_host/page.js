@@ -22,8 +22,11 @@ export async function failures() {
   return Promise.all(calls.map((call) => failure(() => WebMCP.callPython(...call))));
 }
 
+/** Have Python post to a relative address, while the page has a cookie and the base address /api/. */
 export async function post(url) {
-  const [status, seen, content] = await WebMCP.callPython("post", url);
+  await cookieStore.set("token", "a%20b");
+  const base = document.head.appendChild(Object.assign(document.createElement("base"), { href: "/api/" }));
+  const [status, seen, content] = await WebMCP.callPython("post", url).finally(() => base.remove());
   return [status, seen && JSON.parse(seen), [...content]];
 }
 

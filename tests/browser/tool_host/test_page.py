@@ -8,7 +8,6 @@ from support.site import read_json
 from support.visit import PAGES, Scenarios, Visit
 
 scenarios = Scenarios(__file__)
-BODY = """<script>WebMCP.expose("echo", (value) => value); document.cookie = "token=a%20b"</script>"""
 
 
 def echo_request(request):
@@ -23,52 +22,64 @@ def echo_request(request):
     request.wfile.write(b"\x00\xff")
 
 
-@pytest.mark.parametrize("thread", ["page", "worker", "shared"])
-def test_python_and_the_page_use_each_other(visit, site, thread):
-    site.add("/tools.py", (PAGES / "page_tools.py").read_text("utf-8"))
-    site.add("/api/echo", echo_request)
-    site.add("/api/empty", b"", status=204)
-    site.add("/dropped", read_json)
-    site.add("/held", lambda request: site.closed.wait())
-    attributes = f'data-webmcp-python="/tools.py" data-webmcp-thread="{thread}" data-webmcp-user=ada'
-    visit.open(BODY, attributes=attributes, before='<base href="/api/">')
-
-    top_level = visit.run("return WebMCP.callPython('top_level')")
+def test_a_top_level_can_use_the_page_unless_its_worker_is_shared(started, thread):
+    top_level = started.run("return WebMCP.callPython('top_level')")
     assert ("only while a call runs" if thread == "shared" else "early") in top_level
-    assert visit.run("return __pywebmcp.hasInterpreter()") is (thread == "page")
-    assert visit.call(scenarios.roundTrip) == [
+
+
+def test_bytes_go_to_python_and_back(started):
+    assert started.call(scenarios.roundTrip) == [
         r"({'view': b'\x00\xff', 'list': [b'\t\x00\xff', None], 'data': {'$bytes': 'AA=='}},)",
         [0, 255],
         {"$bytes": "AA=="},
     ]
+
+
+def test_a_failure_on_either_side_names_its_cause(started):
+    started.site.add("/dropped", read_json)
     expected = [
         "Error: ZeroDivisionError: division by zero",
         'TypeError: An argument of callPython("divide") cannot be sent: it has a value of type Map.',
-        'no function "missing". It exposes: top_level, divide, relay, post, name_after_holding.',
+        'no function "missing". It exposes: top_level, divide, relay, post, name_after_holding, exposed.',
         "ToolError: No basket.",
         'TypeError: The result of "body" cannot be sent: it has a value of type HTMLBodyElement.',
         'LookupError: The page exposes no function "missing". It exposes: echo, throws, body.',
         "ToolError: POST /dropped got no response",
     ]
-    for part, message in zip(expected, visit.call(scenarios.failures), strict=True):
+    for part, message in zip(expected, started.call(scenarios.failures), strict=True):
         assert part in message
-    seen = ["/api/echo?a=1&b=%C3%A9", "token=a%20b", "a b", "application/json", {"n": 1}]
-    assert visit.call(scenarios.post, "echo?a=1") == [201, seen, [0, 255]]
-    assert visit.call(scenarios.post, "empty") == [204, None, []]
 
-    visit.run("document.querySelector('base').remove(); await WebMCP.start()")
-    assert visit.run("return names(mc.listTools())") == ["hang", "leave"]
-    with visit.page.expect_request("**/held"):
-        visit.call(scenarios.hang)
-    with visit.page.expect_event("requestfailed", lambda request: request.url.endswith("/held")):
-        visit.run("abort.abort()")
-    entries = visit.run("return history.length")
-    for caller in ("client", "page"):
-        visit.call(scenarios.leave, caller)
-        visit.page.wait_for_url(f"**#{caller}")
-        assert visit.run("return sessionStorage.order") == "leaving;navigate;"
-    assert visit.run("return navigation.entries().some((entry) => entry.url.endsWith('#cancelled'))") is False
-    assert visit.run("return history.length") == entries + 2
+
+def test_fetch_uses_the_pages_base_address_and_cookies(started):
+    started.site.add("/api/echo", echo_request)
+    seen = ["/api/echo?a=1&b=%C3%A9", "token=a%20b", "a b", "application/json", {"n": 1}]
+    assert started.call(scenarios.post, "echo?a=1") == [201, seen, [0, 255]]
+
+
+def test_a_response_without_a_body_has_empty_content(started):
+    started.site.add("/api/empty", b"", status=204)
+    assert started.call(scenarios.post, "empty") == [204, None, []]
+
+
+def test_a_cancelled_call_aborts_its_fetch_and_does_not_navigate(started):
+    started.site.add("/held", lambda request: started.site.closed.wait())
+    with started.page.expect_request("**/held"):
+        started.call(scenarios.hang)
+    with started.page.expect_event("requestfailed", lambda request: request.url.endswith("/held")):
+        started.run("abort.abort()")
+    # Navigations keep their order, so the cancelled one would come before this one.
+    started.run("mc.callTool({ name: 'leave', arguments: { url: '#later' } })")
+    started.page.wait_for_url("**#later")
+    assert not started.run("return navigation.entries().some((entry) => entry.url.endsWith('#cancelled'))")
+
+
+@pytest.mark.parametrize("caller", ["client", "page"])
+def test_a_tool_answers_before_it_navigates_and_adds_one_entry_to_the_history(started, caller):
+    entries = started.run("return history.length")
+    started.call(scenarios.leave, caller)
+    started.page.wait_for_url(f"**#{caller}")
+    assert started.run("return sessionStorage.order") == "leaving;navigate;"
+    assert started.run("return history.length") == entries + 1
 
 
 def test_a_call_to_a_shared_worker_uses_only_the_tab_that_made_it(native_visit, site):

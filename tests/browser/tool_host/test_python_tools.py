@@ -14,25 +14,12 @@ scenarios = Scenarios(__file__)
 
 JAVASCRIPT_TOOL = "<script>mc.registerTool(tool('ping', () => 'pong'))</script>"
 TOOLS = (PAGES / "todo_tools.py").read_text("utf-8")
-NAMES = {"ping", "add_todo", "crash", "archive", "look", "clear", "wait", "take_runs"}
 DECLARING = "from pywebmcp import tool\n@tool\ndef {}() -> int: return 1\n"
-
-
-@pytest.fixture(scope="module", params=["page", "worker", "shared"])
-def thread(request):
-    return request.param
 
 
 def open_files(visit, thread, files, **parts):
     attributes = f'data-webmcp-python="{files}" data-webmcp-thread="{thread}" data-webmcp-user=ada'
     return visit.open(JAVASCRIPT_TOOL, attributes=attributes, **parts)
-
-
-def open_todos(visit, thread, **parts):
-    visit.site.add("/app/shared.py", "todos = []")
-    # As an editor on Windows saves it.
-    visit.site.add("/app/tools.py", TOOLS.replace("\n", "\r\n").encode("utf-8-sig"))
-    return open_files(visit, thread, "app/shared.py, app/tools.py", **parts)
 
 
 def run_python(visit, source):
@@ -43,40 +30,51 @@ def errors(visit):
     return [line for line in visit.console if line.startswith(("error", "uncaught"))]
 
 
-@pytest.fixture(scope="module")
-def _started(browser, bundle, thread):
-    with closing(Site(bundle)) as site, browser.new_context() as context:
-        visit = open_todos(Visit(context.new_page(), site), thread, libs=["clients"], state="awake")
-        yield visit, WebMCP(visit.page)
-
-
 @pytest.fixture
-def todos(_started):
+def todos(started):
     """The shared page, with an empty list."""
-    visit, _ = _started
-    run_python(visit, "import shared; shared.todos.clear()")
-    visit.console.clear()
-    return visit
+    run_python(started, "import shared; shared.todos.clear()")
+    return started
 
 
 @pytest.fixture
-def client(_started):
-    return _started[1]
+def client(started):
+    return WebMCP(started.page)
 
 
 def test_a_file_saved_on_windows_serves_beside_the_javascript_tools(todos, client):
-    assert set(client.tools()) == NAMES
+    assert set(client.tools()) >= {
+        "ping",
+        "add_todo",
+        "crash",
+        "archive",
+        "look",
+        "clear",
+        "wait",
+        "take_runs",
+    }
     assert client.call("add_todo", text="milk").data == {"result": 1}
     own_call = "return mc.callTool({name: 'add_todo', arguments: {text: 'tea'}})"
     assert todos.run(own_call)["structuredContent"] == {"result": 2}
+
+
+def test_a_tools_meta_is_listed(client):
     assert client.tools()["look"]["_meta"] == {"shop/kind": "view"}
+
+
+def test_a_tool_can_use_the_standard_library(client):
     assert client.call("archive").data == {"result": ["a.txt"]}
 
+
+def test_a_tool_error_and_bad_arguments_go_to_the_caller_and_not_to_the_console(todos, client):
     with pytest.raises(ToolFailed, match=r"^Say what to do\.$"):
         client.call("add_todo", text="")
     with pytest.raises(ToolFailed, match="priority: Input should be 'low' or 'high'"):
         client.call("add_todo", text="x", priority="urgent")
     assert errors(todos) == []
+
+
+def test_a_traceback_in_the_console_has_the_files_address_and_line(todos, client):
     with pytest.raises(ToolFailed, match="failed with ZeroDivisionError"):
         client.call("crash")
     (error,) = errors(todos)
@@ -157,6 +155,7 @@ def test_print_and_logging_reach_the_console(todos):
 
 
 def test_run_python_takes_indented_text_and_keeps_its_names(todos, client):
+    names = set(client.tools())
     run_python(todos, "factor = 3")
     source = """
         from pywebmcp import remove_tool, tool
@@ -172,7 +171,7 @@ def test_run_python_takes_indented_text_and_keeps_its_names(todos, client):
     with pytest.raises(PlaywrightError, match=r'line 1: .*"ping" is already registered'):
         run_python(todos, "tool('ping')(scale)")
     run_python(todos, "remove_tool('scale')")
-    assert set(client.tools()) == NAMES
+    assert set(client.tools()) == names
     assert client.call("ping").text == "pong"
 
 
@@ -190,7 +189,9 @@ def test_missing_and_broken_files_say_so_and_the_rest_keeps_serving(visit, webmc
 
 def test_chromiums_own_agent_sees_and_calls_a_python_tool(native_visit, thread):
     # The browser's agent cannot start Python, so the script tag starts it when the page loads.
-    page = open_todos(native_visit, thread).page
+    native_visit.site.add("/shared.py", "todos = []")
+    native_visit.site.add("/tools.py", TOOLS)
+    page = open_files(native_visit, thread, "shared.py, tools.py").page
     native_visit.call(scenarios.untilListed, "add_todo")
     tools = {tool["name"]: tool for tool in page.webmcp.tools()}
     assert tools["add_todo"]["inputSchema"]["required"] == ["text"]

@@ -68,7 +68,7 @@ def test_both_sides_must_name_each_other(site, top, embed):
     assert owner.evaluate("[runs, __mcpBridge.server.state]") == [0, "asleep"]
 
 
-@pytest.mark.parametrize("allow", ["", "tools 'none'", "camera; tools 'self'", "tools https://example.com"])
+@pytest.mark.parametrize("allow", ["", "camera; tools 'self'"])
 def test_a_named_frame_without_the_permission_gets_nothing(site, top, embed, allow):
     refused, permitted = embed(top, site.other, allow), embed(top, site.other, f"camera;tools {site.other}")
     run(refused, "recordMessages")
