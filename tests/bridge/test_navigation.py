@@ -9,10 +9,10 @@ import pytest
 from mcp import MCPError
 
 from pywebmcp.devtools.bridge.chrome import Launch
-from pywebmcp.devtools.bridge.document import Agent
 from pywebmcp.devtools.bridge.settings import Settings
 from pywebmcp.devtools.bridge.tab import open_tab
 from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.client.document import Agent
 from pywebmcp.devtools.testing import fixture as testing
 from pywebmcp.testing import Navigation, PageError, ToolFailed, WebMCP
 from support.bridge import BROWSER, COMMAND, bridge_to, html, page_script
@@ -129,7 +129,7 @@ def test_the_tab_is_replaced_after_an_endless_tool_is_cancelled(bridge, site):
 
 
 def test_the_bridge_gives_up_on_a_python_that_never_starts(never_starting, monkeypatch):
-    monkeypatch.setattr(client, "start_limit", lambda timeout: 0)
+    monkeypatch.setattr(client.Timeout, "start_seconds", 0)
 
     async def list_tools():
         async with open_tab(Settings(never_starting, Launch(*BROWSER[1:]), timeout=5), Agent()) as tab:
@@ -175,9 +175,9 @@ def test_the_fixture_gives_up_on_a_page_that_never_answers(site, native_page, ne
         WebMCP(native_page, timeout=0.3).tools()
     site.inbox("/looping")
     native_page.goto(site.add("/loop", html(LOOP)))
+    monkeypatch.setattr(testing, "FROZEN_SECONDS", 0.5)
     webmcp = WebMCP(native_page)
     webmcp.wait_for_tool("loop")
     webmcp.timeout = 0.5
-    monkeypatch.setattr(testing, "FROZEN_SECONDS", 0.5)
-    with pytest.raises(PageError, match="The page has been frozen for 1 s"):
+    with pytest.raises(PageError, match=r"The page has been frozen for 0\.5 s"):
         webmcp.call("loop")

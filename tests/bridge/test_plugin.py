@@ -8,6 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import Error as PlaywrightError
 
+from pywebmcp.devtools.testing import playwright_internals
 from pywebmcp.testing import PageError, RequestFailed, ToolFailed, WebMCP
 from support.bridge import NAVIGATION_TOOLS, add_example, html, mcp_b
 from support.site import ROOT
@@ -80,3 +81,33 @@ def test_a_pytest_without_playwright_is_not_disturbed(tmp_path):
     environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     line = [sys.executable, "-m", "pytest", "-p", "pywebmcp", "-W", "error"]
     subprocess.run(line, cwd=tmp_path, env=environment, check=True)
+
+
+def test_playwright_still_has_the_private_api_that_the_fixture_uses(page):
+    advice = "This Playwright has changed its internals. Adapt devtools/testing/playwright_internals.py."
+    assert hasattr(page, "_impl_obj"), advice
+    assert hasattr(page, "_sync"), advice
+
+    async def double():
+        inner = playwright_internals.async_page(page)
+        await inner.wait_for_load_state("load", timeout=0)
+        return await (await inner.evaluate_handle("n => ({ n })", 2)).evaluate("({ n }, by) => n * by", 2)
+
+    assert playwright_internals.run(page, double()) == 4, advice
+
+
+def test_a_handler_can_use_the_page_and_fail_the_test(site, page, webmcp):
+    script = """
+        const ask = () => context.createMessage({ messages: [], maxTokens: 9 });
+        tool("write", async () => say((await ask()).content.text));
+    """
+    page.goto(site.add("/ask", html(script, "<title>Poem</title>" + mcp_b(site, "global-2"))))
+    webmcp.on_sample = lambda params: pytest.fail("No sampling here")
+    with pytest.raises(pytest.fail.Exception, match="No sampling here"):
+        webmcp.call("write")
+    webmcp.on_sample = lambda params: {
+        "role": "assistant",
+        "model": "any",
+        "content": {"type": "text", "text": page.title()},
+    }
+    assert webmcp.call("write").text == "Poem"

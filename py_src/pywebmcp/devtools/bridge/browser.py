@@ -8,6 +8,7 @@ from playwright.async_api import BrowserContext, Page, Playwright
 from playwright.async_api import Error as PlaywrightError
 
 from pywebmcp.devtools.bridge import chrome
+from pywebmcp.devtools.client.concurrency import BackgroundTasks
 
 log = logging.getLogger("pywebmcp")
 
@@ -24,10 +25,15 @@ class Browser:
         self._timeout = timeout
         self._context: BrowserContext | None = None
         self._attachment = AsyncExitStack()
-        self._tasks: set[asyncio.Task[object]] = set()
+        self._tab: Page | None = None
+        self._tasks = BackgroundTasks(PlaywrightError)
 
-    async def new_tab(self, replacing: Page | None) -> Page:
-        """Returns a blank tab, and closes the one that it replaces. Raises `TimeoutError` or `PageError`."""
+    async def new_tab(self) -> Page:
+        """Returns a blank tab, and closes the last one. Raises `TimeoutError` or `PageError`."""
+        self._tab = await self._replace_tab()
+        return self._tab
+
+    async def _replace_tab(self) -> Page:
         if context := self._context:
             can_restart = not self._launch.attach
             try:
@@ -38,7 +44,7 @@ class Browser:
                     raise
                 await self._abandon()
             else:
-                await self._close_replaced(replacing, page)
+                await self._close_replaced(page)
                 return page
         context = await self._connect()
         return context.pages[0] if context.pages else await self._open_tab(context, self._timeout)
@@ -49,8 +55,7 @@ class Browser:
             # An orderly close writes the profile's cookies to disk.
             with suppress(PlaywrightError):
                 await self._context.close()
-        for task in self._tasks:
-            task.cancel()
+        self._tasks.cancel()
 
     async def _connect(self) -> BrowserContext:
         if self._launch.attach:
@@ -76,8 +81,7 @@ class Browser:
         context, self._context = self._context, None
         if context and context.browser:
             log.warning("The browser opened no tab, so it is started again.")
-            closing = asyncio.create_task(context.browser.close())
-            self._keep(closing)
+            closing = self._tasks.start(context.browser.close())
             if self._launch.profile:
                 await asyncio.wait([closing])  # It holds the profile's lock.
 
@@ -93,8 +97,7 @@ class Browser:
             async with asyncio.timeout(seconds):
                 while not winner:
                     if len(attempts) < _ATTEMPTS:
-                        attempts.append(asyncio.create_task(self._try_tab(context)))
-                        self._keep(attempts[-1])
+                        attempts.append(self._tasks.start(self._try_tab(context)))
                     pending = [each for each in attempts if not each.done()]
                     if not pending:
                         return attempts[-1].result()  # All have failed, so this raises.
@@ -106,7 +109,7 @@ class Browser:
         finally:
             for attempt in attempts:
                 if attempt is not winner:
-                    self._keep(asyncio.create_task(_close_when_open(attempt)))
+                    self._tasks.start(_close_when_open(attempt))
 
     async def _try_tab(self, context: BrowserContext) -> Page:
         page = await context.new_page()
@@ -121,24 +124,16 @@ class Browser:
                 if self._launch.ignores_https_errors:
                     await session.send("Security.setIgnoreCertificateErrors", {"ignore": True})
         except PlaywrightError:
-            self._keep(asyncio.create_task(page.close()))
+            self._tasks.start(page.close())
             raise
         return page
 
-    async def _close_replaced(self, replaced: Page | None, page: Page) -> None:
+    async def _close_replaced(self, page: Page) -> None:
         # Popups can keep a frozen renderer alive. In a visible browser, they are the user's to close.
-        others = [replaced] if self._launch.headed else page.context.pages
-        closing = [asyncio.create_task(each.close()) for each in others if each and each is not page]
-        for task in closing:
-            self._keep(task)
+        others = [self._tab] if self._launch.headed else page.context.pages
+        closing = [self._tasks.start(each.close()) for each in others if each and each is not page]
         if closing:
             await asyncio.wait(closing, timeout=_CLOSE_TAB_SECONDS)
-
-    def _keep(self, task: asyncio.Task[object]) -> None:
-        """Lets a task run until the browser closes, and ignores its failure."""
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        task.add_done_callback(lambda _: task.cancelled() or task.exception())
 
 
 async def _close_when_open(attempt: asyncio.Task[Page]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playwright.async_api import Dialog
 
-from pywebmcp.devtools.bridge.document import Agent
+from pywebmcp.devtools.client.document import Agent
 from pywebmcp.devtools.client.messages import Json, RequestFailed
 
 _MAX_CHARACTERS = 500

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 from playwright.async_api import Error as PlaywrightError
 
 from pywebmcp.core.results import text_result
-from pywebmcp.devtools.bridge import addresses, chrome, destination
+from pywebmcp.devtools.bridge import addresses, chrome
 from pywebmcp.devtools.bridge.tab import Tab
 from pywebmcp.devtools.bridge.tools import take_notes, with_notes
 from pywebmcp.devtools.client import messages as client
@@ -53,13 +53,13 @@ async def call(tab: Tab, name: str, arguments: Json) -> Json:
             result = await _read(tab, int(arguments.get("offset", 0)))
         else:
             await _move(tab, lambda: _MOVES[name](tab, **arguments))
-            navigation, _ = await destination.read(tab)
+            navigation, _ = await tab.read()
             result = text_result(navigation.describe(_OPENING), is_error=navigation.is_error)
     return with_notes(result, await take_notes(tab))
 
 
 async def _read(tab: Tab, offset: int) -> Json:
-    navigation, page = await destination.read(tab, offset)
+    navigation, page = await tab.read(offset)
     lines = [navigation.describe(_OPENING)]
     end = offset + len(page.text)
     if page.text:
@@ -68,7 +68,7 @@ async def _read(tab: Tab, offset: int) -> Json:
         lines.append(f"It has {page.text_length} characters. For more, call read_page with offset {end}.")
     elif offset and not page.text:
         lines.append(f"Its text ends at offset {page.text_length}.")
-    return text_result("\n".join(lines), is_error=not tab.is_allowed(tab.url))
+    return text_result("\n".join(lines), is_error=not tab.is_allowed(tab.tracker.url))
 
 
 async def _move(tab: Tab, move: Callable[[], Awaitable[object]]) -> None:
@@ -83,7 +83,9 @@ async def _move(tab: Tab, move: Callable[[], Awaitable[object]]) -> None:
 
 async def _open(tab: Tab, url: str) -> None:
     try:
-        target = addresses.resolve(url, tab.url if tab.is_allowed(tab.url) else tab.settings.url)
+        target = addresses.resolve(
+            url, tab.tracker.url if tab.is_allowed(tab.tracker.url) else tab.settings.url
+        )
     except ValueError as error:
         raise PageError(str(error)) from None
     _check_allowed(tab, target)
@@ -105,12 +107,12 @@ async def _go_back(tab: Tab) -> None:
 
 
 async def _reload(tab: Tab) -> None:
-    _check_allowed(tab, tab.url)
+    _check_allowed(tab, tab.tracker.url)
     if tab.tracker.method == "GET":
         await tab.page.reload(wait_until="commit", timeout=tab.settings.timeout * 1000)
     else:
         # A reload would send the form again. With a fragment, the browser would only scroll.
-        await tab.goto(tab.url.partition("#")[0])
+        await tab.goto(tab.tracker.url.partition("#")[0])
 
 
 _MOVES: dict[str, Callable[..., Awaitable[None]]] = {

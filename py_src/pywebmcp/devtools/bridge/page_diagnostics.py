@@ -7,8 +7,8 @@ import sys
 from playwright.async_api import ConsoleMessage, Page
 from playwright.async_api import Error as PlaywrightError
 
-from pywebmcp.devtools.bridge.document import Agent
 from pywebmcp.devtools.bridge.terminal import escape_controls
+from pywebmcp.devtools.client.document import Agent
 from pywebmcp.devtools.client.messages import Json
 
 log = logging.getLogger("pywebmcp")

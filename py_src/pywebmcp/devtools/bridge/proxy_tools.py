@@ -2,9 +2,9 @@
 
 import json
 
-from pywebmcp.devtools.bridge.document import Progress
 from pywebmcp.devtools.bridge.tools import PageTools
 from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.client.document import Progress
 from pywebmcp.devtools.client.messages import Json, RequestFailed, parse_arguments
 from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
 
@@ -41,7 +41,7 @@ TOOLS: list[Json] = [
 
 async def call(tools: PageTools, params: Json, progress: Progress | None) -> Json:
     if params["name"] == LIST:
-        listing: Json = {"tools": await tools.list(), "url": tools.tab.shown_url(tools.tab.url)}
+        listing: Json = {"tools": await tools.list(), "url": tools.tab.shown_url(tools.tab.tracker.url)}
         if source := tools.tab.shown_redirect_source():
             listing["redirectedFrom"] = source
         text = json.dumps(listing, ensure_ascii=False)

@@ -16,9 +16,9 @@ from mcp_types.methods import parse_server_notification, parse_server_request
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from pywebmcp.core.errors import ClientError
-from pywebmcp.devtools.bridge.document import Agent, Progress
 from pywebmcp.devtools.bridge.pending_calls import PendingCall, PendingCalls
 from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.client.document import Agent, Progress
 from pywebmcp.devtools.client.messages import Json, RequestFailed
 from pywebmcp.mcp import client_requests
 from pywebmcp.mcp.input_required import IDENTIFYING_PARAMS

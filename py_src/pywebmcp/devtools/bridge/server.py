@@ -17,15 +17,14 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pywebmcp.core.errors import ProtocolError
 from pywebmcp.core.version import VERSION
 from pywebmcp.devtools.bridge import addresses, client_compat, navigation_tools, proxy_tools
-from pywebmcp.devtools.bridge.document import Progress
-from pywebmcp.devtools.bridge.follower import NothingAvailable
 from pywebmcp.devtools.bridge.relay import Context, Relay
 from pywebmcp.devtools.bridge.settings import Settings
 from pywebmcp.devtools.bridge.tab import Tab, open_tab
 from pywebmcp.devtools.bridge.tools import PageTools
 from pywebmcp.devtools.client import messages as client
 from pywebmcp.devtools.client import page_json
-from pywebmcp.devtools.client.messages import Json, PageError, RequestFailed
+from pywebmcp.devtools.client.document import Progress
+from pywebmcp.devtools.client.messages import Json, NothingAvailable, PageError, RequestFailed
 from pywebmcp.mcp import input_required, jsonrpc
 from pywebmcp.mcp.revisions import mark_complete
 
@@ -166,14 +165,16 @@ class _Handlers:
     async def _read_resource_or_prompt(self, ctx: Context, params: Any) -> Json:
         async def work(params: Json, progress: Progress | None) -> Json:
             document = await self._tab.document()
-            return _validated(ctx.method, await document.request(ctx.method, params, progress))
+            return _validated(
+                ctx.method, await document.request(ctx.method, params, progress, is_limited=False)
+            )
 
         return await self._relay.run_request(ctx, work)
 
     async def _complete(self, ctx: Context, params: Any) -> Json:
         forwarded = {key: value for key, value in (ctx.params or {}).items() if key != "_meta"}
         try:
-            return _validated(ctx.method, await (await self._tab.document()).query(ctx.method, forwarded))
+            return _validated(ctx.method, await (await self._tab.document()).request(ctx.method, forwarded))
         except RequestFailed as error:
             if error.code != jsonrpc.METHOD_NOT_FOUND:
                 raise

@@ -15,13 +15,12 @@ from typing import Any
 from playwright.async_api import Error as PlaywrightError
 
 from pywebmcp.devtools.bridge import client_compat
-from pywebmcp.devtools.bridge.document import Agent
 from pywebmcp.devtools.bridge.page_diagnostics import LogPrinter
 from pywebmcp.devtools.bridge.settings import Settings
 from pywebmcp.devtools.bridge.tab import Tab, open_tab
 from pywebmcp.devtools.bridge.terminal import escape_controls, escape_unencodable_output
 from pywebmcp.devtools.bridge.tools import PageTools
-from pywebmcp.devtools.client import messages as client
+from pywebmcp.devtools.client.document import Agent
 from pywebmcp.devtools.client.messages import Json
 
 log = logging.getLogger("pywebmcp")
@@ -70,14 +69,8 @@ async def _run_tools_files(tab: Tab, timeout: float) -> None:
 async def call_tool(settings: Settings, name: str, arguments: Json, *, as_json: bool) -> int:
     escape_unencodable_output()
     async with open_tab(replace(settings, shows_output=True), LogPrinter()) as tab:
-        await tab.document()
-        try:
-            async with asyncio.timeout(settings.timeout) as timeout:
-                result, notes = await PageTools(tab).call_with_notes(
-                    {"name": name, "arguments": arguments}, timeout=timeout
-                )
-        except TimeoutError:
-            raise client.timed_out(name, settings.timeout, "--timeout") from None
+        tools = PageTools(tab, limits_calls=True)
+        result, notes = await tools.call_with_notes({"name": name, "arguments": arguments})
     failed = bool(result.get("isError"))
     if as_json:
         print(_json(result), flush=True)

@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Set
-from contextlib import suppress
+from collections.abc import Set
 from pathlib import Path
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from playwright.async_api import Dialog, Download, Page, Response
@@ -13,7 +11,8 @@ from playwright.async_api import Error as PlaywrightError
 
 from pywebmcp.devtools.bridge import addresses, chrome, downloads
 from pywebmcp.devtools.bridge.dialogs import Answer, ask_user, quote
-from pywebmcp.devtools.bridge.document import Agent
+from pywebmcp.devtools.client.concurrency import BackgroundTasks, Changes
+from pywebmcp.devtools.client.document import Agent
 from pywebmcp.devtools.client.messages import Json
 from pywebmcp.devtools.client.redaction import redact_url
 
@@ -56,8 +55,8 @@ class SideEffects:
         self._saving: set[Download] = set()
         self._unreported: dict[Download, str] = {}
         """The description of each download being saved that no result has mentioned."""
-        self._changed = asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._changes = Changes()
+        self._tasks = BackgroundTasks(PlaywrightError)  # The tab can go at any moment.
 
     @property
     def is_dialog_open(self) -> bool:
@@ -69,13 +68,13 @@ class SideEffects:
         self._expected = self._reported_popups = 0
         self._dialog_frame_url = None
         self._listen(page)
-        self._spawn(self._listen_to_devtools(page))
+        self._tasks.start(self._listen_to_devtools(page))
 
     async def take_reports(self) -> list[str]:
         """Returns a sentence for each thing that has happened since the last time."""
-        await self._wait_until(lambda: not self._expected, _START_SECONDS)
+        await self._changes.wait_until(lambda: not self._expected, _START_SECONDS)
         self._expected = 0
-        await self._wait_until(lambda: not self._unreported, _FINISH_SECONDS)
+        await self._changes.wait_until(lambda: not self._unreported, _FINISH_SECONDS)
         for name in self._unreported.values():
             self._report(f"The page is still downloading {name}. It goes to {self._downloads} once complete.")
         self._unreported.clear()
@@ -86,7 +85,7 @@ class SideEffects:
 
     async def finish_downloads(self, seconds: float) -> None:
         """Waits for the files that are being saved, which closing the browser would lose."""
-        await self._wait_until(lambda: not self._saving, seconds)
+        await self._changes.wait_until(lambda: not self._saving, seconds)
         if self._saving:
             log.warning(
                 "A download did not end in %g s, and is lost. To wait longer, raise --timeout.", seconds
@@ -121,7 +120,7 @@ class SideEffects:
 
         def on_dialog_change(url: str | None) -> None:
             self._dialog_frame_url = url
-            self._changed.set()
+            self._changes.notify()
 
         session = await page.context.new_cdp_session(page)
         session.on("Page.javascriptDialogOpening", lambda event: on_dialog_change(event["url"]))
@@ -139,7 +138,7 @@ class SideEffects:
         )
 
     def _on_dialog(self, dialog: Dialog, page: Page) -> None:
-        self._dialogs[dialog] = self._spawn(self._answer(dialog, page))
+        self._dialogs[dialog] = self._tasks.start(self._answer(dialog, page))
 
     async def _source_of_dialog(self, page: Page) -> str:
         """The address of the frame that asks, which may be another site's. Empty if it is not known."""
@@ -147,7 +146,7 @@ class SideEffects:
             return page.url
         if page in self._popups:
             return ""
-        await self._wait_until(lambda: self._dialog_frame_url is not None, _START_SECONDS)
+        await self._changes.wait_until(lambda: self._dialog_frame_url is not None, _START_SECONDS)
         return self._dialog_frame_url or ""
 
     async def _answer(self, dialog: Dialog, page: Page) -> None:
@@ -193,7 +192,7 @@ class SideEffects:
         # A popup stays open, since a sign-in may finish in it. Nobody can close a headless one, though.
         self._popups = [*(each for each in self._popups if not each.is_closed()), popup]
         if not self._headed and len(self._popups) > _MAX_POPUPS:
-            self._spawn(self._popups.pop(0).close())
+            self._tasks.start(self._popups.pop(0).close())
 
     def _report_popup(self, url: str) -> None:
         shown = redact_url(url) if self._is_allowed(url) or url == "about:blank" else addresses.origin_of(url)
@@ -209,7 +208,7 @@ class SideEffects:
         if self._downloads:
             self._saving.add(download)
             self._unreported[download] = name
-            self._spawn(self._save(download, self._downloads, name))
+            self._tasks.start(self._save(download, self._downloads, name))
         else:
             self._report(f"The page downloaded {name}, which is not kept. To keep it, use --downloads DIR.")
         self._count_begun()
@@ -226,7 +225,7 @@ class SideEffects:
         finally:
             self._saving.discard(download)
             self._unreported.pop(download, None)
-            self._changed.set()
+            self._changes.notify()
         await download.delete()
 
     def _file_name(self, suggested: str, page_url: str) -> str:
@@ -242,28 +241,10 @@ class SideEffects:
 
     def _count_begun(self) -> None:
         self._expected = max(self._expected - 1, 0)
-        self._changed.set()
-
-    async def _wait_until(self, is_done: Callable[[], bool], seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not is_done():
-                    self._changed.clear()
-                    await self._changed.wait()
+        self._changes.notify()
 
     def _report(self, sentence: str) -> None:
         if len(self._reports) < _MAX_REPORTS:
             self._reports.append(sentence)
         else:
             self._omitted += 1
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        def on_done(task: asyncio.Task[None]) -> None:
-            self._tasks.discard(task)
-            with suppress(PlaywrightError, asyncio.CancelledError):  # The tab can go at any moment.
-                task.result()
-
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(on_done)
-        return task

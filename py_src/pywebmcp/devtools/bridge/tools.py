@@ -1,16 +1,14 @@
 """Lists and calls the tools of a tab's current document."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pywebmcp.devtools.bridge import client_compat, destination
-from pywebmcp.devtools.bridge.document import Document, Progress
-from pywebmcp.devtools.bridge.follower import NothingAvailable
+from pywebmcp.devtools.bridge import client_compat
 from pywebmcp.devtools.bridge.tab import Tab
 from pywebmcp.devtools.client import messages as client
 from pywebmcp.devtools.client import page_json
-from pywebmcp.devtools.client.messages import Json, RequestFailed, RequestInterrupted
+from pywebmcp.devtools.client.document import Document, Progress
+from pywebmcp.devtools.client.messages import Json, NothingAvailable, RequestFailed, RequestInterrupted
 from pywebmcp.mcp.jsonrpc import INVALID_PARAMS
 
 Notes = list[str]
@@ -19,6 +17,8 @@ Notes = list[str]
 @dataclass(frozen=True)
 class PageTools:
     tab: Tab
+    limits_calls: bool = False
+    """Whether `--timeout` applies to calls. An MCP client has its own limit."""
 
     async def list(self) -> list[Json]:
         """The tools as the page lists them. Raises `NothingAvailable` if there are none."""
@@ -31,13 +31,8 @@ class PageTools:
         """Calls a tool by its name or its alias, once. The bridge's notes follow the page's content."""
         return with_notes(*await self.call_with_notes(params, progress))
 
-    async def call_with_notes(
-        self, params: Json, progress: Progress | None = None, timeout: asyncio.Timeout | None = None
-    ) -> tuple[Json, Notes]:
-        """Like `call`, but returns the page's result and the bridge's notes apart.
-
-        The caller's `timeout` is lifted once the tool has answered, so that a slow next page loses no result.
-        """
+    async def call_with_notes(self, params: Json, progress: Progress | None = None) -> tuple[Json, Notes]:
+        """Like `call`, but returns the page's result and the bridge's notes apart."""
         # Listing resolves the alias. It also waits out a navigation, since unlike a call it can be retried.
         document, tools = await self.tab.list_entries(
             "tools/list", "tools", lambda tools: bool(_resolve_name(params["name"], tools))
@@ -47,10 +42,8 @@ class PageTools:
             result = await self._request(document, tools, params, progress)
         except RequestInterrupted as error:
             result = client.error_result(str(error))
-        if timeout:
-            timeout.reschedule(None)
         async with self.tab.reporting():
-            navigation = await destination.after_call(self.tab, document, before)
+            navigation = await self.tab.destination(document, before)
         notes = await take_notes(self.tab)
         if navigation:
             notes.append(navigation.describe())
@@ -65,7 +58,8 @@ class PageTools:
         real_name = _resolve_name(name, tools)
         try:
             # A page may answer for a name that it does not list.
-            return await document.request("tools/call", {**params, "name": real_name or name}, progress)
+            params = {**params, "name": real_name or name}
+            return await document.request("tools/call", params, progress, is_limited=self.limits_calls)
         except RequestFailed:
             if real_name:
                 raise
@@ -75,15 +69,18 @@ class PageTools:
         raise RequestFailed(INVALID_PARAMS, f"The page has no tool {name!r}. It has: {offered}.")
 
     def _no_tools_error(self) -> NothingAvailable:
-        if self.tab.tracker.is_error_page:
-            return self.tab.nothing_available(
-                f"{self.tab.url} has no tools: its server answered with status {self.tab.tracker.status}. "
+        tracker = self.tab.tracker
+        if tracker.is_error_page:
+            problem = (
+                f"{tracker.url} has no tools: its server answered with status {tracker.status}. "
                 "Check the address, and whether you need to sign in (--headed and --profile)."
             )
-        return self.tab.nothing_available(
-            f"{self.tab.url} has no tools. Check that it loads webmcp.js and registers some. "
-            "If they need a signed-in user, sign in with --headed and --profile."
-        )
+        else:
+            problem = (
+                f"{tracker.url} has no tools. Check that it loads webmcp.js and registers some. "
+                "If they need a signed-in user, sign in with --headed and --profile."
+            )
+        return NothingAvailable(self.tab.with_redirect_note(problem))
 
 
 async def take_notes(tab: Tab) -> Notes:

@@ -8,7 +8,10 @@
 ({ idPrefix, channel: configuredChannel, errorCodes, formSent }) => {
   const inbox = [];
   const nativeCalls = new Map();
-  const waiters = [];
+  let wakeReceiver = () => {};
+  // A first "ready" that answers `findServer` is its result, and not news.
+  let isFinding = false;
+  let hasStopped = false;
   let hasTabServer = false;
   let hasFiredBeforeUnload = false;
   // Tools often answer first and navigate from a timer. This covers one of 50 ms.
@@ -23,10 +26,6 @@
   const post = (payload) =>
     window.postMessage({ channel: channel(), type: "mcp", direction: "client-to-server", payload }, "*");
 
-  function wakeWaiters() {
-    for (const resolve of waiters.splice(0)) resolve();
-  }
-
   function deliver(message) {
     try {
       inbox.push(JSON.stringify(message));
@@ -36,7 +35,7 @@
       const error = { code: errorCodes.internalError, message: `The page's answer is not JSON: ${cause}` };
       inbox.push(JSON.stringify({ jsonrpc: "2.0", id: String(message.id), error }));
     }
-    wakeWaiters();
+    wakeReceiver();
   }
 
   const notify = (method) => deliver({ jsonrpc: "2.0", method });
@@ -49,7 +48,9 @@
       const isReady = payload === "mcp-server-ready";
       if (isReady === hasTabServer) return;
       hasTabServer = isReady;
-      notify(isReady ? "pywebmcp/ready" : "pywebmcp/stopped");
+      if (!isReady) notify("pywebmcp/stopped");
+      else if (!isFinding || hasStopped) notify("pywebmcp/ready");
+      hasStopped = !isReady;
     } else if (payload?.method || String(payload?.id).startsWith(idPrefix)) {
       // Every client on the channel receives every response. The id's prefix identifies ours.
       deliver(payload);
@@ -59,27 +60,6 @@
   window.addEventListener("beforeunload", () => {
     hasFiredBeforeUnload = true;
   });
-
-  const isStarting = () =>
-    window.__mcpBridge?.server?.state === "starting" || !!window.__pywebmcp?.isToolHostStarting?.();
-
-  /**
-   * Waits until `isDone()`, for at most `ms`. Returns whether the time ran out while Python was starting.
-   * @param {() => boolean} isDone
-   * @param {number | null} ms null for no limit
-   */
-  async function waitUntil(isDone, ms) {
-    const wasStarting = isStarting();
-    let hasTimedOut = false;
-    const onTimeout = () => {
-      hasTimedOut = true;
-      wakeWaiters();
-    };
-    const timer = ms === null ? undefined : setTimeout(onTimeout, ms);
-    while (!isDone() && !hasTimedOut) await new Promise((resolve) => waiters.push(resolve));
-    clearTimeout(timer);
-    return !isDone() && (wasStarting || isStarting());
-  }
 
   /** Prefers `postTask`, which a test's fake clock does not stop. */
   const sleep = (ms) =>
@@ -206,25 +186,18 @@
         );
 
   return {
-    /**
-     * Finds the server: "tab", "native", "starting" (ask again), "unresponsive" (a runtime that does not
-     * answer) or "absent". A runtime has `ms` to answer, and a page with no API has `absentMs` to load one.
-     */
-    async connect(ms, absentMs) {
+    /** Returns "tab", "native", "unresponsive" (a runtime that has not answered yet) or "absent". */
+    async findServer() {
       if (hasTabServer) return "tab";
+      isFinding = true;
       post("mcp-check-ready");
       // Messages arrive in order, so a server that is listening has answered after two round trips.
       await messageRoundTrip();
       await messageRoundTrip();
-      const hasNative = () => typeof document.modelContext?.getTools === "function";
-      const hadRuntime = expectsTabServer();
-      if (hadRuntime || !hasNative()) {
-        if (await waitUntil(() => hasTabServer, hadRuntime ? ms : absentMs)) return "starting";
-        if (!hadRuntime && !hasTabServer && expectsTabServer() && absentMs < ms) return this.connect(ms, ms);
-      }
+      isFinding = false;
       if (hasTabServer) return "tab";
       if (expectsTabServer()) return "unresponsive";
-      if (!hasNative()) return "absent";
+      if (typeof document.modelContext?.getTools !== "function") return "absent";
       document.modelContext.addEventListener("toolchange", onToolChange);
       return "native";
     },
@@ -236,7 +209,8 @@
       else serveNative(message);
     },
 
-    isStarting,
+    isStarting: () =>
+      window.__mcpBridge?.server?.state === "starting" || !!window.__pywebmcp?.isToolHostStarting?.(),
 
     /** Whether the page has begun to leave since the last call was sent, or does so in a moment. */
     async isLeaving() {
@@ -246,12 +220,13 @@
       return hasFiredBeforeUnload;
     },
 
-    /** Removes and returns the received messages, oldest first. */
-    drain: () => inbox.splice(0),
-
-    /** Like `drain`, but first waits for a message: for at most `ms`, or without limit if that is null. */
-    async receive(ms) {
-      if (await waitUntil(() => inbox.length > 0, ms)) notify("pywebmcp/starting");
+    /** Waits for a message, then removes and returns all that were received, oldest first. */
+    async receive() {
+      if (inbox.length === 0) {
+        await new Promise((resolve) => {
+          wakeReceiver = resolve;
+        });
+      }
       return inbox.splice(0);
     },
   };

@@ -1,9 +1,10 @@
-"""What the bridge and the pytest plugin share: the in-page client, its messages and its errors. No I/O."""
+"""The messages that pass to and from the in-page client, and the errors of a request. No I/O."""
 
 import itertools
 import json
 import re
 import secrets
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
@@ -18,20 +19,10 @@ from pywebmcp.mcp import jsonrpc
 from pywebmcp.mcp.hints import translate_consequential_hint
 
 SCRIPT = files(__package__).joinpath("client.js").read_text(encoding="utf-8")
-CONNECT = "(client, [ms, absentMs]) => client.connect(ms, absentMs)"
-SEND = "(client, text) => client.send(text)"
-RECEIVE = "(client, ms) => client.receive(ms)"
-DRAIN = "client => client.drain()"
-IS_STARTING = "client => client.isStarting()"
-IS_LEAVING = "client => client.isLeaving()"
-# One evaluation, so that we are already waiting when a tool responds and then navigates.
-SEND_AND_RECEIVE = "(client, [text, ms]) => (client.send(text), client.receive(ms))"
 
 # The in-page client's own notifications, sent when the tab server starts and stops.
 READY = "pywebmcp/ready"
 STOPPED = "pywebmcp/stopped"
-# Sent in place of nothing, when a wait runs out while Python is starting.
-STARTING = "pywebmcp/starting"
 
 # How much longer than the timeout Python may take to start.
 EXTRA_START_SECONDS = 60
@@ -58,7 +49,15 @@ class RequestInterrupted(PageError):
     """A request was sent, and the document or its server went away before it responded."""
 
 
-class NoApi(PageError):
+class PageFrozen(RequestInterrupted):
+    """The page stayed busy after a request was cancelled."""
+
+
+class NothingAvailable(PageError):
+    """The tab works, but its document has no server, no tools, or an origin that is not allowed."""
+
+
+class NoApi(NothingAvailable):
     """The document has no WebMCP API."""
 
 
@@ -168,37 +167,49 @@ def interrupted(cause: str) -> RequestInterrupted:
     )
 
 
-def timed_out(method: str, seconds: float, setting: str) -> PageError:
-    return PageError(
-        f"The page did not answer {method} in {seconds:g} s, so the request was cancelled. "
-        f"If it needs longer, raise {setting}."
-    )
+@dataclass
+class Timeout:
+    """How long a client waits for a page, and the errors when that is not enough."""
 
+    seconds: float
+    setting: str
+    """The name under which the user sets `seconds`."""
+    frozen_seconds: float
+    """How much longer a page that runs no script has, before it counts as frozen."""
+    restarts_at_message: bool = False
 
-def start_limit(timeout: float) -> float:
-    """How many seconds the page's Python may take to start."""
-    return timeout + EXTRA_START_SECONDS
+    @property
+    def start_seconds(self) -> float:
+        return self.seconds + EXTRA_START_SECONDS
 
+    def request_error(self, name: str) -> PageError:
+        return self._error(
+            f"The page did not answer {name} in {self.seconds:g} s, so the request was cancelled."
+        )
 
-def start_timed_out(timeout: float, setting: str) -> PageError:
-    return PageError(
-        f"The page's Python did not finish starting in {start_limit(timeout):g} s. Look for a download or a "
-        f"top-level await that never ends. If it needs longer, raise {setting}."
-    )
+    def start_error(self) -> PageError:
+        return self._error(
+            f"The page's Python did not finish starting in {self.start_seconds:g} s. Look for a download "
+            "or a top-level await that never ends."
+        )
 
+    def frozen_error(self) -> PageError:
+        return self._error(
+            f"The page has been frozen for {self.seconds:g} s. Look for a script or a Python file that never "
+            "ends."
+        )
 
-def frozen(seconds: float, setting: str) -> PageError:
-    return PageError(
-        f"The page has been frozen for {seconds:g} s. Look for a script or a Python file that never ends. "
-        f"If it needs longer, raise {setting}."
-    )
+    def load_error(self, url: str) -> PageError:
+        return self._error(f"{url} did not load in {self.seconds:g} s.")
 
+    def navigation_error(self) -> PageError:
+        return self._error(
+            f"The next page is still loading after {self.seconds:g} s. Its server may have acted on the "
+            "request, so check before you repeat it."
+        )
 
-def still_loading(seconds: float, setting: str) -> PageError:
-    return PageError(
-        f"The next page is still loading after {seconds:g} s. Its server may have acted on the request, so "
-        f"check before you repeat it. If it needs longer, raise {setting}."
-    )
+    def _error(self, problem: str) -> PageError:
+        return PageError(f"{problem} If it needs longer, raise {self.setting}.")
 
 
 def too_many_redirects(url: str) -> PageError:
@@ -214,14 +225,14 @@ def text_of(result: Json) -> str:
 
 
 def check_connection(state: str, url: str) -> None:
-    """Raises `PageError` unless the in-page client's `connect` found a server or the native API."""
+    """Raises `NothingAvailable` unless the in-page client's `connect` found a server or the native API."""
     if state == "unresponsive":
-        raise PageError(
+        raise NothingAvailable(
             f"{url} has a WebMCP runtime, but its tab server does not answer. If the page sets a channel "
             "id, pass the same one as the channel. If it limits the allowed origins, add its own origin."
         )
     if state == "stopped":
-        raise PageError(f"{url} stopped its MCP server. Its tools come back when it starts one again.")
+        raise NothingAvailable(f"{url} stopped its MCP server. Its tools come back when it starts one again.")
     if state == "absent":
         raise NoApi(
             f"{url} has no WebMCP API. Check that the page loads webmcp.js, or use a Chromium that has "

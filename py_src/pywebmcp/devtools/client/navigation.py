@@ -8,7 +8,6 @@ from typing import Any
 
 from pywebmcp.devtools.client import page_json
 from pywebmcp.devtools.client.messages import Json
-from pywebmcp.devtools.client.navigation_tracker import NavigationTracker
 from pywebmcp.devtools.client.redaction import redact_url
 
 READ_SCRIPT = files(__package__).joinpath("read_page.js").read_text(encoding="utf-8")
@@ -93,15 +92,6 @@ class PageText:
                     title = _shorten(title, _MAX_LENGTH)
                     return cls(title, _bounded(alerts), _bounded(errors), text[:MAX_TEXT_LENGTH], length)
         return cls()
-
-    def navigation(
-        self, url: str, tracker: NavigationTracker, tools: list[str], problem: str | None
-    ) -> Navigation:
-        """Combines this text with what else is known of the tracker's current document."""
-        texts = (self.title, self.alerts, self.field_errors)
-        return Navigation(
-            url, tracker.status, *texts, tools, tracker.network_error, problem, tracker.redirected_from
-        )
 
 
 def read_options(text_offset: int | None = None) -> Json:

@@ -1,12 +1,10 @@
-"""Follows the navigations of a tab's main frame, from the events of either of Playwright's APIs."""
+"""Follows the navigations of a tab's main frame, from Playwright's events."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-# How long a page that has fired `beforeunload` has to send its request. A `mailto:` link sends none.
-REQUEST_SECONDS = 2
 # How Chromium, Firefox and WebKit fail a navigation that leaves the document in place, such as a download.
 _ABORTED = re.compile("abort|cancel|interrupted", re.IGNORECASE)
 
@@ -21,7 +19,7 @@ class Position:
 
 
 class NavigationTracker:
-    def __init__(self, page: Any, on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, page: Any, on_change: Callable[[], None]) -> None:
         self.requests = 0
         """How many navigations have begun."""
         self.commits = 0
@@ -34,6 +32,8 @@ class NavigationTracker:
         """The HTTP method that fetched the current document."""
         self.redirected_from: str | None = None
         """The address that was first asked for, if the server redirected that to the current document."""
+        self.gone_cause: str | None = None
+        """Says that the tab crashed or was closed, once it has."""
         self._page = page
         self._on_change = on_change
         self._requested_url = ""
@@ -46,6 +46,8 @@ class NavigationTracker:
         page.on("requestfailed", self._on_request_failed)
         page.on("requestfinished", self._on_request_ended)
         page.on("framenavigated", self._on_frame_navigated)
+        page.on("crash", lambda _: self._on_gone("The tab crashed"))
+        page.on("close", lambda _: self._on_gone("The tab was closed"))
 
     @property
     def url(self) -> str:
@@ -63,6 +65,10 @@ class NavigationTracker:
 
     def position(self) -> Position:
         return Position(self.requests, self.commits, self.url)
+
+    def _on_gone(self, cause: str) -> None:
+        self.gone_cause, self._pending = self.gone_cause or cause, None
+        self._on_change()
 
     def _on_request(self, request: Any) -> None:
         if request.is_navigation_request() and self._is_in_main_frame(request):

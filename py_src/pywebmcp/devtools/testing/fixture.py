@@ -1,23 +1,26 @@
 """A blocking MCP client for a Playwright page, for tests."""
 
+import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from playwright.sync_api import Error as PlaywrightError
-from playwright.sync_api import Frame, JSHandle, Page
+from playwright.sync_api import Page
 
 from pywebmcp.devtools.client import messages as client
-from pywebmcp.devtools.client.messages import Json, PageError, RequestFailed, RequestInterrupted
-from pywebmcp.devtools.client.navigation import READ_SCRIPT, Navigation, PageText, read_options
-from pywebmcp.devtools.client.navigation_tracker import REQUEST_SECONDS, NavigationTracker, Position
-from pywebmcp.devtools.testing.sync_deadline import deadline
+from pywebmcp.devtools.client.document import Agent, Document
+from pywebmcp.devtools.client.messages import Json, PageError, RequestInterrupted
+from pywebmcp.devtools.client.navigation import Navigation
+from pywebmcp.devtools.client.page_client import PageClient
+from pywebmcp.devtools.testing import playwright_internals
 
-# How long after `timeout` a page counts as frozen. Until then, it can still report the timeout itself.
+T = TypeVar("T")
+
 FROZEN_SECONDS = 10
-_SETTING = "`timeout`"
+_NEW_PAGE_ADVICE = "Use a new page, with a new WebMCP(page)."
 
 
 @dataclass(frozen=True)
@@ -60,22 +63,12 @@ class WebMCP:
         """Answers `sampling/createMessage`: takes its params and returns its result."""
         self.notifications: list[Json] = []
         """The notifications that the page sent, up to its latest answer."""
-        self._channel = channel
-        self._requests = client.RequestFactory()
-        self._handle: JSHandle | None = None
-        self._declared_capabilities: Json = {}
-        # Playwright raises the same class of error for a crash and a navigation. Only its events differ.
-        self._has_crashed = False
-        self._navigations = 0
-        self._tracker = NavigationTracker(page)
-        self._start_deadline: float | None = None
-        """Set once the page is known to be starting Python for the current request."""
-        page.on("crash", self._on_crash)
-        page.on("framenavigated", self._on_navigation)
+        self._client = _Client(page, channel, lambda message: self.notifications.append(message))
 
     def tools(self) -> dict[str, Json]:
         """The tools as `tools/list` returns them, by name."""
-        return {tool["name"]: tool for tool in self.request("tools/list")["tools"]}
+        _, tools = self._run(self._client.list_entries("tools/list", "tools"))
+        return {tool["name"]: tool for tool in tools}
 
     def wait_for_tool(self, name: str) -> Json:
         """Waits until the page offers the tool, and returns its entry in the list."""
@@ -85,197 +78,124 @@ class WebMCP:
             if time.monotonic() > end:
                 offered = ", ".join(tools) or "none"
                 raise PageError(f"No tool {name!r} appeared in {self.timeout:g} s. The page has: {offered}.")
-            self.page.wait_for_timeout(50)
-            try:
-                tools = self.tools()
-            except RequestInterrupted:
-                continue
+            # This polls, since a server need not announce changes to a client that sent no `initialize`.
+            self._run(asyncio.sleep(0.05))
+            tools = self.tools()
         return tools[name]
 
     def call(self, name: str, /, **arguments: Any) -> ToolResult:
         """Calls a tool. Raises `ToolFailed` if it fails, and `RequestFailed` if there is no such tool."""
-        handle = self._prepare()
-        before = self._tracker.position()
+        document = self._run(self._client.document())
+        before = self._client.tracker.position()
         try:
-            raw = self._round_trip(handle, "tools/call", {"name": name, "arguments": arguments})
+            raw = self._request(document, "tools/call", {"name": name, "arguments": arguments})
         except RequestInterrupted as error:
             raw = client.error_result(str(error))
-        navigation = self._destination(handle, before)
-        content = raw.get("content", [])
-        result = ToolResult(client.text_of(raw), raw.get("structuredContent"), content, navigation)
+        navigation = self._run(self._client.destination(document, before))
+        result = ToolResult(
+            client.text_of(raw), raw.get("structuredContent"), raw.get("content", []), navigation
+        )
         if raw.get("isError") or (navigation and navigation.is_error):
             raise ToolFailed(result)
         return result
 
     def request(self, method: str, params: Json | None = None) -> Json:
         """Sends any MCP request and returns its result. Raises `RequestFailed` for a JSON-RPC error."""
-        return self._round_trip(self._prepare(), method, params)
+        return self._request(self._run(self._client.document()), method, params)
 
-    def _prepare(self, seconds_if_absent: float | None = None) -> JSHandle:
-        """Connects to the current document, and declares the capabilities."""
-        self._start_deadline = None
-        if not self._wait_until(lambda: not self._tracker.pending_url, self.timeout):
-            raise client.still_loading(self.timeout, _SETTING)
-        handle = self._connect(self.timeout if seconds_if_absent is None else seconds_if_absent)
+    def _request(self, document: Document, method: str, params: Json | None) -> Json:
+        client.encode(params or {})  # A number that the page cannot take is the test's mistake, so it raises.
+        return self._run(document.request(method, params))
+
+    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+        """Blocks until `work` ends. The handlers run here, so they can use Playwright and fail the test."""
+        __tracebackhide__ = True
+        agent, changes = self._client.test_agent, self._client.changes
         handlers = {"elicitation": self.on_elicit, "sampling": self.on_sample}
-        capabilities: Json = {name: {} for name, handler in handlers.items() if handler}
-        # `initialize` replaces what other clients on the channel declared, so it is sent only if needed.
-        if capabilities != self._declared_capabilities:
-            self._round_trip(handle, "initialize", client.initialize_params(capabilities))
-            self._evaluate(
-                handle, client.SEND, client.encode(client.notification("notifications/initialized"))
-            )
-            self._declared_capabilities = capabilities
-        return handle
-
-    def _destination(self, handle: JSHandle, before: Position) -> Navigation | None:
-        tracker = self._tracker
+        agent.capabilities = {name: {} for name, handler in handlers.items() if handler}
+        self._client.timeout.seconds = self.timeout
+        task = asyncio.get_running_loop().create_task(work)
+        task.add_done_callback(lambda _: changes.notify())
         try:
-            with deadline(REQUEST_SECONDS):
-                is_leaving = handle.evaluate(client.IS_LEAVING)
-        except TimeoutError:
-            is_leaving = False
-        except PlaywrightError:
-            is_leaving = True
-        if is_leaving:
-            self._wait_until(lambda: tracker.position() != before, REQUEST_SECONDS)
-        if not self._wait_until(lambda: not tracker.pending_url, self.timeout):
-            problem = str(client.still_loading(self.timeout, _SETTING))
-            return Navigation(tracker.pending_url or tracker.url, problem=problem)
-        if self._is_tab_gone() or (tracker.commits == before.commits and tracker.url == before.url):
-            return None
-        return self._read_page(before)
+            while not task.done():
+                playwright_internals.run(self.page, changes.wait_until(lambda: task.done() or agent.requests))
+                while agent.requests:
+                    method, params, response = agent.requests.pop(0)
+                    _answer(handlers[method.partition("/")[0]], params, response)
+            return task.result()
+        finally:
+            task.cancel()
 
-    def _read_page(self, before: Position) -> Navigation:
-        tracker, text, problem = self._tracker, PageText(), None
-        names: list[str] = []
-        if not tracker.network_error:
-            with suppress(PlaywrightError):
-                self.page.wait_for_load_state("load", timeout=self.timeout * 1000)
-            try:
-                listing = self._round_trip(self._prepare(seconds_if_absent=0), "tools/list", None)
-                names = [tool["name"] for tool in listing["tools"]]
-            except (PageError, RequestFailed) as error:
-                problem = None if isinstance(error, client.NoApi) else str(error)
-            with suppress(PlaywrightError, TimeoutError), deadline(self.timeout):
-                text = PageText.parse(self.page.evaluate(READ_SCRIPT, read_options()))
-        navigation = text.navigation(tracker.url, tracker, names, problem)
-        return (
-            navigation
-            if tracker.commits > before.commits
-            else replace(navigation, status=None, redirected_from=None)
-        )
 
-    def _wait_until(self, condition: Callable[[], bool], seconds: float) -> bool:
-        """Lets Playwright deliver events until the condition holds or the tab is gone. False on timeout."""
-        end = time.monotonic() + seconds
-        while not condition() and not self._is_tab_gone():
-            if time.monotonic() > end:
-                return False
-            with suppress(PlaywrightError):
-                self.page.wait_for_timeout(10)
-        return True
+def _answer(handler: Callable[[Json], Json] | None, params: Json, response: asyncio.Future[Json]) -> None:
+    try:
+        if handler and not response.done():
+            result = handler(params)
+            if not response.done():  # The page may have withdrawn its request meanwhile.
+                response.set_result(result)
+    finally:
+        response.cancel()
 
-    def _is_tab_gone(self) -> bool:
-        return self.page.is_closed() or self._has_crashed
 
-    def _run(self, evaluate: Callable[..., Any], expression: str, argument: Any = None) -> Any:
-        """Evaluates with a deadline, since a frozen page cannot run its own timers."""
-        seconds = self.timeout + FROZEN_SECONDS
-        start_seconds = (self._start_deadline or 0) - time.monotonic()
-        try:
-            with deadline(max(seconds, start_seconds)):
-                return evaluate(expression, argument)
-        except TimeoutError:
-            if self._tracker.pending_url:
-                raise client.still_loading(self.timeout, _SETTING) from None
-            raise client.frozen(round(max(seconds, start_seconds), 1), _SETTING) from None
+class _TestAgent(Agent):
+    """Collects the page's notifications, and queues its requests for `WebMCP._run`."""
 
-    def _allow_for_start(self) -> None:
-        """Called each time that `timeout` has passed while Python was starting."""
-        now = time.monotonic()
-        self._start_deadline = self._start_deadline or now - self.timeout + client.start_limit(self.timeout)
-        if now > self._start_deadline:
-            raise client.start_timed_out(self.timeout, _SETTING)
+    def __init__(self, on_notification: Callable[[Json], None], on_request: Callable[[], None]) -> None:
+        super().__init__(defers_to_other_clients=True)
+        self.requests: list[tuple[str, Json, asyncio.Future[Json]]] = []
+        self._on_notification = on_notification
+        self._on_request = on_request
 
-    def _on_crash(self, page: Page) -> None:
-        self._has_crashed = True
+    async def handle_notification(self, method: str, params: Json) -> None:
+        self._on_notification(client.notification(method, params or None))
 
-    def _on_navigation(self, frame: Frame) -> None:
-        self._navigations += 1
+    async def handle_request(self, method: str, params: Json) -> Json:
+        response: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self.requests.append((method, params, response))
+        self._on_request()
+        return await response
 
-    def _connect(self, seconds_if_absent: float) -> JSHandle:
-        navigations_before, cause = self._navigations, ""
+    async def notify_all_lists_changed(self) -> None:
+        """Only what the page itself sends is collected."""
+
+
+class _Client(PageClient):
+    """Connects only when asked, so that it starts no Python in the pages that a test passes through."""
+
+    def __init__(self, page: Page, channel: str | None, on_notification: Callable[[Json], None]) -> None:
+        self.test_agent = _TestAgent(on_notification, lambda: self.changes.notify())
+        timeout = client.Timeout(0, "`timeout`", FROZEN_SECONDS, restarts_at_message=True)
+        super().__init__(self.test_agent, timeout, channel)
+        self._document: Document | None = None
+        self._follow(playwright_internals.async_page(page))
+
+    async def _connect(self, *, waits_for_api: bool = True) -> Document:
+        await self._wait_for_navigation()
+        before = self.tracker.position()
         for _ in range(client.MAX_REDIRECTS):
+            if self.tracker.gone_cause:
+                raise self._tab_gone_error(self.tracker.gone_cause)
             try:
-                if self._handle is None:
-                    self.page.wait_for_load_state("domcontentloaded")
-                    options = client.script_options(self._requests, self._channel)
-                    self._handle, self._declared_capabilities = (
-                        self._run(self.page.evaluate_handle, client.SCRIPT, options),
-                        {},
-                    )
-                self._find_server(self._handle, seconds_if_absent)
-                return self._handle
-            except PlaywrightError as error:
-                self._raise_if_tab_is_gone(error)
-                self._handle = None  # A handle is valid only as long as its document.
-                cause = error.message.partition("\n")[0].strip()
-        if self._navigations == navigations_before:
-            # For example, the tab crashed before this client began to listen for that.
-            raise PageError(f"The tab cannot be used ({cause}). Use a new page, with a new WebMCP(page).")
-        raise client.too_many_redirects(self.page.url)
-
-    def _raise_if_tab_is_gone(self, error: PlaywrightError) -> None:
-        if self._is_tab_gone():
-            raise PageError("The tab closed or crashed. Use a new page, with a new WebMCP(page).") from error
-
-    def _evaluate(self, handle: JSHandle, expression: str, argument: Any) -> Any:
-        try:
-            return self._run(handle.evaluate, expression, argument)
-        except PlaywrightError as error:
-            self._raise_if_tab_is_gone(error)
-            raise client.interrupted(client.NAVIGATED) from None
-
-    def _find_server(self, handle: JSHandle, seconds_if_absent: float) -> None:
-        waits = [self.timeout * 1000, seconds_if_absent * 1000]
-        while (state := self._run(handle.evaluate, client.CONNECT, waits)) == "starting":
-            self._allow_for_start()
-        client.check_connection(state, self.page.url)
-        # A server that stopped since the last request interrupts nothing, but needs a new `initialize`.
-        for message in client.decode_messages(self._run(handle.evaluate, client.DRAIN)):
-            if message.get("method") == client.STOPPED:
-                self._declared_capabilities = {}
+                if self._document is None or self._document.is_gone:
+                    self._document = await self._new_document()
+                await self._document.connect(self.timeout.seconds if waits_for_api else 0)
+            except (PlaywrightError, RequestInterrupted) as error:
+                cause = str(error).partition("\n")[0].strip()
             else:
-                self._handle_message(handle, message)
+                self._document.forwards_notifications = True
+                return self._document
+        if self.tracker.position() == before:
+            # For example, the tab crashed before this client began to listen for that.
+            raise PageError(f"The tab cannot be used ({cause}). {_NEW_PAGE_ADVICE}")
+        raise client.too_many_redirects(self.tracker.url)
 
-    def _round_trip(self, handle: JSHandle, method: str, params: Json | None) -> Json:
-        request = self._requests.create(method, params)
-        reply = None
-        texts = self._evaluate(handle, client.SEND_AND_RECEIVE, [client.encode(request), self.timeout * 1000])
-        while texts:
-            for message in client.decode_messages(texts):
-                if "method" not in message and message.get("id") == request["id"]:
-                    reply = reply or message
-                elif message.get("method") == client.STARTING:
-                    self._allow_for_start()
-                elif message.get("method") == client.STOPPED:
-                    self._declared_capabilities = {}
-                    if reply is None:
-                        raise client.interrupted(client.SERVER_STOPPED)
-                else:
-                    self._handle_message(handle, message)
-            if reply is not None:
-                return client.result_of(method, reply)
-            texts = self._evaluate(handle, client.RECEIVE, self.timeout * 1000)
-        self._evaluate(handle, client.SEND, client.encode(client.cancellation(request)))
-        raise client.timed_out(method, self.timeout, _SETTING)
+    async def _tool_names(self) -> list[str]:
+        if self.tracker.network_error:
+            return []
+        with suppress(PlaywrightError):
+            await self.page.wait_for_load_state("load", timeout=self.timeout.seconds * 1000)
+        (await self._connect(waits_for_api=False)).check_connection(self.tracker.url)
+        return [tool["name"] for tool in (await self.list_entries("tools/list", "tools"))[1]]
 
-    def _handle_message(self, handle: JSHandle, message: Json) -> None:
-        method = message.get("method", "")
-        handler = {"elicitation/create": self.on_elicit, "sampling/createMessage": self.on_sample}.get(method)
-        if method.startswith("notifications/"):
-            self.notifications.append(message)
-        elif handler is not None:
-            answer = {"jsonrpc": "2.0", "id": message["id"], "result": handler(message.get("params", {}))}
-            self._evaluate(handle, client.SEND, client.encode(answer))
+    def _tab_gone_error(self, cause: str) -> PageError:
+        return PageError(f"The tab closed or crashed. {_NEW_PAGE_ADVICE}")
