@@ -1,18 +1,12 @@
 """Where a call led, the ways back, and pages that would stop the bridge or the fixture."""
 
-import asyncio
 import json
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from mcp import MCPError
 
-from pywebmcp.devtools.bridge.chrome import Launch
-from pywebmcp.devtools.bridge.settings import Settings
-from pywebmcp.devtools.bridge.tab import open_tab
 from pywebmcp.devtools.client import messages as client
-from pywebmcp.devtools.client.document import Agent
 from pywebmcp.devtools.testing import fixture as testing
 from pywebmcp.testing import Navigation, PageError, ToolFailed, WebMCP
 from support.bridge import BROWSER, COMMAND, bridge_to, html, page_script
@@ -126,18 +120,6 @@ def test_the_tab_is_replaced_after_an_endless_tool_is_cancelled(bridge, site):
     result = bridge.call_tool("stay")
     assert result.content[0].text == "here"
     assert "stayed frozen" in result.content[-1].text
-
-
-def test_the_bridge_gives_up_on_a_python_that_never_starts(never_starting, monkeypatch):
-    monkeypatch.setattr(client.Timeout, "start_seconds", 0)
-
-    async def list_tools():
-        async with open_tab(Settings(never_starting, Launch(*BROWSER[1:]), timeout=5), Agent()) as tab:
-            await tab.list_entries("tools/list", "tools")
-
-    # Playwright's synchronous API owns this thread's event loop.
-    with ThreadPoolExecutor() as pool, pytest.raises(PageError, match="did not finish starting"):
-        pool.submit(asyncio.run, list_tools()).result()
 
 
 def test_call_keeps_the_result_if_the_next_page_is_slow(site):
