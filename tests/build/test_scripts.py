@@ -15,6 +15,8 @@ def test_a_surrounding_project_does_not_change_a_script(entry, format, tmp_path,
     expected = bundle_script(LOADER, entry, format)
     write_project_configuration(tmp_path)
     shutil.copytree(LOADER, tmp_path / "loader")
+    # Another input, so that the result does not come from the cache.
+    (tmp_path / "loader/unused.js").write_text(str(tmp_path))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     assert bundle_script(tmp_path / "loader", entry, format) == expected
 

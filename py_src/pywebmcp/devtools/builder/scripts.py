@@ -18,9 +18,14 @@ _FIXED_OPTIONS = ("--minify", "--tsconfig-raw={}")
 def esbuild(sources: Mapping[str, bytes], entry: str, *options: str) -> bytes:
     """Return the minified script that esbuild makes from `entry`, which is one of the sources."""
     command = [program("node"), str(node_modules() / "esbuild/bin/esbuild"), entry, *_FIXED_OPTIONS, *options]
-    with tempfile.TemporaryDirectory() as folder:
-        write_tree(Path(folder), {**sources, **_PACKAGE_JSON})
-        return run(command, "esbuild failed.", cwd=Path(folder))
+
+    def make(output: Path) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            write_tree(Path(folder), {**sources, **_PACKAGE_JSON})
+            (output / "out.js").write_bytes(run(command, "esbuild failed.", cwd=Path(folder)))
+
+    inputs = [json.dumps([command, list(sources)]).encode(), *sources.values()]
+    return (cached("esbuild", inputs, make) / "out.js").read_bytes()
 
 
 def bundle_script(folder: Path, entry: str, format: Literal["esm", "iife"], **constants: object) -> bytes:
