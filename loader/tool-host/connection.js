@@ -178,7 +178,9 @@ export class ToolHostConnection {
 
   /** The page cannot see the browser's own agent list tools, but every call fires `toolcall`. */
   #retryOnCalls() {
-    const onToolCall = () => void (this.#canRetry && this.registerTools());
+    const onToolCall = () => {
+      if (this.#canRetry && this.#retries.hasSpare) this.registerTools();
+    };
     /** @type {any} */ (navigator).modelContext?.addEventListener?.("toolcall", onToolCall);
   }
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from binascii import a2b_base64
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..core import current, exposed
@@ -13,7 +14,7 @@ from ..core.current import ConsoleLevel, PageAction, Scope
 from ..core.errors import AuthorError, ExecutionError, NotFound
 from ..core.tasks import finish_with
 from ..protocol.answers import to_answer
-from ..protocol.messages import CallPython, FileFailure, FromToolHost, RunFiles, ToToolHost
+from ..protocol.messages import FileFailure, FromToolHost, RunFiles, ToToolHost
 from ..protocol.provider import Provider
 from . import files
 from .file_states import NOT_BEGUN
@@ -86,9 +87,12 @@ class PageConnection:
             case "is_in_file":
                 self._send(to_answer(message["id"], self._files.is_in_file()))
             case "run_source":
-                self._call_source(message["id"], message["source"])
+                work = self._run_source(message["source"])
+                self._begin_page_call(
+                    message["id"], lambda call: call.on_cancel(finish_with(call, work).cancel)
+                )
             case "call_python":
-                self._call_exposed(message)
+                self._begin_page_call(message["id"], partial(exposed.run, message["name"], message["json"]))
             case "disconnect":
                 self._on_disconnect(self)
                 while self._page_calls:
@@ -112,9 +116,7 @@ class PageConnection:
     def _run_call(self, request_id: int, call: Call, work: Callable[[], object]) -> None:
         current.run_in(Scope(self, call, request_id), work)
 
-    def _call_exposed(self, message: CallPython) -> None:
-        request_id = message["id"]
-
+    def _begin_page_call(self, request_id: int, work: Callable[[Call], object]) -> None:
         def answer(outcome: Any) -> None:
             del self._page_calls[request_id]
             if isinstance(outcome, NotFound):
@@ -122,22 +124,8 @@ class PageConnection:
                 outcome = NotFound("\n".join([str(outcome), *self._file_failures()]))
             self._send(to_answer(request_id, outcome))
 
-        def run() -> None:
-            exposed.run(message["name"], message["json"], call)
-
         call = self._page_calls[request_id] = Call(Caller(), answer)
-        self._run_call(request_id, call, lambda: call.start(run))
-
-    def _call_source(self, request_id: int, source: str) -> None:
-        def answer(outcome: Any) -> None:
-            del self._page_calls[request_id]
-            self._send(to_answer(request_id, outcome))
-
-        def run() -> None:
-            call.on_cancel(finish_with(call, self._run_source(source)).cancel)
-
-        call = self._page_calls[request_id] = Call(Caller(), answer)
-        self._run_call(request_id, call, run)
+        self._run_call(request_id, call, lambda: call.start(lambda: work(call)))
 
     async def _run_files(self, message: RunFiles) -> None:
         for url, content in message.get("contents", {}).items():
