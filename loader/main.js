@@ -60,14 +60,14 @@ export function load(url, tag) {
   Object.defineProperty(window, "__pywebmcp", { value: internals });
   readAttributes(tag);
   configureModules(url, loaderApi);
-  python.isHosted = keyword("boot") === "host";
+  python.usesPagePyodide = keyword("boot") === "host";
   python.needsToolHost = keyword("boot") === "eager";
-  python.hasTools = python.isHosted || !!keyword("python");
+  python.hasTools = python.usesPagePyodide || !!keyword("python");
   if (url.startsWith("file:")) {
     logProblem("error", "Python cannot start from file:. Serve the bundle over HTTP.");
   }
   // Loading it now lets `pywebmcp.install()` connect before it returns. After a failure, that tries again.
-  if (python.isHosted) loadRuntime().catch(() => {});
+  if (python.usesPagePyodide) loadRuntime().catch(() => {});
 
   // The first runtime keeps the name. @mcp-b/global, loaded later, does not serve but still assigns to it.
   const namespace = { ...api, ...global.WebMCP };

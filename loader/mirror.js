@@ -17,15 +17,15 @@ const PERMISSION_ERRORS = ["NotAllowedError", "SecurityError", "NotSupportedErro
 export function mirrorTool(tool, signal) {
   const { wrapped, serves } = page.installation ?? {};
   if (!wrapped?.registerTool) return undefined;
-  const isStandard = serves && wrapped.getTools;
+  const followsStandard = serves && wrapped.getTools;
   /** @type {(args: unknown, options?: {signal?: AbortSignal}) => Promise<unknown>} */
   const execute = async (args, options) => {
     const call = { id: null, signal: options?.signal, capabilities: null };
     const result = await runCallback(tool, "execute", args, call);
     // Chromium 156 makes this text by itself. In the draft, the call would fail after the tool has run.
-    return isStandard && result === undefined ? "undefined" : result;
+    return followsStandard && result === undefined ? "undefined" : result;
   };
-  const descriptor = isStandard ? standardDescriptor(tool) : JSON.parse(tool.descriptor);
+  const descriptor = followsStandard ? standardDescriptor(tool) : JSON.parse(tool.descriptor);
   const handle = wrapped.registerTool({ ...descriptor, execute }, { signal, exposedTo: tool.exposedTo });
   // Older contexts ignore the signal, and some throw if the tool is gone already.
   const unregister = async () =>

@@ -27,7 +27,9 @@ export async function loadRuntime() {
  * @returns {Promise<Records | undefined>}
  */
 export const loadRecords = async () =>
-  RECORDS_PATH && python.hasTools && !python.isHosted ? loadModule(RECORDS_PATH).catch(() => {}) : undefined;
+  RECORDS_PATH && python.hasTools && !python.usesPagePyodide
+    ? loadModule(RECORDS_PATH).catch(() => {})
+    : undefined;
 
 /**
  * `pywebmcp.install()` calls this with the page's own interpreter.

@@ -70,7 +70,7 @@ export interface PythonState {
   /** What the tool host's workers have downloaded for this page. */
   workerTransfers?: import("./boot/transfers.js").Transfers;
   /** The page runs its own Pyodide, which calls `pywebmcp.install()`. */
-  isHosted?: boolean;
+  usesPagePyodide?: boolean;
   /** The page's own interpreter, once it has made that call. */
   pageInterpreter?: Interpreter;
   /** The page has tools written in Python. */

@@ -17,7 +17,7 @@ export function describeState({ page, python }, { isReady, fileFailures, isToolH
   if (!page.installation) return { text: "Waiting for initializeWebModelContext()", tone: "idle" };
   if (python.state === "failed") return { text: "Python could not start", tone: "bad" };
   if (python.state === "asleep") return { text: "Python has stopped", tone: "bad" };
-  if (python.isHosted && !python.pageInterpreter)
+  if (python.usesPagePyodide && !python.pageInterpreter)
     return { text: "Waiting for pywebmcp.install()", tone: "busy" };
   if (python.state === "starting") return { text: "Python is starting", tone: "busy" };
   if (isToolHostStarting) return { text: "Python is loading the tools files", tone: "busy" };

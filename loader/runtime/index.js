@@ -51,7 +51,7 @@ export default function createRuntime(loader) {
   const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
   const { thread, problem } = readThread(loader);
   // The page's own Pyodide may never start, and then nothing else would report this.
-  if (problem && loader.python.isHosted) logProblem("error", problem);
+  if (problem && loader.python.usesPagePyodide) logProblem("error", problem);
 
   /** @param {Interpreter} interpreter */
   function connectServer(interpreter) {

@@ -59,7 +59,7 @@ export class PageInterpreter {
   async start(stages) {
     const { python } = this.#loader;
     if (python.pageInterpreter) return this.provide(python.pageInterpreter);
-    if (python.isHosted) return this.#provided;
+    if (python.usesPagePyodide) return this.#provided;
     this.#booted ??= this.#boot(stages).catch((error) => {
       this.#booted = undefined;
       throw error;

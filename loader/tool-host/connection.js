@@ -77,7 +77,7 @@ export class ToolHostConnection {
 
   /** Resolves once a list would have all the Python tools that it can have. It never rejects. */
   async registerTools() {
-    const hasSource = this.#urls.length || this.#loader.python.isHosted;
+    const hasSource = this.#urls.length || this.#loader.python.usesPagePyodide;
     if (!hasSource || this.isCalledByFile() || (await this.useRecords()) || this.haveFilesCrashed) return;
     await (this.#canRetry ? this.#retry() : this.start().catch(() => {}));
   }
@@ -283,7 +283,7 @@ export class ToolHostConnection {
 
   async #suggestRecording() {
     const unrecordedUrls = (await this.#loader.loadRecords())?.unrecordedUrls ?? this.#urls;
-    if (!unrecordedUrls.length || this.#hasSuggestedRecording || this.#loader.python.isHosted) return;
+    if (!unrecordedUrls.length || this.#hasSuggestedRecording || this.#loader.python.usesPagePyodide) return;
     this.#hasSuggestedRecording = true;
     const names = (/** @type {string[]} */ urls) => urls.map(fileName);
     console.info(

@@ -15,7 +15,7 @@ export function readThread({ attributes, python }) {
   if (!thread) {
     return { problem: `data-webmcp-thread is "${attributes.thread}". Use one of: ${THREADS.join(", ")}.` };
   }
-  if (thread !== "page" && python.isHosted) {
+  if (thread !== "page" && python.usesPagePyodide) {
     const problem = `data-webmcp-boot="host" uses the page's own Python, so it cannot have data-webmcp-thread="${thread}".`;
     return { problem };
   }
