@@ -3,7 +3,10 @@
 import atexit
 import os
 import shlex
+import shutil
 import tempfile
+
+HEADLESS_SHELL = None if os.environ.get("PYWEBMCP_CHROMIUM") else shutil.which("chromium-headless-shell")
 
 # Chromium reads only the last --disable-features, so ours repeats the features that Playwright disables.
 DISABLED_BY_PLAYWRIGHT = (

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from support.visit import shared_visit
-
 OPTIONS = """<option>s<option disabled>m<option hidden>l<optgroup disabled><option>xl</optgroup>
   <optgroup hidden><option>xxl</optgroup><option>xs"""
 FORM = f"""<form toolname=order tooldescription=d toolautosubmit
@@ -73,20 +71,8 @@ SCHEMA = "return (await wire().request('tools/list')).result.tools[0].inputSchem
 DATA = "return [...new FormData(document.forms[0])]"
 
 
-@pytest.fixture(scope="module")
-def _native(native_browser, bundle):
-    with shared_visit(native_browser, bundle) as visit:
-        yield visit.open(state="awake")
-
-
-@pytest.fixture
-def native(_native):
-    """A page with Python running, reset, in a browser that fills forms itself."""
-    return _native.restart()
-
-
-@pytest.fixture(params=["awake", "native"], ids=["ours", "the browser's"])
-def order(request):
+@pytest.fixture(params=["awake", "native_awake"], ids=["ours", "the browser's"])
+def order(request, browser):
     visit = request.getfixturevalue(request.param)
     visit.run(SHOW, FORM)
     return visit
@@ -132,11 +118,11 @@ def test_the_browsers_forms_are_checked_in_frames_and_shadow_roots(native_visit)
         assert native_visit.run(call, "") == ""
 
 
-def test_a_form_that_the_browser_sends_does_not_claim_an_outcome(native):
-    native.site.add("/refused", "", status=403)
+def test_a_form_that_the_browser_sends_does_not_claim_an_outcome(native_awake):
+    native_awake.site.add("/refused", "", status=403)
     body = """<iframe name=next></iframe>
       <form toolname=order tooldescription=d toolautosubmit action=/refused target=next></form>"""
-    native.run(SHOW, body)
-    text = native.run(CALL, {})["content"][0]["text"]
+    native_awake.run(SHOW, body)
+    text = native_awake.run(CALL, {})["content"][0]["text"]
     assert text.startswith("The form was sent")
     assert "next page" in text

@@ -3,19 +3,25 @@
 import pytest
 
 from support.site import ROOT
-from support.visit import Scenarios
+from support.visit import Scenarios, shared_visit
 
 scenarios = Scenarios(__file__)
 
 
+@pytest.fixture(scope="module")
+def react(browser, bundle):
+    with shared_visit(browser, bundle) as visit:
+        yield visit.open(libs=["clients", "react-hooks"])
+
+
 @pytest.mark.parametrize("hooks", ["bare", "older", "newer"])
-def test_react_hooks_register_once_under_strict_mode(visit, hooks):
-    assert visit.open(libs=["clients", "react-hooks"]).call(scenarios.mountAndUnmountHooks, hooks) == [
+def test_react_hooks_register_once_under_strict_mode(react, hooks):
+    assert react.restart().call(scenarios.mountAndUnmountHooks, hooks) == [
         ["greet"] if hooks == "bare" else ["greet", "ask", "notes"],
         "Hello, Ann",
         [],
     ]
-    assert [line for line in visit.console if not line.startswith(("info", "log"))] == []
+    assert [line for line in react.console if not line.startswith(("info", "log"))] == []
 
 
 def test_the_relay_embed_lists_calls_and_follows_changes(visit, site):

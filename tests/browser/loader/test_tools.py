@@ -78,7 +78,7 @@ def text(value, **more):
 @pytest.mark.parametrize(
     ("body", "result"),
     [
-        ("return { content: [], extra: 1 }", {"content": [], "extra": 1}),
+        ("return { content: [], isError: false, extra: 1 }", {"content": [], "isError": False, "extra": 1}),
         ("return { a: null }", text('{"a":null}', structuredContent={"a": None})),
         ("return 'hi'", text("hi", structuredContent={"result": "hi"})),
         ("return 1.5", text("1.5", structuredContent={"result": 1.5})),
@@ -130,6 +130,14 @@ def test_lists_over_mcp_wait_for_tools_that_are_still_coming(app):
     assert app.console == []
 
 
-def test_a_wait_that_never_ends_times_out(awake):
-    assert awake.run("mc.waitForToolsUntil(deferred().promise); return (await connect()).names()") == []
-    assert awake.console == ["warning: pywebmcp: Gave up on waitForToolsUntil after 5 seconds."]
+def test_a_wait_that_never_ends_times_out(visit):
+    visit.page.clock.install()
+    visit.open(state="awake").run("""
+        mc.waitForToolsUntil(deferred().promise);
+        const client = wire();
+        window.list = client.request("tools/list");
+        await client.request("ping");
+    """)
+    visit.page.clock.run_for(5000)
+    assert visit.run("return (await list).result.tools") == []
+    assert visit.console == ["warning: pywebmcp: Gave up on waitForToolsUntil after 5 seconds."]

@@ -86,13 +86,14 @@ def test_the_browsers_own_tools_are_served_over_mcp(native_visit, state):
     ]
 
 
-def test_the_browsers_forms_are_served_over_mcp(native_visit):
+def test_the_browsers_forms_are_served_over_mcp(native_awake):
     form = """<form toolname=greet tooldescription=d toolautosubmit
       onsubmit="event.preventDefault(); event.respondWith(`Hi ${this.who.value}`)"><input name=who></form>"""
     script = (
         "const client = await connect(); return [await client.names(), await client.text('greet', given)]"
     )
-    assert native_visit.open(form, libs=["clients"]).run(script, {"who": "Ann"}) == [["greet"], "Hi Ann"]
+    native_awake.run("document.body.innerHTML = given; await once(mc, 'toolchange')", form)
+    assert native_awake.run(script, {"who": "Ann"}) == [["greet"], "Hi Ann"]
 
 
 def test_a_tool_that_the_browser_refuses_for_lack_of_permission_stays_on_mcp(native_visit, site):

@@ -35,14 +35,14 @@ def test_a_reference_that_loops_gets_an_error(awake):
         ({"levels": 1}, {"levels": 1000}, "128 levels"),
     ],
 )
-def test_size_and_depth_are_limited_in_either_direction(visit, fits, too_much, number):
-    fitted, *refusals = visit.open().call(scenarios.sendAndReturn, fits, too_much)
+def test_size_and_depth_are_limited_in_either_direction(awake, fits, too_much, number):
+    fitted, *refusals = awake.call(scenarios.sendAndReturn, fits, too_much)
     assert fitted == "take"
     assert [number in refusal for refusal in refusals] == [True] * 3
 
 
-def test_ten_thousand_tools_and_no_more(visit):
-    assert visit.open().call(scenarios.registerTooManyTools) == [
+def test_ten_thousand_tools_and_no_more(awake):
+    assert awake.call(scenarios.registerTooManyTools) == [
         'RangeError: "more" passes the limit of 10000 tools.',
         10000,
         "t0",

@@ -175,6 +175,8 @@ def test_run_python_takes_indented_text_and_keeps_its_names(todos, client):
     assert client.call("ping").text == "pong"
 
 
+# A missing file turns a shared worker into a dedicated one.
+@pytest.mark.parametrize("thread", ["page", "worker"])
 def test_missing_and_broken_files_say_so_and_the_rest_keeps_serving(visit, webmcp, site, thread):
     site.add("/broken.py", DECLARING.format("half") + "undefined_name\n")
     site.add("/good.py", DECLARING.format("whole"))
@@ -187,6 +189,7 @@ def test_missing_and_broken_files_say_so_and_the_rest_keeps_serving(visit, webmc
     assert any("missing.py: the server answered 404" in error for error in errors(visit))
 
 
+@pytest.mark.parametrize("thread", ["page", "worker"])
 def test_chromiums_own_agent_sees_and_calls_a_python_tool(native_visit, thread):
     # The browser's agent cannot start Python, so the script tag starts it when the page loads.
     native_visit.site.add("/shared.py", "todos = []")
@@ -209,6 +212,7 @@ def recorded_site(tmp_path_factory):
         yield site
 
 
+@pytest.mark.parametrize("thread", ["page", "shared"])
 def test_a_recorded_tool_starts_python_at_its_first_call(native_page, recorded_site, thread):
     recorded_site.requests.clear()
     visit = open_files(Visit(native_page, recorded_site), thread, "tools.py")
