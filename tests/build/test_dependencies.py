@@ -5,7 +5,6 @@ import pytest
 from pywebmcp.devtools.builder.dependencies import resolve
 from pywebmcp.devtools.builder.errors import BuildError
 from pywebmcp.devtools.cli import main
-from support.commands import demo
 from support.wheels import asking_for, make_wheel
 
 
@@ -101,18 +100,3 @@ def test_a_missing_or_broken_tools_file_is_named(tmp_path, capsys):
     assert main(["build", str(out), "--tools", str(tools)]) == 1
     assert f"{tools}, line 1" in capsys.readouterr().err
     assert not out.exists()
-
-
-def test_a_page_gets_its_packages_from_the_bundle_alone(index, tmp_path, page):
-    make_wheel(index, "top", requires=["dependency"], source="from dependency import VALUE")
-    make_wheel(index, "dependency", source="VALUE = 42")
-    tools = tmp_path / "tools.py"
-    tools.write_text(asking_for("top") + "import js, top\njs.document.title = str(top.VALUE)")
-    (tmp_path / "index.html").write_text(
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'self' 'wasm-unsafe-eval'">
-        <script src="/webmcp/webmcp.js" data-webmcp-python="tools.py"></script>"""
-    )
-    with demo(tmp_path, "--tools", tools) as url:
-        page.goto(url)
-        page.evaluate("() => WebMCP.start()")
-        assert page.title() == "42"

@@ -11,6 +11,10 @@ from support.site import ALLOW_ANY_ORIGIN, Site
 from support.visit import Visit
 from support.wheels import asking_for, make_wheel
 
+STRICT_POLICY = (
+    """<meta http-equiv=Content-Security-Policy content="default-src 'self' 'wasm-unsafe-eval'">"""
+)
+
 
 def install(visit, requirement, code=""):
     script = "return WebMCP.runPython(given).then(() => 'ran', String)"
@@ -73,7 +77,7 @@ def test_an_open_page_says_to_reload_once_its_package_is_replaced(bundle, tmp_pa
 
     with closing(Site(out)) as site:
         site.add("/tools.py", tools)
-        visit = Visit(page, site).open(attributes='data-webmcp-python="/tools.py"')
+        visit = Visit(page, site).open(before=STRICT_POLICY, attributes='data-webmcp-python="/tools.py"')
         write_tree(tmp_path, {"shop/__init__.py": b"VALUE = 'public'"})
         assert main(command) == 0
         assert not earlier.exists()

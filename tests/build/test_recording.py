@@ -81,8 +81,17 @@ NOT_RECORDED = {
     "located": ("\n" + declaring("here", "__file__"), 3, "__file__"),
     "undeclared": ("import helper", 1, "No module named 'helper'"),
     "installer": ("import pydantic.v1", 1, "No module named 'pydantic.v1'"),
+    "package_uses_page": (asking_for("probe") + "import probe", 4, "uses the page (js.x)"),
+    "same_package": (asking_for("probe") + "import probe", 4, "uses the page (js.x)"),
     "dependent": ("try:\n    import attribute\nexcept ImportError:\n    pass", 2, "depends on attribute.py"),
 }
+# The same for files that reach outside the interpreter. The test's folder and address are filled in.
+CONFINED = {
+    "shell": ("import os\nos.system('touch {folder}/touched')", 2, "runs a program"),
+    "connects": ("import socket\nsocket.socket().connect({address})", 2, "socket"),
+    "writes": ("open('{folder}/touched', 'w')", 1, "FileNotFoundError"),
+}
+PROBE = "import js\ntry:\n    js.x\nexcept BaseException:\n    pass"
 
 
 def run(sources, wheels):
@@ -95,29 +104,49 @@ def test_the_content_hash(case):
     assert content_hash(case["text"].encode()) == case["hash"]
 
 
-def test_each_file_is_recorded_or_has_a_reason(bundle, tmp_path, monkeypatch):
-    monkeypatch.setenv("RECORDING_SECRET", "1")
+@pytest.fixture(scope="module")
+def outside(tmp_path_factory):
+    """A folder and a listening socket, which no file may reach."""
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
-        rejected = NOT_RECORDED | {
-            "shell": (f"import os\nos.system('touch {tmp_path}/touched')", 2, "runs a program"),
-            "connects": (f"import socket\nsocket.socket().connect({server.getsockname()})", 2, "socket"),
-            "writes": (f"open('{tmp_path}/touched', 'w')", 1, "FileNotFoundError"),
-        }
-        sources = {name: case[0] for name, case in (RECORDED | rejected).items()}
-        sources["last"] = "import pywebmcp\npywebmcp.remove_tool('one')"
-        outcomes = run(sources, {"helper": [Wheel.read(make_wheel(tmp_path, "helper"))]})
-        with pytest.raises(BlockingIOError):
-            server.accept()
-    assert not (tmp_path / "touched").exists()
+        yield tmp_path_factory.mktemp("outside"), server
 
-    names = list(sources)
-    for name, (_, requires) in RECORDED.items():
-        assert outcomes[name].get("requires") == [names.index(each) for each in requires], outcomes[name]
-    for name, (_, line, reason) in rejected.items():
-        assert reason in outcomes[name].get("reason", ""), name
-        assert outcomes[name]["line"] == line, name
 
+@pytest.fixture(scope="module")
+def outcomes(bundle, outside):
+    """The outcome of each file by its name, from one interpreter."""
+    folder, server = outside
+    sources = {name: case[0] for name, case in (RECORDED | NOT_RECORDED).items()}
+    for name, (source, *_) in CONFINED.items():
+        sources[name] = source.format(folder=folder, address=server.getsockname())
+    sources["last"] = "import pywebmcp\npywebmcp.remove_tool('one')"
+    wheels = {"helper": make_wheel(folder, "helper"), "probe": make_wheel(folder, "probe", source=PROBE)}
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("RECORDING_SECRET", "1")
+        return run(sources, {name: [Wheel.read(path)] for name, path in wheels.items()})
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_a_record_requires_the_files_that_its_file_uses(outcomes, name):
+    _, requires = RECORDED[name]
+    assert outcomes[name].get("requires") == [list(outcomes).index(each) for each in requires], outcomes[name]
+
+
+@pytest.mark.parametrize("name", NOT_RECORDED | CONFINED)
+def test_a_file_that_is_not_recorded_has_a_reason_and_a_line(outcomes, name):
+    _, line, reason = (NOT_RECORDED | CONFINED)[name]
+    assert reason in outcomes[name].get("reason", "")
+    assert outcomes[name]["line"] == line
+
+
+def test_a_file_reaches_neither_the_machines_files_nor_its_network(outcomes, outside):
+    folder, server = outside
+    assert not (folder / "touched").exists()
+    with pytest.raises(BlockingIOError):
+        server.accept()
+
+
+def test_a_record_has_its_files_declarations(outcomes):
     declared = outcomes["first"]["declared"]
     assert [(each["kind"], each["key"], each["completes"]) for each in declared] == [
         ("tool", "title", False),
@@ -125,11 +154,16 @@ def test_each_file_is_recorded_or_has_a_reason(bundle, tmp_path, monkeypatch):
         ("prompt", "review", True),
     ]
     assert json.loads(declared[0]["json"])["inputSchema"]["properties"]["suffix"]["default"] == "é"
+
+
+def test_a_record_lists_what_its_file_replaces(outcomes):
     assert outcomes["replaces"]["removed"] == [{"kind": "tool", "key": "title"}]
-    # What the files that were not recorded declared or removed is undone.
+
+
+def test_what_a_file_that_is_not_recorded_declared_or_removed_is_undone(outcomes):
     assert outcomes["last"] == {
         "type": "recorded",
-        "requires": [names.index("packaged")],
+        "requires": [list(outcomes).index("packaged")],
         "removed": [{"kind": "tool", "key": "one"}],
         "declared": [],
         "instructions": [],
@@ -141,14 +175,6 @@ def test_a_file_that_never_ends_is_stopped(bundle, monkeypatch):
     outcome = run({"loops": "x = 1\nwhile True: pass\nx = 2"}, {})["loops"]
     assert outcome["line"] == 2
     assert "did not finish" in outcome["reason"]
-
-
-def test_a_package_that_uses_the_page_counts_for_every_file_that_imports_it(bundle, tmp_path):
-    wheel = make_wheel(tmp_path, "probe", source="import js\ntry:\n    js.x\nexcept BaseException:\n    pass")
-    outcomes = run(dict.fromkeys("ab", asking_for("probe") + "import probe"), {"probe": [Wheel.read(wheel)]})
-    for outcome in outcomes.values():
-        assert "uses the page (js.x)" in outcome["reason"]
-        assert outcome["line"] == 4
 
 
 def test_the_build_goes_on_after_files_that_end_the_interpreter(bundle, tmp_path, monkeypatch, capsys):
