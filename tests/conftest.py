@@ -66,6 +66,14 @@ def native_page(native_browser):
     context.close()
 
 
+@pytest.fixture
+def page_with_back_forward_cache(browser_type, browser_type_launch_args):
+    """Playwright turns that cache off, and cannot follow a page into it. The headless shell has none."""
+    options = {**browser_type_launch_args, **launch_options("plain")}
+    with browser_type.launch(**options, ignore_default_args=["--disable-back-forward-cache"]) as browser:
+        yield browser.new_page()
+
+
 @pytest.fixture(params=["asleep", "awake"])
 def state(request):
     """Runs a test twice: before Python has started ("asleep"), and after ("awake")."""

@@ -44,16 +44,14 @@ def test_a_beforeunload_that_is_cancelled_gives_no_false_answer(visit):
 
 
 def test_the_back_forward_cache_stores_the_page_and_it_serves_once_restored(
-    browser_type, browser_type_launch_args, site, visit
+    page_with_back_forward_cache, site, visit
 ):
     site.add("/away.html", html("<script>onload = () => setTimeout(() => history.back())</script>", tag=""))
     reports = site.inbox("/report")
-    # Playwright turns the cache off, and cannot follow a page into it.
-    with browser_type.launch(
-        **browser_type_launch_args, ignore_default_args=["--disable-back-forward-cache"]
-    ) as browser:
-        browser.new_page().goto(site.origin + visit.add(SLOW + inline_script(PAGES / "leave-and-return.js")))
-        interrupted, after = reports.get()
+    page_with_back_forward_cache.goto(
+        site.origin + visit.add(SLOW + inline_script(PAGES / "leave-and-return.js"))
+    )
+    interrupted, after = reports.get()
     assert interrupted.startswith("The page navigated away")
     assert after == "quick"
 

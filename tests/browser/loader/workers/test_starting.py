@@ -114,7 +114,7 @@ def test_a_file_that_crashes_python_is_not_run_again_unasked(visit, site):
 
 
 def test_a_page_returns_from_the_back_forward_cache_to_its_shared_worker(
-    browser_type, browser_type_launch_args, site, visit
+    page_with_back_forward_cache, site, visit
 ):
     site.add("/away.html", html("<script>onload = () => setTimeout(() => history.back())</script>", tag=""))
     reports = site.inbox("/report")
@@ -122,9 +122,5 @@ def test_a_page_returns_from_the_back_forward_cache_to_its_shared_worker(
     path = visit.add(
         inline_script(PAGES / "count-and-return.js"), attributes=attributes(site, "shared", tools)
     )
-    # Playwright turns the cache off, and cannot follow a page into it.
-    with browser_type.launch(
-        **browser_type_launch_args, ignore_default_args=["--disable-back-forward-cache"]
-    ) as browser:
-        browser.new_page().goto(site.origin + path)
-        assert reports.get() == {"persisted": True, "count": "2"}
+    page_with_back_forward_cache.goto(site.origin + path)
+    assert reports.get() == {"persisted": True, "count": "2"}
