@@ -92,7 +92,7 @@ def test_the_browsers_forms_are_served_over_mcp(native_awake):
     script = (
         "const client = await connect(); return [await client.names(), await client.text('greet', given)]"
     )
-    native_awake.run("document.body.innerHTML = given; await once(mc, 'toolchange')", form)
+    native_awake.run("document.body.innerHTML = given; await once(document.modelContext, 'toolchange')", form)
     assert native_awake.run(script, {"who": "Ann"}) == [["greet"], "Hi Ann"]
 
 
