@@ -142,7 +142,7 @@ def test_no_caller_gets_a_rounded_integer(numbers, client):
         assert "the integer 1234567890123456790 at " in outcome
     assert client.call("as_text", id=big).text == big
     assert client.call("as_text", id=10**18).text == str(10**18)
-    with pytest.raises(ValueError, match=f"the integer {big} at params.arguments.id"):
+    with pytest.raises(ValueError, match=f"the integer {big} at arguments.id"):
         client.call("as_text", id=int(big))
     rounded = numbers.run(f"return mc.callTool({{name: 'as_text', arguments: {{id: {big}}}}})")
     assert "id: JavaScript may have rounded this integer" in rounded["content"][0]["text"]
