@@ -58,6 +58,9 @@ def test_a_page_that_cannot_answer_says_why(site, page):
     page.goto(site.add("/echo", html(ECHO, mcp_b(site, "global-2"))))
     with pytest.raises(PageError, match="channel"):
         WebMCP(page, channel="other", timeout=0.1).tools()
+    page.goto(site.add("/blocking", html("eval = () => { throw new Error('No robots'); };")))
+    with pytest.raises(PageError, match=r"The tab cannot be used \(.*No robots"):
+        WebMCP(page).tools()
 
 
 def test_a_crash_is_not_mistaken_for_a_navigation(site, page, webmcp):

@@ -16,7 +16,7 @@ on_draft_contexts = pytest.mark.parametrize("app", ["wrapped chromium", "w3c pol
 
 
 @pytest.fixture(params=CONTEXTS)
-def app(request):
+def app(request, browser):
     """A page and its frame, neither of which loads our script."""
     fixture, libs = CONTEXTS[request.param]
     visit = request.getfixturevalue(fixture)

@@ -158,21 +158,21 @@ class Tab(PageClient):
         """Serves one document after another, until the browser or the page fails."""
         try:
             await self._open()
-            failed_attempts = 0
+            failed_attempts, before = 0, self.tracker.position()
             while not self.tracker.gone_cause:
                 try:
                     await (
                         self._serve_document() if self.is_allowed(self.page.url) else self._serve_nothing()
                     )
-                    failed_attempts = 0
+                    failed_attempts, before = 0, self.tracker.position()
                 except PageFrozen as frozen:
                     log.warning("%s", frozen)
                     self._add_note(f"{frozen} The bridge opened the first page again.")
                     await self._open()
-                except (PlaywrightError, client.RequestInterrupted):
-                    failed_attempts += 1  # The document went before the bridge had connected.
+                except (PlaywrightError, client.RequestInterrupted) as error:
+                    failed_attempts += 1  # As a rule, the document went before the bridge had connected.
                     if failed_attempts == client.MAX_REDIRECTS:
-                        raise client.too_many_redirects(self.tracker.url) from None
+                        raise self._connection_error(error, since=before) from None
             raise _reopening_error(self.tracker.gone_cause)
         except Exception as cause:
             # No change is announced: a client that then listed again would reopen a crashing page for ever.

@@ -91,7 +91,7 @@ class PageClient(ABC):
             await self._wait_for_navigation()
         except PageError as error:
             return Navigation(self.shown_url(tracker.pending_url or tracker.url), problem=str(error))
-        if tracker.gone_cause or self.tracker is not tracker:
+        if tracker.gone_cause or document.failure or self.tracker is not tracker:
             return None
         if document.is_gone or tracker.commits > before.commits:
             return (await self.read())[0]
@@ -162,6 +162,16 @@ class PageClient(ABC):
             self.changes,
             self._stalled_error,
             self._document_gone_error,
+        )
+
+    def _connection_error(self, last_error: Exception, since: Position) -> PageError:
+        """Why every attempt to connect has failed. Playwright raises the same error for all causes."""
+        if self.tracker.requests - since.requests > 1:
+            return client.too_many_redirects(self.tracker.url)
+        cause = str(last_error).partition("\n")[0].strip()
+        return PageError(
+            f"The tab cannot be used ({cause}). It may have crashed, or the page may block automation by "
+            "replacing built-in functions such as eval."
         )
 
     def _document_gone_error(self) -> PageError:

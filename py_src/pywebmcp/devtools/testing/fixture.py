@@ -19,8 +19,8 @@ from pywebmcp.devtools.testing import playwright_internals
 
 T = TypeVar("T")
 
+# How long after `timeout` a page that runs no script counts as frozen.
 FROZEN_SECONDS = 10
-_NEW_PAGE_ADVICE = "Use a new page, with a new WebMCP(page)."
 
 
 @dataclass(frozen=True)
@@ -180,14 +180,11 @@ class _Client(PageClient):
                     self._document = await self._new_document()
                 await self._document.connect(self.timeout.seconds if waits_for_api else 0)
             except (PlaywrightError, RequestInterrupted) as error:
-                cause = str(error).partition("\n")[0].strip()
+                last_error = error
             else:
                 self._document.forwards_notifications = True
                 return self._document
-        if self.tracker.position() == before:
-            # For example, the tab crashed before this client began to listen for that.
-            raise PageError(f"The tab cannot be used ({cause}). {_NEW_PAGE_ADVICE}")
-        raise client.too_many_redirects(self.tracker.url)
+        raise self._connection_error(last_error, since=before)
 
     async def _tool_names(self) -> list[str]:
         if self.tracker.network_error:
@@ -198,4 +195,4 @@ class _Client(PageClient):
         return [tool["name"] for tool in (await self.list_entries("tools/list", "tools"))[1]]
 
     def _tab_gone_error(self, cause: str) -> PageError:
-        return PageError(f"The tab closed or crashed. {_NEW_PAGE_ADVICE}")
+        return PageError("The tab closed or crashed. Use a new page, with a new WebMCP(page).")
