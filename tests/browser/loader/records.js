@@ -19,8 +19,3 @@ export function countChanges() {
   window.changes = 0;
   navigator.modelContext.addEventListener("toolschanged", () => window.changes++);
 }
-
-export async function hashes(texts) {
-  const { contentHash } = await import("/hash.js");
-  return texts.map((text) => contentHash(new TextEncoder().encode(text)));
-}

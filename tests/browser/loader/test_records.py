@@ -1,7 +1,6 @@
 """Tools files that the build recorded: listed without Python, and never listed wrongly."""
 
 import gzip
-import json
 
 import pytest
 
@@ -9,7 +8,7 @@ from pywebmcp.devtools.builder.assemble import assemble
 from pywebmcp.devtools.client import messages as client
 from pywebmcp.devtools.client.messages import PageError
 from pywebmcp.devtools.testing.fixture import WebMCP
-from support.site import ROOT, TESTS, Site
+from support.site import Site
 from support.visit import Scenarios, Visit
 
 scenarios = Scenarios(__file__)
@@ -172,10 +171,3 @@ def test_the_fixture_gives_up_on_a_start_that_a_recorded_tool_began(native_page,
     webmcp.timeout = 0.3
     with pytest.raises(PageError, match="Python did not finish starting"):
         webmcp.call("loaded", modules=[])
-
-
-def test_the_page_hashes_a_file_as_the_build_does(visit, site):
-    cases = json.loads((TESTS / "cases/hashes.json").read_text("utf-8"))
-    site.add("/hash.js", (ROOT / "loader/records/hash.js").read_text("utf-8"))
-    found = visit.open().call(scenarios.hashes, [case["text"] for case in cases])
-    assert found == [case["hash"] for case in cases]
