@@ -8,6 +8,7 @@ import { messageOf } from "../errors.js";
 import { logProblem } from "../problems.js";
 import { failure, hasNotBegun, toCallResult } from "./answers.js";
 import { Channel } from "./channel.js";
+import { expectNavigation } from "../server/post.js";
 import { navigate } from "../tool-host/navigation.js";
 import { answerPageAction } from "../tool-host/page-actions.js";
 import { replacePlaceholder } from "../tool-host/placeholders.js";
@@ -180,6 +181,7 @@ export class ProviderConnection {
             : invoke(callback));
           if ("response" in answer) return answer.response;
           const isFormResult = this.#source === "form" && answer.type === "result";
+          if (isFormResult && (answer.json ?? "null") === "null") expectNavigation();
           if (!hasNotBegun(answer))
             return toCallResult(isFormResult ? { ...answer, format: "form" } : answer, call);
         }

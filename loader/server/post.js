@@ -17,12 +17,22 @@ export function postNow(message) {
   (message.transport === "tab" ? window : parent).postMessage(toEnvelope(message), message.targetOrigin);
 }
 
+let isAboutToNavigate = false;
+
+/** A navigation begins after this task, and may end before a posted message has arrived. */
+export function expectNavigation() {
+  isAboutToNavigate = true;
+  setTimeout(() => {
+    isAboutToNavigate = false;
+  });
+}
+
 /**
  * The browser records the stack of whoever posts, which costs less once Python's has unwound.
  * @param {Outgoing} message
  */
 export function postInMicrotask(message) {
-  queueMicrotask(() => postNow(message));
+  queueMicrotask(() => (isAboutToNavigate ? postDuringPageHide : postNow)(message));
 }
 
 /**

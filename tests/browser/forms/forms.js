@@ -25,13 +25,8 @@ export async function submitDuringCall(handler) {
   document.querySelector("button").click();
   // Let this task's microtasks run, and no other task.
   for (let turn = 0; turn < 50; turn++) await null;
-  const early = deferred();
-  addEventListener(
-    "message",
-    ({ data }) => data === "mark" && early.resolve(client.received.some(({ id }) => id === "one")),
-  );
-  postMessage("mark");
-  return [await early.promise, JSON.stringify(await reply)];
+  const hasArrived = client.received.some(({ id }) => id === "one");
+  return [hasArrived, JSON.stringify(await reply)];
 }
 
 export function defineElement(name, formAssociated) {

@@ -148,7 +148,7 @@ def test_a_form_that_navigates_answers_first(site, page, webmcp, person):
     ("handler", "answer"),
     [("plain", "was sent"), ("propagation stopped", "was sent"), ("prevented at the window", "stayed")],
 )
-def test_the_answer_is_sent_in_the_task_that_starts_the_navigation(awake, handler, answer):
+def test_the_answer_arrives_in_the_task_that_starts_the_navigation(awake, handler, answer):
     awake.site.add("/nothing", "", status=204)
     form = """<form toolname=go tooldescription=d action=/nothing>
       <input name=addEventListener><button></button></form>"""
