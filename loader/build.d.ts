@@ -1,16 +1,17 @@
-// The constants that `pywebmcp build` writes into the scripts.
+// The constants that scripts/runtime_build writes into the scripts.
 
 declare const RUNTIME_PATH: string;
 declare const SHARING_PATH: string;
 declare const INSPECTOR_PATH: string;
-/** Empty if the build recorded no tools file. */
-declare const RECORDS_PATH: string;
+declare const PLACEHOLDERS_PATH: string;
 declare const BOOT_PATH: string;
 declare const WORKERS_PATH: string;
 declare const WORKER_PATH: string;
 declare const VERSION: string;
 /** core/templates.py's expression for the URIs that are no valid template. */
 declare const REFUSED_URI: string;
+/** The one constant that `pywebmcp build` changes. Only site.js reads it. */
+declare const SITE: Omit<import("./types.js").Site, "scriptUrl">;
 
 /** What the build recorded of one tools file. */
 interface FileRecord {
@@ -24,4 +25,3 @@ interface FileRecord {
   declared: { kind: import("./protocol.js").Kind; key: string; completes: boolean; json: string }[];
   instructions: string[];
 }
-declare const RECORDS: FileRecord[];

@@ -12,11 +12,13 @@ import { loadRecords, loadRuntime, python, request, untilServing } from "./pytho
 import { completeRegistrations } from "./readiness.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
+import { site } from "./site.js";
 import { exposed, mocks, openCalls, page, pendingWaits } from "./state.js";
 
 export const loaderApi = {
   page,
   python,
+  site,
   attributes,
   resolveAddress,
   exposed,

@@ -2,13 +2,15 @@
 
 /** @import { LoaderApi } from "./types.js" */
 
+import { addressOf } from "./addresses.js";
+import { site } from "./site.js";
+
 const TIMEOUT_MS = 20_000;
 
 /** @type {Map<string, Promise<any>>} */
 const loading = new Map();
 /** @type {LoaderApi} */
 let loaderApi;
-let scriptUrl = "";
 let failures = 0;
 
 /**
@@ -16,7 +18,7 @@ let failures = 0;
  * @param {LoaderApi} api
  */
 export function configureModules(url, api) {
-  scriptUrl = url;
+  site.scriptUrl = url;
   loaderApi = api;
 }
 
@@ -27,7 +29,7 @@ export function configureModules(url, api) {
  */
 export function loadModule(path, argument) {
   // A browser remembers a failed import for as long as the page lives, so each attempt has its own address.
-  const url = new URL(failures ? `${path}?retry=${failures}` : path, scriptUrl).href;
+  const url = addressOf(site, path) + (failures ? `?retry=${failures}` : "");
   const result =
     loading.get(path) ??
     importInTime(url)

@@ -5,6 +5,7 @@
 
 import { messageOf } from "./errors.js";
 import { loadModule } from "./modules.js";
+import { site } from "./site.js";
 
 const MAX_QUEUED = 1000;
 
@@ -27,8 +28,10 @@ export async function loadRuntime() {
  * @returns {Promise<Records | undefined>}
  */
 export const loadRecords = async () =>
-  RECORDS_PATH && python.hasTools && !python.usesPagePyodide
-    ? loadModule(RECORDS_PATH).catch(() => {})
+  site.records && python.hasTools && !python.usesPagePyodide
+    ? Promise.all([loadModule(site.records), loadModule(PLACEHOLDERS_PATH)])
+        .then(([records, match]) => match(records))
+        .catch(() => {})
     : undefined;
 
 /**

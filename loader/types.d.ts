@@ -189,7 +189,7 @@ export interface RunningInterpreter {
 }
 
 /** From `boot/index.js`. Each call starts another interpreter. */
-export type Boot = (stages: Stage[]) => Promise<RunningInterpreter>;
+export type Boot = (stages: Stage[], site: Site) => Promise<RunningInterpreter>;
 
 export type Thread = "page" | "worker" | "shared";
 
@@ -219,9 +219,21 @@ export interface Port {
 
 export type Stage = "server" | "authoring" | "installer";
 
+/** All that differs between two sites' copies of the bundle. */
+export interface Site {
+  /** The address of the entry script. */
+  scriptUrl: string;
+  /** The path of a module whose default export returns the `FileRecord`s, if there are any. */
+  records?: string;
+  /** The path of the index of the site's packages, if it has any. */
+  packages?: string;
+}
+
 /** The parts of the bundle that the start leaves out. */
 export interface Bundle {
-  root: string;
+  /** The site's `packages`, or empty. */
+  packages: string;
+  address(path: string): string;
   /** Make a stage importable, once. After a failure, the next call tries again. */
   load(stage: Stage): Promise<void>;
 }

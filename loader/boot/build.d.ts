@@ -1,4 +1,4 @@
-// What builder/interpreter.py writes into boot.js.
+// What scripts/runtime_build/interpreter.py writes into boot.js.
 
 declare const BUILD: {
   emscripten: string;

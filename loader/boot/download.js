@@ -1,8 +1,10 @@
 // Downloads the bundle's files. A download either ends or fails with its cause: it never hangs.
 
+import { addressOf } from "../addresses.js";
+
+/** @import { Site } from "../types.js" */
 /** @typedef {[path: string, size: number]} Asset A file of the bundle, by its path from the bundle's root. */
 
-export const ROOT = new URL("../../", import.meta.url);
 /** Set on a second attempt, when the browser may remember the failures of the first. */
 export const RETRY = new URL(import.meta.url).search;
 const STALL_SECONDS = 20;
@@ -20,6 +22,14 @@ let idleSeconds = 0;
 /** @type {ReturnType<typeof setInterval> | undefined} */
 let stallTimer;
 
+/** @type {Site} */
+let site;
+
+/** @param {Site} given */
+export function downloadFrom(given) {
+  site = given;
+}
+
 // Counting ticks, unlike one long timer, does not mistake a blocked or sleeping page for a stalled download.
 function tick() {
   if (++idleSeconds < STALL_SECONDS) return;
@@ -34,7 +44,7 @@ function tick() {
  * @returns {Promise<T>}
  */
 export async function loadFile(path, work) {
-  const url = new URL(path, ROOT).href;
+  const url = addressOf(site, path);
   const controller = new AbortController();
   /** @type {(error: Error) => void} */
   let reject = () => {};

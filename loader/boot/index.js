@@ -1,11 +1,12 @@
 // Downloads and starts Pyodide, and then loads each further stage on request.
 
-/** @import { RunningInterpreter, Stage } from "../types.js" */
+/** @import { RunningInterpreter, Site, Stage } from "../types.js" */
 /** @import { CrashWatcher } from "./crashes.js" */
 /** @import { Asset } from "./download.js" */
 
+import { addressOf } from "../addresses.js";
 import { archiveFetcher, onceEach, unpack } from "./archives.js";
-import { loadFile, markHandled, RETRY, ROOT } from "./download.js";
+import { downloadFrom, loadFile, markHandled, RETRY } from "./download.js";
 import { importEarly } from "./pyodide-internals.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
@@ -53,7 +54,8 @@ function startPyodide(files, { loadPyodide, host }, createModule, crashes) {
       return new Promise((done) => instantiate(files, imports).then(done, reject));
     };
     loadPyodide({
-      indexURL: ROOT.href,
+      // Pyodide gets none of its files from there.
+      indexURL: new URL("../../", import.meta.url).href,
       lockFileContents: BUILD.lock,
       env: { PYTHONPATH: BUILD.library },
       async fsInit(/** @type {any} */ FS) {
@@ -71,9 +73,11 @@ function startPyodide(files, { loadPyodide, host }, createModule, crashes) {
 
 /**
  * @param {Stage[]} stages those that the caller expects to load
+ * @param {Site} site
  * @returns {Promise<RunningInterpreter>}
  */
-export async function boot(stages) {
+export async function boot(stages, site) {
+  downloadFrom(site);
   // The smallest module shows, before any download, whether the page may compile one.
   await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).catch((cause) => {
     throw new Error("The page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", { cause });
@@ -119,7 +123,7 @@ export async function boot(stages) {
   interpreter.use_stack_limit(swapStackLimit);
   return {
     interpreter,
-    bundle: { root: ROOT.href, load },
+    bundle: { packages: site.packages ?? "", address: (path) => addressOf(site, path), load },
     onCrash(listener) {
       crashes.listener = listener;
     },

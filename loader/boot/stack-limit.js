@@ -64,7 +64,7 @@ export function limitStack({ _module: module }) {
     allow(threadBytes);
     return result;
   };
-  // builder/patches.py adds this hook.
+  // scripts/runtime_build/patches.py adds this hook.
   module.onSuspend = () => allow(threadBytes);
   allow(threadBytes);
   return swapLimit;

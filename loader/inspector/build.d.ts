@@ -1,4 +1,4 @@
-// `pywebmcp build` turns an imported style sheet into its text.
+// esbuild turns an imported style sheet into its text.
 
 declare module "*.css" {
   const text: string;

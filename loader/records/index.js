@@ -10,8 +10,9 @@ import { contentHash, fetchContent } from "./hash.js";
 /**
  * What the recorded files among these leave declared once they have run in order.
  * @param {string[]} urls
+ * @param {FileRecord[]} records
  */
-async function findDeclarations(urls) {
+async function findDeclarations(urls, records) {
   const contents = await Promise.all(urls.map(fetchContent));
   const hashes = contents.map((content) => content && contentHash(content));
   /** @type {Map<string, RecordedDeclaration>} */
@@ -20,7 +21,7 @@ async function findDeclarations(urls) {
   const unrecordedUrls = [];
   const instructions = [];
   for (const [index, url] of urls.entries()) {
-    const record = RECORDS.find(
+    const record = records.find(
       ({ hash, requires }) => hash === hashes[index] && requires.every((each) => matched.has(each)),
     );
     if (!record) {
@@ -39,10 +40,11 @@ async function findDeclarations(urls) {
 
 /**
  * @param {LoaderApi} loader
+ * @param {FileRecord[]} records
  * @returns {Promise<Records>}
  */
-export default async function loadRecords(loader) {
-  const { declarations, ...found } = await findDeclarations(toolsFileUrls(loader));
+async function matchRecords(loader, records) {
+  const { declarations, ...found } = await findDeclarations(toolsFileUrls(loader), records);
   /** @type {Installation | undefined} */
   let registeredIn;
   let isComplete = !found.unrecordedUrls.length;
@@ -82,4 +84,11 @@ export default async function loadRecords(loader) {
       return isComplete;
     },
   };
+}
+
+/** @param {LoaderApi} loader */
+export default function createMatcher(loader) {
+  /** @type {Promise<Records> | undefined} */
+  let matched;
+  return (/** @type {FileRecord[]} */ records) => (matched ??= matchRecords(loader, records));
 }

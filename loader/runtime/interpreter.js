@@ -72,7 +72,7 @@ export class PageInterpreter {
     this.#restartLimit.check();
     /** @type {Boot} */
     const boot = await this.#loader.loadModule(BOOT_PATH);
-    this.running = await boot(stages);
+    this.running = await boot(stages, this.#loader.site);
     this.running.onCrash?.((cause) => this.#crash(cause, true));
     return this.running;
   }

@@ -3,13 +3,12 @@
 /** @import { ConnectToWorker, LoaderApi } from "../types.js" */
 /** @import { WorkerHandle } from "./connection.js" */
 
+import { addressOf } from "../addresses.js";
 import { logProblem } from "../problems.js";
 import { packageIndexUrl } from "../tool-host/tools-files.js";
 import { addTransfers, noTransfers } from "../boot/transfers.js";
 import { WorkerConnection, WorkerRefused } from "./connection.js";
 import { connectShared, identify, NotShared } from "./shared.js";
-
-const SCRIPT = new URL(`../../${WORKER_PATH}`, import.meta.url);
 
 /** @type {string | undefined} */
 let blobUrl;
@@ -30,15 +29,18 @@ const policy = (() => {
  */
 const trusted = (url) => policy?.createScriptURL(url) ?? url;
 
-/** @returns {WorkerHandle} */
-function createDedicatedWorker() {
+/**
+ * @param {URL} script
+ * @returns {WorkerHandle}
+ */
+function createDedicatedWorker(script) {
   // A worker's own script must be of the page's origin, but what that imports need not be.
-  if (SCRIPT.origin !== origin) {
+  if (script.origin !== origin) {
     blobUrl ??= URL.createObjectURL(
-      new Blob([`import ${JSON.stringify(SCRIPT)};`], { type: "text/javascript" }),
+      new Blob([`import ${JSON.stringify(script)};`], { type: "text/javascript" }),
     );
   }
-  const worker = new Worker(trusted(blobUrl ?? SCRIPT), { type: "module", name: "pywebmcp" });
+  const worker = new Worker(trusted(blobUrl ?? script), { type: "module", name: "pywebmcp" });
   return {
     endpoint: worker,
     onError: (listener) => worker.addEventListener("error", listener),
@@ -50,15 +52,18 @@ function createDedicatedWorker() {
 /** Some browsers refuse a worker by throwing, and others with an event. @param {unknown} error */
 const isRefusal = (error) => error instanceof WorkerRefused || error instanceof DOMException;
 
-/** @param {unknown} error why a worker did not start */
-function explain(error) {
+/**
+ * @param {unknown} error why a worker did not start
+ * @param {URL} script
+ */
+function explain(error, script) {
   const isUntrusted = error instanceof TypeError && !policy;
   if (!isUntrusted && !isRefusal(error)) return error;
   const source = blobUrl ? "blob: and the bundle's origin" : "'self'";
   const fix = isUntrusted
     ? "pywebmcp in trusted-types."
     : `${source} in worker-src. Check also the file, its media type and CORS.`;
-  return Error(`The worker ${SCRIPT} did not load. A Content-Security-Policy must allow ${fix}`);
+  return Error(`The worker ${script} did not load. A Content-Security-Policy must allow ${fix}`);
 }
 
 /**
@@ -67,6 +72,8 @@ function explain(error) {
  * @returns {ConnectToWorker}
  */
 export default function createConnector(loader, thread) {
+  const { site } = loader;
+  const script = new URL(addressOf(site, WORKER_PATH));
   let isShared = thread === "shared";
   let isRetry = false;
   /** @type {Awaited<ReturnType<typeof identify>> | undefined} */
@@ -87,14 +94,14 @@ export default function createConnector(loader, thread) {
         handle,
         port,
         listener,
-        { type: "connect", isRetry, indexUrl: packageIndexUrl(loader), pageLock },
+        { type: "connect", site, isRetry, indexUrl: packageIndexUrl(loader), pageLock },
         onTransfers,
       );
     try {
       if (isShared) {
         try {
-          shared ??= await identify(loader, SCRIPT);
-          await connectShared(trusted(SCRIPT), shared.identity, connect);
+          shared ??= await identify(loader, script);
+          await connectShared(trusted(script), shared.identity, connect);
           return shared.contents;
         } catch (error) {
           if (!(error instanceof NotShared || isRefusal(error))) throw error;
@@ -104,11 +111,11 @@ export default function createConnector(loader, thread) {
           isShared = false;
         }
       }
-      await connect(createDedicatedWorker()).ready;
+      await connect(createDedicatedWorker(script)).ready;
       return {};
     } catch (error) {
       isRetry = true;
-      throw explain(error);
+      throw explain(error, script);
     }
   };
 }

@@ -10,6 +10,7 @@ export interface Relayed {
 /** Start Python unless it runs, and connect this page to the tool host. */
 export interface Connect {
   type: "connect";
+  site: import("../types.js").Site;
   /** An earlier attempt failed, so the browser may have cached a bad file. */
   isRetry: boolean;
   /** Where to find the packages that the bundle lacks. */

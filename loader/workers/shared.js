@@ -41,7 +41,7 @@ export async function identify(loader, script) {
   );
   const versions = files.map(({ url, content }) => [url, contentHash(content)]);
   return {
-    identity: JSON.stringify([user, script, packageIndexUrl(loader), versions]),
+    identity: JSON.stringify([user, script, loader.site.packages, packageIndexUrl(loader), versions]),
     contents: Object.fromEntries(files.map(({ url, content }) => [url, toBase64(content)])),
   };
 }

@@ -3,6 +3,7 @@
 /** @import { Port, RunningInterpreter } from "../types.js" */
 /** @import { Connect, Endpoint, FromWorker, Relayed, ToWorker } from "./messages.js" */
 
+import { addressOf } from "../addresses.js";
 import { messageOf } from "../errors.js";
 import { observeTransfers } from "../boot/transfers.js";
 import { readFields } from "./requests.js";
@@ -34,16 +35,16 @@ function end(message) {
 const fail = (cause) => end({ type: "failed", message: messageOf(cause) });
 
 /**
- * @param {boolean} isRetry
+ * @param {Connect} message
  * @returns {Promise<RunningInterpreter>}
  */
-async function startPython(isRetry) {
-  const url = new URL(`../../${BOOT_PATH}${isRetry ? "?retry" : ""}`, import.meta.url).href;
+async function startPython({ site, isRetry }) {
+  const url = addressOf(site, BOOT_PATH) + (isRetry ? "?retry" : "");
   const { boot } = await import(url).catch(() => {
     throw Error(`${url} did not load: check the file, its media type, CORS and script-src.`);
   });
   /** @type {RunningInterpreter} */
-  const running = await boot(["authoring"]);
+  const running = await boot(["authoring"], site);
   running.onCrash?.(fail);
   return running;
 }
@@ -88,9 +89,10 @@ class PageConnection {
   }
 
   /** @param {Connect} message */
-  async #connect({ isRetry, indexUrl, pageLock }) {
+  async #connect(message) {
+    const { indexUrl, pageLock } = message;
     this.#pageLock = pageLock;
-    started ??= startPython(isRetry);
+    started ??= startPython(message);
     const { interpreter, bundle } = await started;
     if (!pages.has(this)) return;
     /** @type {Port} */

@@ -9,14 +9,15 @@ from threading import Barrier
 
 import pytest
 
-from pywebmcp.devtools.builder import bytecode, toolchain
-from pywebmcp.devtools.builder.cache import cached, read_tree, write_tree
 from pywebmcp.devtools.builder.errors import BuildError
-from pywebmcp.devtools.builder.recording import process
+from pywebmcp.devtools.builder.files import read_tree, write_tree
+from runtime_build import bytecode, toolchain
+from runtime_build.cache import cached
+from support.site import ROOT
 
 FILES = {"a": b"whole", "folder/b": b"also whole"}
 UNENDING_STEP = """
-from pywebmcp.devtools.builder.cache import cached
+from runtime_build.cache import cached
 cached("step", [b"input"], lambda folder: (print(folder, flush=True), input()))
 """
 
@@ -75,7 +76,9 @@ def test_concurrent_builds_of_a_step_share_one_result(cache):
 
 def test_what_a_killed_build_leaves_is_not_used_and_is_cleared_once_it_is_old(cache):
     command = [sys.executable, "-c", UNENDING_STEP]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+    with subprocess.Popen(
+        command, cwd=ROOT / "scripts", stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as other:
         other.stdout.readline()
         other.kill()
     assert read_tree(build_step()) == FILES
@@ -93,7 +96,3 @@ def test_pyodide_runs_from_a_path_with_punctuation(tmp_path, monkeypatch):
         patch.setattr(bytecode, "node_modules", lambda: modules)
         bytecode.run_pyodide("import os; os.mkdir('/out/ran')", mounts)
     assert (modules / "ran").is_dir()
-
-    monkeypatch.setattr(process, "node_modules", lambda: modules)
-    [outcome] = process.run_files({modules / "tools.py": b""}, {})
-    assert outcome["type"] == "recorded"

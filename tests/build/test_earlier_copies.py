@@ -3,8 +3,8 @@
 import gzip
 import json
 
-from pywebmcp.devtools.builder.cache import read_tree
 from pywebmcp.devtools.builder.earlier_packages import remove_earlier_packages
+from pywebmcp.devtools.builder.files import read_tree
 from pywebmcp.devtools.builder.output import Bundle
 
 

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.builder.files import write_tree
 from pywebmcp.devtools.builder.output import Bundle
 from pywebmcp.devtools.demo import server as demo
 

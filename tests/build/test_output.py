@@ -5,10 +5,14 @@ import subprocess
 
 import pytest
 
-from pywebmcp.devtools.builder.cache import digest, read_tree
+from pywebmcp.devtools.builder.assemble import assemble
 from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.files import digest, read_tree
 from pywebmcp.devtools.builder.output import Bundle
+from pywebmcp.devtools.builder.runtime import STATIC, site_declaration
+from pywebmcp.devtools.builder.wheels import Wheel
 from pywebmcp.devtools.cli import main
+from pywebmcp.tool_host.packages import package_name
 
 
 def small_bundle(version):
@@ -98,16 +102,23 @@ def test_a_second_tools_file_is_not_mistaken_for_the_folder(tmp_path, monkeypatc
     assert "OUT must be a folder, not b.py" in capsys.readouterr().err
 
 
-def test_a_missing_node_is_reported_in_one_line(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert main(["build", str(tmp_path)]) == 1
-    [line] = capsys.readouterr().err.splitlines()
-    assert "install Node.js" in line
+def test_two_sites_differ_only_in_their_own_files_and_one_statement(bundle, tmp_path):
+    (tmp_path / "tools.py").write_text("import pywebmcp\npywebmcp.tool('one')(lambda: 1)")
+    (tmp_path / "shop.py").write_text("")
+    built = assemble([tmp_path / "tools.py"], [tmp_path / "shop.py"])
+    plain = read_tree(bundle)
+    assert plain == read_tree(STATIC)
+    added = {name.rpartition("/")[2] for name in built.files.keys() - plain.keys()}
+    assert added == {"records.js", "packages.json", "shop-0-py3-none-any.whl"}
+    changed = {name for name in plain if built.files[name] != plain[name]}
+    assert changed == {"webmcp.js", "webmcp.mjs", "webmcp.module.js"}
+    site = site_declaration({"packages": built.find("packages.json"), "records": built.find("records.js")})
+    for name in changed:
+        restored = built.files[name].replace(site, site_declaration({}))
+        assert restored.rpartition(b"// pywebmcp")[0] == plain[name].rpartition(b"// pywebmcp")[0]
 
 
-def test_an_old_node_is_named_with_its_version(tmp_path, monkeypatch, capsys):
-    (tmp_path / "node").write_text("#!/bin/sh\necho v16.20.2\n")
-    (tmp_path / "node").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert main(["build", str(tmp_path)]) == 1
-    assert "needs Node.js 18 or later, and PATH has v16.20.2" in capsys.readouterr().err
+def test_the_wheel_for_a_page_has_only_what_runs_in_one(bundle):
+    wheel = Wheel.read(next(bundle.glob("runtime/*/pywebmcp-*.whl")))
+    assert {package_name(text) for text in wheel.requires} == {"jsonschema", "pydantic"}
+    assert not [name for name in wheel.files() if re.search("/(devtools|static|loader)/", name)]

@@ -15,12 +15,12 @@ def test_jsonschema_is_downloaded_only_for_a_package_that_depends_on_it(index, t
     make_wheel(index, "checker", requires=["jsonschema"], source="from jsonschema import validate")
     tools = tmp_path / "tools.py"
     tools.write_text(asking_for("plain", "checker"))
-    assemble([tools]).write(tmp_path / "bundle")
+    built = assemble([tools])
+    built.write(tmp_path / "bundle")
 
     with closing(Site(tmp_path / "bundle")) as site:
         visit = Visit(page, site).open(tag="")
-        [boot] = site.bundle.glob("runtime/*/boot.js")
-        visit.call(scenarios.startToolHost, f"/webmcp/{boot.relative_to(site.bundle).as_posix()}")
+        visit.call(scenarios.startToolHost, f"/webmcp/{built.find('boot.js')}", built.find("packages.json"))
 
         def archives_after_importing(name):
             assert visit.call(scenarios.run, f"{asking_for(name)}import {name}") == "ran"

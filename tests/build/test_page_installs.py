@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from pywebmcp.devtools.builder.assemble import assemble
-from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.builder.files import write_tree
 from pywebmcp.devtools.cli import main
 from support.site import ALLOW_ANY_ORIGIN, Site
 from support.visit import Visit

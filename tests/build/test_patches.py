@@ -5,13 +5,13 @@ import re
 import pytest
 
 from pywebmcp.devtools.builder.errors import BuildError
-from pywebmcp.devtools.builder.patches import (
+from runtime_build.patches import (
     NODE_DETECTION,
     REPLACED_GLOBALS,
     patch_emscripten,
     patch_pyodide,
 )
-from pywebmcp.devtools.builder.toolchain import node_modules
+from runtime_build.toolchain import node_modules
 
 
 @pytest.mark.parametrize("name", REPLACED_GLOBALS)

@@ -9,10 +9,11 @@ import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry
 
-from pywebmcp.devtools.builder import bytecode
-from pywebmcp.devtools.builder.distribution import LOADER
-from pywebmcp.devtools.builder.toolchain import download_wheels, node_modules, pinned_wheels, program
+from pywebmcp.devtools.builder.target import download_wheels
 from pywebmcp.schema import references
+from runtime_build import bytecode
+from runtime_build.sources import LOADER, page_sources
+from runtime_build.toolchain import node_modules, pinned_wheels, program
 
 CHECKS = Path(__file__).parent / "fixtures/pyodide_internals.mjs"
 PLACES = {
@@ -34,7 +35,7 @@ def source_in(archive, name):
 
 @pytest.mark.parametrize("pattern", PLACES)
 def test_a_private_name_is_used_only_in_its_place(pattern):
-    sources = bytecode.page_sources() | {str(path): path.read_bytes() for path in LOADER.rglob("*.js")}
+    sources = page_sources() | {str(path): path.read_bytes() for path in LOADER.rglob("*.js")}
     users = {Path(name).name for name, source in sources.items() if re.search(pattern, source.decode())}
     assert users == PLACES[pattern]
 

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from pywebmcp.devtools.builder.cache import write_tree
 from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.files import write_tree
 from pywebmcp.devtools.builder.output import Bundle
 from pywebmcp.devtools.builder.own_packages import read_packages
 from support.site import ROOT

@@ -9,10 +9,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from packaging.specifiers import SpecifierSet
 
-from pywebmcp.devtools.builder.cache import cached, write_tree
 from pywebmcp.devtools.builder.errors import BuildError
+from pywebmcp.devtools.builder.files import write_tree
 from pywebmcp.devtools.builder.pyodide_packages import PyodidePackages
-from pywebmcp.devtools.builder.toolchain import download_wheels
+from pywebmcp.devtools.builder.target import download_wheels
+from runtime_build.cache import cached
 from support.commands import demo
 from support.mirrors import make_shared_library, write_lock
 from support.wheels import asking_for, make_wheel

@@ -5,8 +5,8 @@ import tempfile
 
 import pytest
 
-from pywebmcp.devtools.builder.distribution import LOADER
-from pywebmcp.devtools.builder.scripts import bundle_script
+from runtime_build.scripts import bundle_script
+from runtime_build.sources import LOADER
 from support.projects import write_project_configuration
 
 

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from pywebmcp.devtools.builder.cache import read_tree
+from pywebmcp.devtools.builder.files import read_tree
 from support.site import ROOT
 
 VITE = ROOT / "node_modules/.bin/vite"

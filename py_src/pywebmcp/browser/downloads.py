@@ -6,6 +6,7 @@ import importlib
 import json
 from collections.abc import Collection
 from pathlib import Path
+from typing import TypedDict
 
 import js
 from pyodide.ffi import JsException
@@ -24,10 +25,19 @@ from . import pyodide_internals
 from .live_objects import Bundle
 
 STALL_SECONDS = 20
-OWN_PACKAGES_INDEX = Path(__file__).with_name("own_packages.json")
 
 _requested_urls: set[str] = set()
 """A second request is a retry, so it bypasses the HTTP cache, which may hold the bad answer."""
+
+
+class PackageIndex(TypedDict):
+    """The paths of the site's wheels and shared libraries, as the build writes them in packages.json."""
+
+    own: dict[str, str]
+    """The site's own wheels, by name."""
+    install: list[str]
+    """What every tools file can import: the wheels of `--package`, and all that they need."""
+    requirements: dict[str, list[str]]
 
 
 class BundleDownloads:
@@ -36,6 +46,7 @@ class BundleDownloads:
     def __init__(self, bundle: Bundle | None, index_url: str | None) -> None:
         self._bundle = bundle
         self._index_url = index_url
+        self._packages: PackageIndex | None = None
         self._installed_wheels: set[str] = set()
         self._install_lock = asyncio.Lock()
 
@@ -74,17 +85,19 @@ class BundleDownloads:
 
     async def _install_own_packages(self, bundle: Bundle) -> list[str]:
         """Install what `--package` put in the bundle, and return the names."""
-        await self._load_stage("authoring")
-        if not OWN_PACKAGES_INDEX.exists():
-            return []
-        index = json.loads(OWN_PACKAGES_INDEX.read_bytes())
+        index, _ = await asyncio.gather(self._package_index(bundle), self._load_stage("authoring"))
         async with self._install_lock:
-            await self._install_files(bundle, index["install"], own_paths=index["wheels"].values())
-        return list(index["wheels"])
+            await self._install_files(bundle, index["install"], own_paths=index["own"].values())
+        return [name for name, path in index["own"].items() if path in index["install"]]
+
+    async def _package_index(self, bundle: Bundle) -> PackageIndex:
+        if bundle.packages and not self._packages:
+            self._packages = json.loads(await _fetch_bytes(bundle.address(bundle.packages)))
+        return self._packages or {"own": {}, "install": [], "requirements": {}}
 
     async def _install_bundled(self, bundle: Bundle, requirements: list[str]) -> list[str]:
         """Install the bundle's wheels for these, and return those that the build has not checked."""
-        wheels_by_requirement = json.loads(Path(__file__).with_name("wheels.json").read_bytes())
+        wheels_by_requirement = (await self._package_index(bundle))["requirements"]
         needed = [path for text in requirements for path in bundled_paths(text, wheels_by_requirement)]
         await self._install_files(bundle, needed)
         return [text for text in requirements if text not in wheels_by_requirement]
@@ -96,7 +109,7 @@ class BundleDownloads:
         paths = [path for path in dict.fromkeys(needed) if path not in self._installed_wheels]
         if not paths:
             return
-        downloads = asyncio.gather(*(_download_wheel(bundle.root + path) for path in paths))
+        downloads = asyncio.gather(*(_download_wheel(bundle, path) for path in paths))
         files, _ = await asyncio.gather(downloads, self._load_stage("installer"))
         wheels = {path: file for path, file in zip(paths, files, strict=True) if file.suffix == ".whl"}
         for file in files:
@@ -118,11 +131,11 @@ class BundleDownloads:
             raise AuthorError(error.message) from None
 
 
-async def _download_wheel(url: str) -> Path:
+async def _download_wheel(bundle: Bundle, path: str) -> Path:
     """Save a wheel for micropip, whose own downloads have no time limit."""
-    file = Path("/tmp", Path(url).name)
+    file = Path("/tmp", Path(path).name)
     try:
-        file.write_bytes(await _fetch_bytes(url))
+        file.write_bytes(await _fetch_bytes(bundle.address(path)))
     except AuthorError as error:
         # A build removes the earlier copies of a site's own packages. Hosts report that in many ways.
         raise AuthorError(

@@ -23,7 +23,10 @@ class Port(Protocol):
 class Bundle(Protocol):
     """Loads the stages of the bundle that are not needed to start."""
 
-    root: str
+    packages: str
+    """The path of the index of the site's packages. It is empty if the site has none."""
+
+    def address(self, path: str) -> str: ...
 
     def load(self, stage: str) -> Awaitable[None]: ...
 

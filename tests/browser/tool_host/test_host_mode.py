@@ -6,8 +6,8 @@ import mimetypes
 
 import pytest
 
-from pywebmcp.devtools.builder.toolchain import pinned_wheels
 from pywebmcp.devtools.testing.fixture import ToolFailed
+from runtime_build.toolchain import pinned_wheels
 from support.site import ROOT
 from support.visit import PAGES
 from support.wheels import asking_for, make_wheel

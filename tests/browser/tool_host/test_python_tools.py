@@ -217,7 +217,8 @@ def test_a_recorded_tool_starts_python_at_its_first_call(native_page, recorded_s
     recorded_site.requests.clear()
     visit = open_files(Visit(native_page, recorded_site), thread, "tools.py")
     visit.call(scenarios.untilListed, "one")
-    assert [path.rpartition("/")[2] for path in visit.downloads] == ["webmcp.js", "records.js"]
+    downloaded = sorted(path.rpartition("/")[2] for path in visit.downloads)
+    assert downloaded == ["placeholders.js", "records.js", "webmcp.js"]
     assert native_page.webmcp.call_tool("one", {})["structuredContent"] == {"result": 1}
     assert visit.call(scenarios.startedOnPage) == (thread == "page")
     assert visit.console == []

@@ -12,7 +12,7 @@ from typing import Any
 from pywebmcp.tool_host.packages import package_name
 
 from .output import HASH_PATTERN, Bundle
-from .toolchain import report_progress
+from .progress import report_progress
 
 
 def remove_earlier_packages(bundle: Bundle, folder: Path) -> None:
@@ -29,6 +29,11 @@ def remove_earlier_packages(bundle: Bundle, folder: Path) -> None:
 
 def _own_wheels(folder: Path) -> Iterator[str]:
     """Yield the paths of the wheels that came from `--package` or a `file:` URL, by each build's indexes."""
+    for file in folder.glob(f"runtime/{HASH_PATTERN}/packages.json"):
+        # A damaged index must not stop the build that replaces it.
+        with contextlib.suppress(ValueError):
+            yield from json.loads(file.read_bytes())["own"].values()
+    # Folders from before packages.json have their indexes in archives.
     for index in _indexes(folder, "authoring.bin", "/browser/own_packages.json"):
         yield from index["wheels"].values()
     for index in _indexes(folder, "installer.bin", "/browser/wheels.json"):
@@ -39,7 +44,6 @@ def _own_wheels(folder: Path) -> Iterator[str]:
 
 def _indexes(folder: Path, archive_name: str, suffix: str) -> Iterator[dict[str, Any]]:
     for file in folder.glob(f"runtime/{HASH_PATTERN}/{archive_name}"):
-        # A damaged archive must not stop the build that replaces it.
         with (
             contextlib.suppress(gzip.BadGzipFile, EOFError, zlib.error, ValueError),
             gzip.open(file) as archive,

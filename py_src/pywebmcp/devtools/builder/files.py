@@ -1,8 +1,15 @@
-"""Hashes, reads and writes files."""
+"""Hashes, reads and writes files, and finds the folder for those that are cached."""
 
 import hashlib
+import os
 from collections.abc import Mapping
 from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PYWEBMCP_CACHE") or platformdirs.user_cache_dir("pywebmcp")).absolute()
 
 
 def digest(*parts: bytes) -> str:

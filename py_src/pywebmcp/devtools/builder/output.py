@@ -5,13 +5,13 @@ import re
 import uuid
 from pathlib import Path
 
-from .cache import digest
 from .errors import BuildError
+from .files import digest
 
 CHECKSUM_LINE = re.compile(rb"(?P<body>.*)// pywebmcp (?P<digest>[0-9a-f]{16})\n", re.DOTALL)
 HASH_PATTERN = "[0-9a-f]" * 16
 """Matches the name of a folder in runtime/, as a glob."""
-TEXT_SUFFIXES = (".js", ".mjs", ".ts", ".mts", ".txt")
+TEXT_SUFFIXES = (".js", ".mjs", ".ts", ".mts", ".json", ".txt")
 
 Asset = tuple[str, int]
 """A file's path in the bundle, and its size in bytes."""
@@ -38,6 +38,11 @@ class Bundle:
     def add_entry(self, name: str, content: bytes) -> None:
         """Add a script under a fixed name. A checksum on its last line lets a later build replace it."""
         self.files[name] = content + f"// pywebmcp {digest(content)}\n".encode()
+
+    def replace_in_entries(self, old: bytes, new: bytes) -> None:
+        for name, content in self.files.items():
+            if "/" not in name and (entry := CHECKSUM_LINE.fullmatch(content)):
+                self.add_entry(name, entry["body"].replace(old, new, 1))
 
     def find(self, name: str) -> str:
         """Return the path that a file was given."""

@@ -1,5 +1,6 @@
 """Gets packages from Pyodide's distribution, or a mirror of it, and checks them against its lock file."""
 
+import contextlib
 import hashlib
 import json
 import zipfile
@@ -16,9 +17,10 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
-from .cache import cached
 from .errors import BuildError
-from .toolchain import node_modules, report_progress
+from .files import cache_folder, digest, write_tree
+from .progress import report_progress
+from .runtime import facts
 from .wheels import Archive, Wheel
 
 DEFAULT_URL = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
@@ -42,6 +44,9 @@ class _Entry:
     @property
     def filename(self) -> str:
         return PurePosixPath(self.location.replace("\\", "/")).name
+
+    def matches(self, content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == self.sha256
 
 
 class PyodidePackages:
@@ -93,12 +98,11 @@ class PyodidePackages:
 
     @cached_property
     def _base(self) -> str:
-        version = json.loads((node_modules() / "pyodide/package.json").read_bytes())["version"]
-        return self._mirror or DEFAULT_URL.format(version=version)
+        return self._mirror or DEFAULT_URL.format(version=facts()["pyodide_version"])
 
     @cached_property
     def _entries(self) -> dict[str, _Entry]:
-        pinned = json.loads((node_modules() / "pyodide" / LOCK_FILE).read_bytes())
+        pinned = facts()["pyodide_lock"]
         own = self._read(LOCK_FILE) if self._mirror else None
         try:
             lock = pinned if own is None else json.loads(own)
@@ -124,20 +128,23 @@ class PyodidePackages:
         return entries
 
     def _download(self, entry: _Entry) -> Archive:
-        def download(folder: Path) -> None:
-            report_progress(f"Downloading {entry.filename} from {self._base}")
-            content = self._read(entry.location)
-            if content is None:
-                raise self._unreachable(f"it has no {entry.filename}")
-            if hashlib.sha256(content).hexdigest() != entry.sha256:
-                raise BuildError(
-                    f"{entry.filename} from {self._base} does not have the SHA-256 hash that {LOCK_FILE} "
-                    "gives. Copy the file again, or name another mirror with --pyodide-packages."
-                )
-            (folder / "content").write_bytes(content)
-
-        folder = cached("pyodide-package", [entry.sha256.encode()], download)
-        return Archive(entry.filename, (folder / "content").read_bytes())
+        # The cache only saves time: a copy that is damaged, or cannot be read or written, is done without.
+        folder, name = cache_folder() / "pyodide-downloads", digest(entry.sha256.encode())
+        with contextlib.suppress(OSError):
+            if entry.matches(copy := (folder / name).read_bytes()):
+                return Archive(entry.filename, copy)
+        report_progress(f"Downloading {entry.filename} from {self._base}")
+        content = self._read(entry.location)
+        if content is None:
+            raise self._unreachable(f"it has no {entry.filename}")
+        if not entry.matches(content):
+            raise BuildError(
+                f"{entry.filename} from {self._base} does not have the SHA-256 hash that {LOCK_FILE} "
+                "gives. Copy the file again, or name another mirror with --pyodide-packages."
+            )
+        with contextlib.suppress(OSError):
+            write_tree(folder, {name: content})
+        return Archive(entry.filename, content)
 
     def _read(self, location: str) -> bytes | None:
         """Return a file of the distribution, or `None` if it has no such file."""

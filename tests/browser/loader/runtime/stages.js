@@ -3,8 +3,10 @@
 let booted;
 let runSource;
 
-export async function startToolHost(bootUrl) {
-  booted = await (await import(bootUrl)).boot(["authoring"]);
+export async function startToolHost(bootUrl, packages) {
+  const scriptUrl = new URL("/webmcp/webmcp.js", location.href).href;
+  const site = { scriptUrl, packages };
+  booted = await (await import(bootUrl)).boot(["authoring"], site);
   let receive;
   let answer;
   const port = {

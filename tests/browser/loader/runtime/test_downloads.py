@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from pywebmcp.devtools.builder.cache import read_tree
+from pywebmcp.devtools.builder.files import read_tree
 from support.visit import PAGES, TAG
 
 REGISTER = """() => { navigator.modelContext.registerTool({

@@ -1,6 +1,7 @@
 """Patches Pyodide's two scripts. A patch that matches nothing fails the build."""
 
-from .errors import BuildError
+from pywebmcp.devtools.builder.errors import BuildError
+
 from .scripts import esbuild
 
 REPLACED_GLOBALS = {
@@ -51,6 +52,6 @@ def _replace_globals(source: bytes, replacements: dict[str, str]) -> bytes:
 def _no_match(filename: str, expression: str) -> BuildError:
     return BuildError(
         f"Pyodide's {filename} cannot be patched: it does not use `{expression}`. "
-        "If the pinned Pyodide has changed, update pywebmcp/devtools/builder/patches.py. "
+        "If the pinned Pyodide has changed, update scripts/runtime_build/patches.py. "
         "Otherwise delete the build cache and build again."
     )

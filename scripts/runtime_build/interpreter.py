@@ -3,14 +3,14 @@
 import gzip
 import json
 
-from pywebmcp.core.stages import STAGES, StageName
+from pywebmcp.core.stages import STAGES
+from pywebmcp.devtools.builder.output import Bundle
 
 from . import bytecode
 from .cache import cached
-from .distribution import LOADER
-from .output import Bundle
 from .patches import patch_emscripten, patch_pyodide
 from .scripts import bundle_script
+from .sources import LOADER
 from .toolchain import node_modules
 
 # An empty module, padded with a custom section of 2048 bytes, since hosts do not compress smaller files.
@@ -18,15 +18,12 @@ from .toolchain import node_modules
 PROBE = b"\0asm\1\0\0\0" + b"\0\x80\x10" + bytes(2048)
 
 
-def add_interpreter(bundle: Bundle, extra_files: dict[StageName, bytecode.Files]) -> str:
-    """Return the path of boot.js. `extra_files` has more files to unpack, by the stage that needs them."""
+def add_interpreter(bundle: Bundle) -> str:
+    """Return the path of boot.js."""
     pyodide = node_modules() / "pyodide"
-    archives = bytecode.archives()
-    for stage, files in extra_files.items():
-        archives[stage].append(files)
     assets = {
         stage: [bundle.add_asset(f"{stage}.bin", _pack(files)) for files in parts]
-        for stage, parts in archives.items()
+        for stage, parts in bytecode.archives().items()
     }
     wasm = (pyodide / "pyodide.asm.wasm").read_bytes()
     # Modules are named .js, which every host serves with a type that browsers accept.

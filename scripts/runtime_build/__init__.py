@@ -1,0 +1,1 @@
+"""Makes the runtime, which is the same for every site. Only this needs Node.js."""
