@@ -5,7 +5,7 @@ COMMAND := .venv/.installed-command
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers nginx build demo format protocol check test test-js test-host test-install test-engines conformance bench
+.PHONY: setup browsers nginx build release demo format protocol check test test-js test-host test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 # Without the bridge, whose dependencies need a Rust compiler on Intel Macs.
@@ -30,6 +30,9 @@ nginx:
 
 build: $(COMMAND)
 	$(BIN)/pywebmcp build
+
+release: $(TOOLS)
+	$(BIN)/python scripts/make_release.py release
 
 demo: $(COMMAND)
 	$(BIN)/pywebmcp demo
@@ -61,8 +64,8 @@ test: test-js setup browsers nginx build
 test-host: setup browsers build
 	$(PYTEST) tests/build tests/bridge tests/frameworks
 
-# Installs a wheel, and the last commit, each into a new environment.
-test-install: setup browsers
+# Installs the release's files, and the last commit, each into a new environment.
+test-install: setup browsers release
 	$(PYTEST) tests/install
 
 test-engines: setup
