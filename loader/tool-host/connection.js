@@ -285,10 +285,11 @@ export class ToolHostConnection {
     const unrecordedUrls = (await this.#loader.loadRecords())?.unrecordedUrls ?? this.#urls;
     if (!unrecordedUrls.length || this.#hasSuggestedRecording || this.#loader.python.usesPagePyodide) return;
     this.#hasSuggestedRecording = true;
-    const names = (/** @type {string[]} */ urls) => urls.map(fileName);
+    // The page does not know the build's other options, so a command from here could drop its packages.
     console.info(
-      `pywebmcp: the bundle has no record of ${names(unrecordedUrls).join(", ")} as it is now, so listing ` +
-        `tools starts Python. To record: pywebmcp build OUT --tools ${names(this.#urls).join(",")}`,
+      `pywebmcp: the bundle has no record of ${unrecordedUrls.map(fileName).join(", ")} as it is now, so ` +
+        "listing tools starts Python. Run your usual `pywebmcp build` again, with each tools file in " +
+        "--tools or in [tool.pywebmcp] of pyproject.toml.",
     );
   }
 }

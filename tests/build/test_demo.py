@@ -15,7 +15,7 @@ from support.commands import demo
 from support.inspector import Inspector
 
 
-def test_connect_opens_the_inspector_which_calls_both_kinds_of_tool(bundle, page):
+def test_an_automated_browser_gets_the_inspector_only_by_the_button(bundle, page):
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     inspector = Inspector(page)
@@ -23,7 +23,7 @@ def test_connect_opens_the_inspector_which_calls_both_kinds_of_tool(bundle, page
         page.goto(url)
         assert page.evaluate("__mcpBridge.server.state") == "asleep"
         expect(inspector.panel).to_have_count(0)
-        page.get_by_role("button", name="Connect").click()
+        page.get_by_role("button", name="Show the inspector").click()
         inspector.expect_state("Python is serving")
 
         inspector.call("add_note", text="Feed the <b>cat</b> twice")
@@ -40,7 +40,7 @@ def test_a_folder_is_served_with_the_bundle_but_without_its_secrets(bundle, tmp_
     (tmp_path / "index.html").write_text("mine")
     (tmp_path / ".env").write_text("secret")
 
-    with demo(tmp_path) as url:
+    with demo(tmp_path, "--no-inspector") as url:
 
         def get(path, **headers):
             connection = HTTPConnection(urlsplit(url).netloc)

@@ -5,11 +5,9 @@ import zipfile
 
 import pytest
 
-from pywebmcp.devtools.builder.cache import write_tree
 from pywebmcp.devtools.builder.errors import BuildError
-from pywebmcp.devtools.builder.finder import Finder
+from pywebmcp.devtools.builder.files import write_tree
 from pywebmcp.devtools.builder.own_packages import read_packages
-from pywebmcp.devtools.builder.rebuilding import Rebuilder
 from support.wheels import make_wheel
 
 PROJECT = b'[project]\nname = "My-Shop"\nversion = "1.2"\n'
@@ -117,17 +115,3 @@ def test_a_wheel_for_another_python_is_refused(tmp_path):
 def test_a_native_wheel_is_refused(tmp_path):
     with pytest.raises(BuildError, match="is built for another platform"):
         read_packages([make_wheel(tmp_path, "fast", tag="cp314-cp314-manylinux2014_x86_64")])
-
-
-def test_the_demo_survives_a_broken_edit(index, tmp_path, capsys):
-    write_tree(tmp_path, {"p/pyproject.toml": PROJECT, "p/my_shop.py": b""})
-    rebuilder = Rebuilder([], [tmp_path / "p"], Finder())
-    first = dict(rebuilder.bundle.files)
-    write_tree(tmp_path, {"p/pyproject.toml": b"["})
-    rebuilder.refresh()
-    assert "is not valid TOML" in capsys.readouterr().err
-    assert rebuilder.bundle.files == first
-    write_tree(tmp_path, {"p/pyproject.toml": PROJECT, "p/my_shop.py": b"EDITED = True"})
-    rebuilder.refresh()
-    assert rebuilder.bundle.files["webmcp.js"] != first["webmcp.js"]
-    assert rebuilder.bundle.files.keys() > first.keys()

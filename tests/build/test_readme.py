@@ -1,22 +1,18 @@
 """The README's page does what the README says."""
 
-import re
-
 from playwright.sync_api import expect
 
 from support.commands import demo
-from support.inspector import Inspector
-from support.site import ROOT
-
-SAVED_FILE = re.compile(r"Save this as `(\S+)`.*?```\w+\n(.*?)```", re.DOTALL)
+from support.inspector import Inspector, appear_as_a_person
+from support.readme import save_readme_files
 
 
 def test_the_readmes_page_shows_the_inspector_with_both_tools(bundle, tmp_path, page):
-    (tmp_path / "site").mkdir()
-    for name, content in SAVED_FILE.findall((ROOT / "README.md").read_text("utf-8")):
-        (tmp_path / name).write_text(content, "utf-8")
+    save_readme_files(tmp_path)
+    assert "inspector" not in (tmp_path / "site/index.html").read_text()
+    appear_as_a_person(page)
 
-    with demo("site", "--tools", "site/tools.py", cwd=tmp_path) as url:
+    with demo("site", cwd=tmp_path) as url:
         page.goto(url)
         inspector = Inspector(page)
         inspector.expect_state("Python is serving")

@@ -3,7 +3,7 @@
 import os
 from urllib.request import urlopen
 
-from pywebmcp.devtools.builder.cache import write_tree
+from pywebmcp.devtools.builder.files import write_tree
 from pywebmcp.devtools.builder.syntax import syntax_error
 from pywebmcp.devtools.demo.tools_watcher import ToolsWatcher
 from support.commands import demo
@@ -53,3 +53,13 @@ def test_files_in_the_option_and_in_any_page_are_reported_once(tmp_path, capsys)
 def test_syntax_that_only_the_pages_python_has_is_no_error(tmp_path):
     (tmp_path / "tools.py").write_text("type Text = str\ngreeting = t'{Text}'\n")
     assert syntax_error(tmp_path / "tools.py") is None
+
+
+def test_only_public_files_that_a_page_names_and_that_compile_are_built(tmp_path):
+    files = ["option.py", "outside.py", "site/b.py", "site/a.py", "site/.hidden.py", "site/loaded.py"]
+    write_tree(tmp_path, {**dict.fromkeys(files, b""), "site/broken.py": NOT_UTF_8})
+    names = "b.py, a.py, broken.py, gone.py, .hidden.py, ../outside.py, %2E%2E/outside.py"
+    (tmp_path / "site/index.html").write_text(f'<script data-webmcp-python="{names}"></script>')
+    watcher = ToolsWatcher(tmp_path / "site", [tmp_path / "option.py"])
+    watcher.add_served(tmp_path / "site/loaded.py")
+    assert watcher.tools_files() == [tmp_path / name for name in ("option.py", "site/b.py", "site/a.py")]

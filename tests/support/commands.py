@@ -10,10 +10,10 @@ PYWEBMCP = Path(sys.executable).with_name("pywebmcp")
 
 
 @contextlib.contextmanager
-def demo(*arguments, command=PYWEBMCP, cwd=None, stderr=None):
+def demo(*arguments, command=PYWEBMCP, **options):
     """Yield the address that the command prints."""
     line = [command, "demo", "--port", "0", *arguments]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=stderr, text=True, cwd=cwd) as process:
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0]
         finally:

@@ -7,6 +7,11 @@ from playwright.sync_api import expect
 START_TIMEOUT_MS = 90_000
 
 
+def appear_as_a_person(page):
+    """The demo opens the inspector only in a browser that is not automated."""
+    page.add_init_script("Object.defineProperty(navigator, 'webdriver', {value: false})")
+
+
 class Inspector:
     def __init__(self, page):
         self.page = page

@@ -74,7 +74,7 @@ def downloaded(visit):
 def test_the_browsers_agent_sees_tools_without_python_and_calls_without_the_server(native_page, site):
     visit = Visit(native_page, site).open(attributes=BOTH)
     visit.call(scenarios.untilListed, "loaded")
-    assert downloaded(visit) == ["webmcp.js", "records.js"]
+    assert sorted(downloaded(visit)) == ["placeholders.js", "records.js", "webmcp.js"]
     files = [site.bundle / path.removeprefix("/webmcp/") for path in visit.downloads]
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 16 * 1024
 
@@ -94,7 +94,7 @@ def test_lists_come_from_the_record_and_the_first_call_runs_the_files(visit):
         "app://motto",
         "greet",
     ]
-    assert downloaded(visit) == ["webmcp.js", "records.js"]
+    assert sorted(downloaded(visit)) == ["placeholders.js", "records.js", "webmcp.js"]
 
     assert visit.run("window.client = await connect(); return client.names()") == ["loaded"]
     visit.restart()
@@ -113,7 +113,8 @@ def test_a_record_does_not_hold_once_a_file_that_it_imports_is_edited(visit, sit
     assert visit.call(scenarios.listNames) == ["renamed"]
     (line,) = visit.console
     assert line.startswith("info: ")
-    assert line.endswith("pywebmcp build OUT --tools names.3f9a.py,tools.3f9a.py")
+    assert "no record of names.3f9a.py, tools.3f9a.py" in line
+    assert "Run your usual `pywebmcp build` again" in line
 
 
 def test_real_declarations_replace_those_that_differ(native_page, site):

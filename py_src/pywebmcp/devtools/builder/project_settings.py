@@ -1,7 +1,9 @@
-"""Reads the settings of a project or a tools file that the build cannot follow, and so must not ignore."""
+"""Reads a project's `[tool.pywebmcp]`, and the other settings that the build must not ignore."""
 
+import os
 import tomllib
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
 from .errors import BuildError
-from .toolchain import PYTHON_VERSION
+from .target import PYTHON_VERSION
 
 BROWSER_ENVIRONMENT = {
     "implementation_name": "cpython",
@@ -27,6 +29,37 @@ BROWSER_ENVIRONMENT = {
 }
 SOURCE_TABLES = ("tool.uv.sources", "tool.poetry.dependencies")
 SOURCE_KEYS = {"git", "index", "path", "source", "url", "workspace"}
+EXAMPLE_SETTINGS = {"out": "site/webmcp", "tools": ["site/tools.py"], "packages": ["my_package"]}
+
+
+@dataclass
+class BuildSettings:
+    out: Path | None = None
+    tools: list[Path] = field(default_factory=list)
+    packages: list[Path] = field(default_factory=list)
+
+
+def read_build_settings() -> BuildSettings:
+    """Return `[tool.pywebmcp]` of the nearest pyproject.toml, with paths from the current folder."""
+    here = Path.cwd()
+    folder = next((each for each in [here, *here.parents] if (each / "pyproject.toml").is_file()), here)
+    table = _table(read_pyproject(folder), "tool").get("pywebmcp", {})
+    place = f"[tool.pywebmcp] in {folder / 'pyproject.toml'}"
+    known = "Its keys are out, tools and packages."
+    if not isinstance(table, dict):
+        raise BuildError(f"{place} must be a table. {known}")
+    paths: dict[str, list[Path]] = {}
+    for key, value in table.items():
+        if key not in EXAMPLE_SETTINGS:
+            raise BuildError(f'{place} has the unknown key "{key}". {known}')
+        example = EXAMPLE_SETTINGS[key]
+        texts = value if isinstance(value, list) else [value]
+        if type(value) is not type(example) or not all(isinstance(text, str) and text for text in texts):
+            raise BuildError(f"{place} has {key} = {value!r}. Write it like {key} = {example!r}.")
+        paths[key] = [Path(os.path.relpath(folder / text)) for text in texts]
+        if key != "out" and (missing := [path for path in paths[key] if not path.exists()]):
+            raise BuildError(f"{place} has {missing[0]} in {key}, which does not exist. Correct the path.")
+    return BuildSettings(paths.pop("out")[0] if "out" in paths else None, **paths)
 
 
 def read_pyproject(folder: Path) -> dict[str, Any]:

@@ -34,6 +34,16 @@ MIME_TYPES = {
 # Compress as a real host does, so that the inspector and DevTools show the sizes that visitors download.
 COMPRESSED_SUFFIXES = (".js", ".mjs", ".wasm")
 
+ENTRY_SCRIPTS = ("webmcp.js", "webmcp.mjs", "webmcp.module.js")
+# This goes before webmcp.js, which must stay strict. A test or an agent that drives the browser gets the page
+# without a panel over it.
+OPEN_INSPECTOR = b"""
+"use strict";
+if (window === top && !navigator.webdriver && document.currentScript) {
+  document.currentScript.dataset.webmcpInspector ??= "";
+}
+"""
+
 
 @functools.cache
 def _gzip(content: bytes) -> bytes:
@@ -49,6 +59,7 @@ class Server(ThreadingHTTPServer):
         super().__init__((LOOPBACK, port), lambda *request: _Handler(*request, directory=folder))
         self.bundle = bundle
         self.refresh = refresh
+        self.opens_inspector = False
         self.on_file: Callable[[Path], None] | None = None
         """Called with each file of the folder that is served."""
 
@@ -131,12 +142,14 @@ class _Handler(SimpleHTTPRequestHandler):
         return io.BytesIO(content)
 
     def _send_bundled(self, name: str) -> BinaryIO | None:
-        if self.server.refresh and not name.startswith("runtime/"):
+        if self.server.refresh and name in ENTRY_SCRIPTS:
             self.server.refresh()
         content = self.server.bundle.files.get(name)
         if content is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return None
+        if self.server.opens_inspector and name == "webmcp.js":
+            content = OPEN_INSPECTOR + content
         if name.startswith("runtime/"):
             self.cache_control = "max-age=31536000, immutable"
         self.send_response(HTTPStatus.OK)

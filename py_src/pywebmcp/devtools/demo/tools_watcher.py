@@ -7,12 +7,12 @@ import threading
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from ..bridge.terminal import escape_controls
 from ..builder.errors import BuildError
+from ..builder.progress import report_progress
 from ..builder.syntax import syntax_error
-from ..builder.toolchain import report_progress
 from .hidden_files import has_hidden_name
 
 PAGE_SUFFIXES = (".html", ".htm")
@@ -24,16 +24,25 @@ class ToolsWatcher:
     """Watches the files in `--tools`, those that the folder's pages name, and those that a page loads."""
 
     def __init__(self, folder: Path, tools: Iterable[Path]) -> None:
-        self._folder = folder
+        self._folder = Path(os.path.abspath(folder))
+        self._named = {Path(): [Path(os.path.abspath(path)) for path in tools]}
+        """The tools files that the settings name, and then those of each page."""
+        self._lock = threading.Lock()
         self._versions: dict[Path, tuple[int, int] | None] = {}
         self._broken: set[Path] = set()
-        for path in [*tools, *_pages(folder)]:
+        for path in [*tools, *_pages(self._folder)]:
             self._watch(path)
 
     def add_served(self, path: Path) -> None:
         """Watch a file that was requested, if it is a page or Python: a script may have made the tag."""
         if path.suffix.lower() in (*PAGE_SUFFIXES, ".py"):
             self._watch(path)
+
+    def tools_files(self) -> list[Path]:
+        """Return the files that the settings or a page name, in order, without those that do not compile."""
+        self.check()
+        paths = dict.fromkeys(path for listed in self._named.copy().values() for path in listed)
+        return [path for path in paths if os.path.isfile(path) and path not in self._broken]
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -52,11 +61,13 @@ class ToolsWatcher:
             stopped.set()
 
     def check(self) -> None:
-        for page in self._changed(pages=True):
-            for path in _tools_files(page, self._folder):
-                self._watch(path)
-        for path in self._changed(pages=False):
-            self._report(path)
+        with self._lock:
+            for page in self._changed(pages=True):
+                self._named[page] = list(_tools_files(page, self._folder))
+                for path in self._named[page]:
+                    self._watch(path)
+            for path in self._changed(pages=False):
+                self._report(path)
 
     def _watch(self, path: Path) -> None:
         self._versions.setdefault(Path(os.path.abspath(path)), None)
@@ -100,10 +111,11 @@ def _tools_files(page: Path, folder: Path) -> Iterator[Path]:
             tags.feed(text)
     for address in tags.addresses:
         with contextlib.suppress(ValueError):
-            url = urlsplit(urljoin(tags.base or "", address))
-            if not url.scheme and not url.netloc:
-                start = folder if url.path.startswith("/") else page.parent
-                yield start / unquote(url.path).lstrip("/")
+            base = urljoin("/" + quote(page.relative_to(folder).as_posix()), tags.base or "")
+            url = urlsplit(urljoin(base, address))
+            path = unquote(url.path)
+            if not url.scheme and not url.netloc and not has_hidden_name(path):
+                yield folder / path.lstrip("/")
 
 
 class _Tags(HTMLParser):

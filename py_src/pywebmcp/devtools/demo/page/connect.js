@@ -1,4 +1,4 @@
-// The Connect button. It opens the inspector, which any page with the script tag can do.
+// The button that opens the inspector, which any page with the script tag can do.
 
 const problem = /** @type {HTMLElement} */ (document.getElementById("problem"));
 
