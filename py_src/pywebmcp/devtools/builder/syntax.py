@@ -1,48 +1,57 @@
-"""Finds a tools file's syntax error without running it."""
+"""Compiles as the page's Python does, as far as this one can, and finds a tools file's syntax error."""
 
 import ast
-import tempfile
+import re
+import sys
+import traceback
 import warnings
 from pathlib import Path
+from types import CodeType
 
 from pywebmcp.authoring import sources
 from pywebmcp.core.errors import AuthorError
 
-from .bytecode import LIBRARY, compile_library, run_pyodide
+PAGE_PYTHON = (3, 14)
+# What each Python added, as it shows in an older one's message or in the lines that the message is about.
+NEW_SYNTAX = {
+    (3, 12): r"""\btype\s+\w+\s*[=\[]|\b(def|class)\s+\w+\s*\[|f-string expression part cannot include"""
+    r"""|\b(?i:r?fr?)(?P<quote>["'])((?!(?P=quote)).)*\{[^}]*?((?P=quote).*\}|$)""",
+    (3, 13): r"\b(type|def|class)\s+\w+\s*\[.*=",
+    (3, 14): r"""(?<![\w"'\\])(?i:r?tr?)["'].*["']|multiple exception types must be parenthesized(?! when)""",
+}
 
-_COMPILE_IN_PYODIDE = """
-import ast, pathlib, traceback
-folder = pathlib.Path("/check")
-source = (folder / "source").read_text("utf-8")
-try:
-    compile(source, {name!r}, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-except (SyntaxError, RecursionError, MemoryError) as error:
-    report = "".join(traceback.format_exception_only(error))
-    (folder / "report").write_text(report, "utf-8", "backslashreplace")
-"""
+
+def compile_for_page(source: str, name: str, mode: str, flags: int, dont_inherit: bool = True) -> CodeType:
+    """Like `compile`, but refuses later syntax than the page's, and dedents docstrings as 3.13 began to."""
+    tree = ast.parse(source, name, feature_version=min(PAGE_PYTHON, sys.version_info[:2]))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Module):
+            match node.body:
+                case [ast.Expr(ast.Constant(str(text)) as docstring), *_]:
+                    text = text.expandtabs().lstrip(" ")
+                    margin = min(map(len, re.findall(r"\n( *+)(?!\n)", text)), default=0)
+                    docstring.value = re.sub(rf"\n {{0,{margin}}}", "\n", text)
+    code: CodeType = compile(tree, name, mode, flags, dont_inherit)
+    return code
+
+
+def is_newer_syntax(error: SyntaxError, source: str) -> bool:
+    """Whether the error is at something that looks like syntax which the page's Python has and this lacks."""
+    lines = source.split("\n")[(error.lineno or 1) - 1 : max(error.end_lineno or 0, error.lineno or 0)]
+    patterns = [pattern for version, pattern in NEW_SYNTAX.items() if sys.version_info < version]
+    return any(re.search(pattern, text) for pattern in patterns for text in [error.msg, *lines])
 
 
 def syntax_error(path: Path) -> str | None:
-    """Return why a page cannot compile this file, or `None` if it can."""
+    """Return why a page cannot compile this file, or `None` if it may."""
     try:
         source = sources.decode(path.read_bytes(), str(path))
         sources.requirements(source, str(path))
+        with warnings.catch_warnings(action="ignore"):
+            compile_for_page(source, str(path), "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except AuthorError as error:
         return str(error)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(source, path, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # The page's Python may be later than this one, and accept more.
-        return _syntax_error_in_pyodide(source, str(path))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        if not (isinstance(error, SyntaxError) and is_newer_syntax(error, source)):
+            return f"{path} does not compile:\n{''.join(traceback.format_exception_only(error)).rstrip()}"
     return None
-
-
-def _syntax_error_in_pyodide(source: str, name: str) -> str | None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        (folder / "source").write_text(source, "utf-8")
-        mounts = {LIBRARY: compile_library(), "/check": folder}
-        run_pyodide(_COMPILE_IN_PYODIDE.format(name=name), mounts)
-        report = folder / "report"
-        return f"{name} does not compile:\n{report.read_text('utf-8').rstrip()}" if report.exists() else None

@@ -60,7 +60,8 @@ class Wheel(Archive):
 
     def top_level_modules(self) -> set[str]:
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
-            names = {name.partition("/")[0].removesuffix(".py") for name in archive.namelist()}
+            names = {name.partition("/")[0] for name in archive.namelist()}
+        names = {name.partition(".")[0] if name.endswith((".py", ".so")) else name for name in names}
         return set(filter(str.isidentifier, names))
 
 

@@ -1,8 +1,11 @@
-"""What the build and its interpreter send to each other, as JSON. A file is known by its index in the job."""
+"""What the build and its child process send to each other. A file is known by its index in the job."""
 
 from typing import Literal, TypedDict
 
 from pywebmcp.core.catalogue import Kind
+
+HOST = "recording.invalid"
+"""It is in a file's URL and its working folder, so a declaration that contains it was made from those."""
 
 
 class Removed(TypedDict):
@@ -15,57 +18,52 @@ class Declared(Removed):
     json: str
 
 
-class FileRecord(TypedDict):
+class Effects(TypedDict):
+    removed: list[Removed]
+    declared: list[Declared]
+    instructions: list[str]
+
+
+class FileRecord(Effects):
     """`FileRecord` in loader/build.d.ts."""
 
     hash: str
     requires: list[str]
-    removed: list[Removed]
-    declared: list[Declared]
-    instructions: list[str]
 
 
-class Recorded(TypedDict):
+class Recorded(Effects):
     type: Literal["recorded"]
     requires: list[int]
-    removed: list[Removed]
-    declared: list[Declared]
-    instructions: list[str]
 
 
-class NotRecorded(TypedDict):
-    type: Literal["not_recorded"]
+class Problem(TypedDict):
+    type: Literal["failed", "not_recorded"]
+    """A file that has failed would do so in a page too."""
     reason: str
     line: int | None
 
 
-class Started(TypedDict):
-    type: Literal["started"]
-    index: int
-
-
-class LineReached(TypedDict):
-    """The running file has reached a line for the first time."""
-
-    type: Literal["line"]
-    line: int
-
-
-Outcome = Recorded | NotRecorded
-Event = Started | LineReached | Outcome
+Outcome = Recorded | Problem
 
 
 class ToolsFile(TypedDict):
     name: str
     source: str
-    has_requirements: bool
     wheels: list[str]
-    """The paths of its wheels in the interpreter's file system."""
+    """The names of its pure wheels."""
+    native_modules: list[str]
+    """The top-level modules of its other wheels, which only a browser can load."""
     libraries_text: str
     """Its source and what its packages say, to search for the optional libraries that it needs."""
     skip: bool
-    """An earlier interpreter found that it cannot be recorded."""
+    """An earlier process found that it cannot be recorded."""
 
 
-def not_recorded(reason: str, line: int | None) -> NotRecorded:
-    return {"type": "not_recorded", "reason": reason, "line": line}
+class Job(TypedDict):
+    files: list[ToolsFile]
+    wheels: dict[str, bytes]
+    """By their package's name."""
+    installed: dict[str, str]
+    """The modules of this machine that the child may import, each with the folder that holds it."""
+    page_pydantic: str
+    time_limit: float

@@ -1,158 +1,119 @@
-"""Runs tools files in Pyodide under Node.js, with a time limit. Starts again without a file that ends it."""
+"""Runs tools files in a child of this Python. Starts again without a file that ends it."""
 
+import contextlib
 import io
 import json
 import os
+import pickle
+import re
 import subprocess
+import sys
 import tempfile
-import threading
-import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 
 from pywebmcp.authoring import sources
 from pywebmcp.tool_host.packages import naming_text
 
-from .. import bytecode
-from ..cache import read_tree, write_tree
 from ..dependencies import OWN_PACKAGES
-from ..errors import BuildError
-from ..toolchain import node_modules, program, run
-from ..wheels import Wheel, install_order
-from .messages import Event, Outcome, ToolsFile, not_recorded
+from ..toolchain import pinned_wheels
+from ..wheels import Wheel
+from .messages import HOST, Job, Outcome, ToolsFile
 
-HERE = Path(__file__).parent
-SHARED_LIBRARIES = "usr/lib"
-"""Where Pyodide's dynamic linker looks, from the root."""
 TIME_LIMIT_SECONDS = 30
-"""For each file. The interpreter's start does not count."""
-UNSETTLED_AWAIT_STATUS = 13
-"""run.mjs exits with this status when nothing is left that could end an `await`."""
+"""For each file."""
+# A page has these too. The child takes them from this machine, since pydantic's core is native code.
+LIBRARIES = """
+    pywebmcp pydantic pydantic_core annotated_types typing_extensions typing_inspection
+    jsonschema jsonschema_specifications referencing rpds attr attrs
+"""
+# The options leave out site-packages and the script's folder.
+COMMAND = [sys.executable, "-S", "-P", "-X", "utf8", str(Path(__file__).parent / "inside/start.py")]
+# A fixed seed keeps the order of sets the same from build to build.
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "TZ": "UTC"}
 
 
 def run_files(contents: Mapping[Path, bytes], wheels: Mapping[str, list[Wheel]]) -> list[Outcome]:
     """Return the outcome of each file, in order."""
     files = [_describe_file(path, content, wheels) for path, content in contents.items()]
+    pinned = {wheel.name: wheel for wheel in map(Wheel.read, pinned_wheels())}
+    needed = [pinned["mcp-types"], *(wheel for each in wheels.values() for wheel in each)]
+    modules = [*LIBRARIES.split(), *(name for file in files for name in file["native_modules"])]
+    job: Job = {
+        "files": files,
+        "wheels": {wheel.name: wheel.content for wheel in needed if _is_pure(wheel)},
+        "installed": {
+            name: str(Path(spec.origin).absolute().parents[bool(spec.submodule_search_locations)])
+            for name in modules
+            if (spec := find_spec(name)) and spec.origin
+        },
+        "page_pydantic": str(pinned["pydantic"].version),
+        "time_limit": TIME_LIMIT_SECONDS,
+    }
     outcomes: dict[int, Outcome] = {}
-    if not files:
-        return []
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_tree(folder / "root", _file_system(wheel for needed in wheels.values() for wheel in needed))
-        # As in a page, the library is a folder, and the zip file that Pyodide asks for is empty.
-        (folder / "empty.zip").touch()
-        while len(outcomes) < len(files):
-            outcomes |= _run_interpreter(folder, files)
-            for index, outcome in outcomes.items():
-                files[index]["skip"] = outcome["type"] == "not_recorded"
+    while len(outcomes) < len(files):
+        outcomes |= _read_outcomes(_run_child(job), len(files))
+        for index, outcome in outcomes.items():
+            files[index]["skip"] = outcome["type"] != "recorded"
     return [outcomes[index] for index in range(len(files))]
+
+
+def _is_pure(wheel: Wheel) -> bool:
+    return wheel.filename.endswith("-any.whl") and not wheel.shared_libraries
 
 
 def _describe_file(path: Path, content: bytes, wheels: Mapping[str, list[Wheel]]) -> ToolsFile:
     source = sources.decode(content, str(path))
-    requirements = sources.requirements(source, str(path))
-    needed = [wheel for text in [OWN_PACKAGES, *requirements] for wheel in wheels.get(text, ())]
+    requirements = [OWN_PACKAGES, *sources.requirements(source, str(path))]
+    needed = [wheel for text in requirements for wheel in wheels.get(text, ())]
     texts = [naming_text(io.BytesIO(wheel.content), is_own=wheel.is_own) for wheel in needed]
     return {
         "name": path.name,
         "source": source,
-        "has_requirements": bool(requirements),
-        "wheels": [f"/wheels/{wheel.filename}" for wheel in needed],
+        "wheels": [wheel.name for wheel in needed if _is_pure(wheel)],
+        "native_modules": [
+            name for each in needed if not _is_pure(each) for name in each.top_level_modules()
+        ],
         "libraries_text": " ".join([source, *texts]),
         "skip": False,
     }
 
 
-def _file_system(wheels: Iterable[Wheel]) -> dict[str, bytes]:
-    """Return what the interpreter needs beside the library, by its path from the root."""
-    own = HERE.relative_to(bytecode.PACKAGE).as_posix()
-    package = bytecode.page_sources() | {f"{own}/{name}": code for name, code in read_tree(HERE).items()}
-    prefix = f"{bytecode.LIBRARY}/{bytecode.PACKAGE_PREFIX}".removeprefix("/")
-    files = {prefix + name: code for name, code in package.items()}
-    for archive in install_order(wheels):
-        if isinstance(archive, Wheel):
-            files[f"wheels/{archive.filename}"] = archive.content
-        else:
-            with zipfile.ZipFile(io.BytesIO(archive.content)) as libraries:
-                names = [name for name in libraries.namelist() if not name.endswith("/")]
-                files |= {f"{SHARED_LIBRARIES}/{Path(name).name}": libraries.read(name) for name in names}
-    return files
-
-
-def _run_interpreter(folder: Path, files: list[ToolsFile]) -> dict[int, Outcome]:
-    """Return the outcomes of the files that one interpreter gets to, by index."""
-    job = {
-        "pyodide": node_modules() / "pyodide",
-        "stdlib": folder / "empty.zip",
-        "library": bytecode.LIBRARY,
-        "copies": {bytecode.LIBRARY: bytecode.compile_library(), "/": folder / "root"},
-        "files": files,
-    }
-    (folder / "job.json").write_text(json.dumps(job, default=str))
-    # The `node` on PATH may be a version manager's script, which needs the environment.
-    node = run([program("node"), "-p", "process.execPath"], "Node.js did not start.").decode().strip()
+def _run_child(job: Job) -> str:
     with (
-        (folder / "errors.txt").open("wb") as errors,
+        tempfile.TemporaryDirectory(prefix=HOST) as folder,
         subprocess.Popen(
-            [node, HERE / "run.mjs", "job.json"],
+            COMMAND,
             cwd=folder,
-            # On Windows, Node.js cannot start without this variable.
-            env={name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ},
-            stdin=subprocess.DEVNULL,
+            # On Windows, Python cannot start without this variable.
+            env=ENVIRONMENT | {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ},
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=errors,
-        ) as process,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            # The child outlives a signal to the build's process group, to delete its folder.
+            start_new_session=True,
+        ) as child,
     ):
+        assert child.stdin and child.stdout  # noqa: PT018
         try:
-            outcomes = _follow(process)
+            with contextlib.suppress(BrokenPipeError):
+                child.stdin.write(pickle.dumps(job))
+            return child.stdout.read().decode(errors="replace")
         finally:
-            process.kill()
+            child.kill()
+
+
+def _read_outcomes(output: str, count: int) -> dict[int, Outcome]:
+    """The child writes a file's index as it begins, and again with its outcome. faulthandler may follow."""
+    outcomes = {int(index): text for index, text in re.findall(r"(?m)^file (\d+):(.*)\n", output)}
     if not outcomes:
-        output = (folder / "errors.txt").read_text("utf-8", errors="replace").strip()
-        raise BuildError(f"Pyodide did not start, so no tools file could be recorded.\n{output}")
-    return outcomes
-
-
-def _follow(process: "subprocess.Popen[bytes]") -> dict[int, Outcome]:
-    """Read the interpreter's events until it ends, and end it if a file takes too long."""
-    assert process.stdout
-    outcomes: dict[int, Outcome] = {}
-    index: int | None = None
-    line: int | None = None
-    timed_out = threading.Event()
-
-    def stop() -> None:
-        timed_out.set()
-        process.kill()
-
-    timer = threading.Timer(TIME_LIMIT_SECONDS, stop)
-    try:
-        for text in process.stdout:
-            if not text.endswith(b"\n"):
-                break
-            event: Event = json.loads(text)
-            if event["type"] == "started":
-                index, line = event["index"], None
-                timer.cancel()
-                timer = threading.Timer(TIME_LIMIT_SECONDS, stop)
-                timer.start()
-            elif event["type"] == "line":
-                line = event["line"]
-            elif index is not None:
-                outcomes[index] = event
-        status = process.wait()
-    finally:
-        timer.cancel()
-
-    # os._exit(0) also gives status 0, but leaves its file without an outcome.
-    if index is None or (status == 0 and index in outcomes):
-        return outcomes
-    if timed_out.is_set():
-        reason = f"its top level did not finish in {TIME_LIMIT_SECONDS} seconds."
-    elif status == UNSETTLED_AWAIT_STATUS:
-        reason = "its top level awaits something that never happens."
-    else:
-        reason = "its top level ended the interpreter."
-    if index not in outcomes or outcomes[index]["type"] == "recorded":
-        outcomes[index] = not_recorded(reason, line)
-    return outcomes
+        reason = f"{sys.executable} could not run the recorder.\n{output.strip()}"
+        return {index: {"type": "not_recorded", "reason": reason, "line": None} for index in range(count)}
+    place = re.search(rf'File "https://{HOST}/{max(outcomes)}/.*", line (\d+)', output)
+    timed_out = "\nTimeout (" in output
+    cause = f"did not finish in {TIME_LIMIT_SECONDS} seconds" if timed_out else "ended the interpreter"
+    line = int(place[1]) if place else None
+    ended: Outcome = {"type": "not_recorded", "reason": f"its top level {cause}.", "line": line}
+    return {index: json.loads(text) if text.strip() else ended for index, text in outcomes.items()}

@@ -1,1 +1,1 @@
-"""The part of recording that runs in Pyodide, beside the tools files."""
+"""The part of recording that runs in a child process, beside the tools files."""

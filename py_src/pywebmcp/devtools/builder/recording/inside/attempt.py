@@ -5,7 +5,7 @@ import traceback
 from dataclasses import dataclass
 from typing import NoReturn
 
-from ..messages import NotRecorded, not_recorded
+from ..messages import Problem
 
 
 class Stopped(BaseException):
@@ -15,21 +15,15 @@ class Stopped(BaseException):
 @dataclass
 class Attempt:
     url: str = ""
-    last_new_line: int | None = None
-    problem: NotRecorded | None = None
-
-    def begin(self, url: str) -> None:
-        self.url, self.last_new_line, self.problem = url, None, None
+    problem: Problem | None = None
 
     def line(self) -> int | None:
         """Return the line of the file that is running, or that led to the code that is."""
         frames = traceback.walk_stack(sys._getframe())
-        return next(
-            (line for frame, line in frames if frame.f_code.co_filename == self.url), self.last_new_line
-        )
+        return next((line for frame, line in frames if frame.f_code.co_filename == self.url), None)
 
     def reject(self, reason: str, line: int | None) -> None:
-        self.problem = self.problem or not_recorded(reason, line)
+        self.problem = self.problem or {"type": "not_recorded", "reason": reason, "line": line}
 
     def stop(self, reason: str) -> NoReturn:
         """Reject the file at its current line. The reason stays even if the file catches the exception."""

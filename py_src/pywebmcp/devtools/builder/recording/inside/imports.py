@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -12,24 +12,24 @@ from types import ModuleType
 
 from ..messages import ToolsFile
 from .attempt import attempt
-
-# A page downloads these only for a file that has requirements.
-INSTALLER_MODULES = ("micropip.", "pydantic.v1.")
-INSTALLER = "installer"
+from .page_stub import NativeModule
 
 
 @dataclass
 class _File:
     name: str
     packages: set[str]
-    """The folders of its wheels, and `INSTALLER` if it has requirements."""
+    """The folders of its pure wheels."""
+    native_modules: list[str]
     requires: set[int] = field(default_factory=set)
     module: ModuleType | None = None
     is_recorded: bool = False
 
 
 class Imports(MetaPathFinder, Loader):
-    def __init__(self) -> None:
+    def __init__(self, installed: Collection[str]) -> None:
+        self._installed = installed
+        self._wheels = os.path.abspath(".wheels")
         self._files: list[_File] = []
         self._index_by_module_name: dict[str, int] = {}
         self._visible_packages: set[str] = set()
@@ -39,14 +39,14 @@ class Imports(MetaPathFinder, Loader):
         sys.meta_path.insert(0, self)
 
     def begin(self, file: ToolsFile) -> None:
-        packages = {_unpack(wheel) for wheel in file["wheels"]}
-        if file["has_requirements"]:
-            packages.add(INSTALLER)
-        self._files.append(_File(file["name"], packages))
+        packages = {os.path.join(self._wheels, name) for name in file["wheels"]}
+        self._files.append(_File(file["name"], packages, file["native_modules"]))
         self._show_packages(packages)
         name = file["name"].partition(".")[0]
         self._index_by_module_name.pop(name, None)
-        self._module_name = name if name.isidentifier() and not _is_library(name) else None
+        self._module_name = (
+            name if name.isidentifier() and not (name in sys.modules or find_spec(name)) else None
+        )
 
     def require(self, index: int) -> None:
         """Note that the running file depends on an earlier one, and so on all that that one requires."""
@@ -74,8 +74,9 @@ class Imports(MetaPathFinder, Loader):
         return self._hide_packages()
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if f"{name}.".startswith(INSTALLER_MODULES) and INSTALLER not in self._visible_packages:
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        package = name.partition(".")[0]
+        if package not in self._installed and any(package in file.native_modules for file in self._files):
+            return ModuleSpec(name, self, is_package=True)
         if name not in self._index_by_module_name:
             return None
         self.require(self._index_by_module_name[name])
@@ -84,23 +85,23 @@ class Imports(MetaPathFinder, Loader):
         return ModuleSpec(name, self)
 
     def create_module(self, spec: ModuleSpec) -> ModuleType | None:
-        return self._files[self._index_by_module_name[spec.name]].module
+        index = self._index_by_module_name.get(spec.name)
+        return NativeModule(spec.name) if index is None else self._files[index].module
 
     def exec_module(self, module: ModuleType) -> None:
-        """Do nothing: the file has run already."""
+        """Do nothing: a file has run already, and a native module cannot."""
 
     def _show_packages(self, packages: set[str]) -> None:
         for package in sorted(packages - self._visible_packages):
             self._visible_packages.add(package)
             sys.modules.update(self._hidden_modules.get(package, {}))
-            if package != INSTALLER:
-                sys.path.append(package)
+            sys.path.append(package)
         importlib.invalidate_caches()
 
     def _hide_packages(self) -> bool:
         has_imported = False
         for package in self._visible_packages:
-            names = [name for name, module in list(sys.modules.items()) if _belongs(name, module, package)]
+            names = [name for name, module in list(sys.modules.items()) if _belongs(module, package)]
             has_imported |= bool(names - self._hidden_modules.get(package, {}).keys())
             self._hidden_modules[package] = {name: sys.modules.pop(name) for name in names}
         sys.path[:] = [entry for entry in sys.path if entry not in self._visible_packages]
@@ -108,22 +109,7 @@ class Imports(MetaPathFinder, Loader):
         return has_imported
 
 
-def _is_library(name: str) -> bool:
-    return name in sys.modules or f"{name}." in INSTALLER_MODULES or find_spec(name) is not None
-
-
-def _unpack(wheel: str) -> str:
-    """Install a wheel in a folder of its own, and return the folder."""
-    folder = wheel.removesuffix(".whl")
-    if not os.path.isdir(folder):
-        with zipfile.ZipFile(wheel) as archive:
-            archive.extractall(folder)
-    return folder
-
-
-def _belongs(name: str, module: object, package: str) -> bool:
-    if package == INSTALLER:
-        return f"{name}.".startswith(INSTALLER_MODULES)
+def _belongs(module: object, package: str) -> bool:
     # Ordinary attribute access would make a lazy module load.
     attributes = object.__getattribute__(module, "__dict__") if issubclass(type(module), ModuleType) else {}
-    return str(attributes.get("__file__")).startswith(f"{package}/")
+    return str(attributes.get("__file__")).startswith(package + os.sep)

@@ -1,4 +1,4 @@
-"""Stands in for the page. A file may import from it, and any other use stops the file."""
+"""Stands in for what only a browser has. A file may import it, and stops if it needs a real value."""
 
 import builtins
 import sys
@@ -11,35 +11,27 @@ from pywebmcp.core.call import Done
 
 from .attempt import attempt
 
-PAGE_MODULES = ("js", "pyodide_js")
+PAGE_MODULES = ("js", "pyodide_js", "pyodide", "micropip")
+PYODIDE_MODULES = ("code", "ffi", "http")
 # Python looks these up on the type, so `__getattribute__` does not see them.
-SPECIAL_METHODS = """
-    getattribute setattr delattr dir call bool str repr format bytes int float index round eq ne lt le gt ge
-    len iter next contains getitem setitem delitem enter exit await aiter aenter aexit instancecheck neg abs
+CONVERSIONS = """
+    bool str repr format bytes int float index eq ne len iter next contains await aiter aenter aexit
+    enter exit instancecheck
+"""
+OPERATIONS = """
+    call setattr delattr dir round lt le gt ge getitem setitem delitem neg abs invert matmul rmatmul
     add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod pow rpow and rand or ror
 """
-# Pyodide's `asyncio.run` and `run_until_complete` read this.
-BLOCKING_CALL_SETTINGS = "pyodide_js._api.config"
-REFUSED_AUDIT_EVENTS = {
-    "builtins.input": "asks for input",
-    "os.system": "runs a program",
-    **dict.fromkeys(["socket.bind", "socket.connect", "socket.sendmsg", "socket.sendto"], "uses a socket"),
-}
 
 
 def use_page(name: str) -> NoReturn:
-    if name == BLOCKING_CALL_SETTINGS:
-        attempt.stop("its top level blocks on the event loop, which depends on the browser. Use `await`.")
     attempt.stop(f"its top level uses the page ({name}). Move that into a function.")
 
 
 def install() -> None:
-    for name in list(sys.modules):
-        if name.partition(".")[0] in PAGE_MODULES:
-            del sys.modules[name]
     sys.modules.update({name: _PageModule(name) for name in PAGE_MODULES})
+    vars(sys.modules["pyodide"]).update({name: _PageModule(f"pyodide.{name}") for name in PYODIDE_MODULES})
     builtins.__import__ = _allow_from_imports(builtins.__import__)
-    sys.addaudithook(_refuse_host_access)
     current.set_only_page(_AbsentPage())
 
 
@@ -75,12 +67,37 @@ class _PageModule(ModuleType):
         use_page(self.__name__)
 
 
-def _page_value(name: str) -> object:
-    def use(*args: object, **kwargs: object) -> NoReturn:
-        use_page(name)
+class NativeModule(ModuleType):
+    """A package whose wheel is for the browser, and that this machine has not installed."""
 
-    methods = {f"__{method}__": use for method in SPECIAL_METHODS.split()}
-    return type("PageValue", (), {**methods, "__hash__": object.__hash__})()
+    def __getattr__(self, name: str) -> object:
+        return getattr(_native_value(self.__name__.partition(".")[0]), name)
+
+
+def _page_value(name: str) -> object:
+    return _placeholder(f"getattribute {CONVERSIONS} {OPERATIONS}", lambda *args, **kwargs: use_page(name))
+
+
+def _native_value(package: str) -> object:
+    """Return a value that the top level may compute with, so long as nothing reads the result."""
+
+    def stop(*args: object) -> NoReturn:
+        attempt.stop(f"it needs the real {package}. Install that here too, or use it only inside functions.")
+
+    def attribute(self: object, name: str) -> object:
+        if "pydantic" in name:
+            stop()
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self
+
+    operations = {f"__{name}__": lambda self, *args, **kwargs: self for name in OPERATIONS.split()}
+    return _placeholder(CONVERSIONS, stop, __getattr__=attribute, **operations)
+
+
+def _placeholder(refused: str, refuse: Callable[..., NoReturn], **methods: object) -> object:
+    methods |= {f"__{name}__": refuse for name in refused.split()}
+    return type("Placeholder", (), {**methods, "__hash__": object.__hash__})()
 
 
 def _allow_from_imports(original: Callable[..., Any]) -> Callable[..., Any]:
@@ -93,15 +110,13 @@ def _allow_from_imports(original: Callable[..., Any]) -> Callable[..., Any]:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
-        if level or name.partition(".")[0] not in PAGE_MODULES or (name in PAGE_MODULES and not fromlist):
+        package = name.partition(".")[0]
+        if level or package not in PAGE_MODULES:
             return original(name, globals, locals, fromlist, level)
-        if not fromlist or "*" in fromlist:
+        if not fromlist:
+            return sys.modules[package]
+        if "*" in fromlist:
             use_page(name)
         return SimpleNamespace(**{member: _page_value(f"{name}.{member}") for member in fromlist})
 
     return import_
-
-
-def _refuse_host_access(event: str, arguments: object) -> None:
-    if event in REFUSED_AUDIT_EVENTS:
-        attempt.stop(f"its top level {REFUSED_AUDIT_EVENTS[event]}, which the build does not allow.")
