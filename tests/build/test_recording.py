@@ -66,8 +66,10 @@ RECORDED = {
     "exposes": ("from pywebmcp import page\n@page.expose\ndef leave(): page.navigate('/')", []),
     "computes": (NATIVE + "TABLE = native.arange(3)[1:] * 2\n" + declaring("three"), []),
     "installed": (asking_for("numpy") + "import numpy\nassert numpy.arange(3).sum() == 3", []),
+    "hinted": ("import js\ndef on_click(event: js.Event) -> Later: ...", []),
+    "probes": ("import socket\ntry: socket.socket().bind(('127.0.0.1', 0))\nexcept OSError: pass", []),
     "scratch": ("import pathlib, sqlite3\npathlib.Path('a').write_text('')\nsqlite3.connect('b')", []),
-    "standard": ("import mimetypes, platform, sys, uuid, zoneinfo\nmimetypes.guess_type('a.txt')", []),
+    "standard": ("import jsonschema, mimetypes, uuid, zoneinfo\nmimetypes.guess_type('a.txt')", []),
     "platform": ("import platform, sys\nassert sys.platform == platform.node() == 'emscripten'", []),
     "json": ("import json\njson.dumps", []),
     "library": ("import json\njson.dumps", []),
@@ -139,7 +141,7 @@ NEWER = {
     "function": "import itertools\nitertools.batched",
     "keyword": "map(max, [], [], strict=True)",
 }
-# The same as NOT_RECORDED for files that reach outside the interpreter. The test's folder and address are filled in.
+# As NOT_RECORDED, for files that reach outside the process. The test's folder and address are filled in.
 CONFINED = {
     "shell": ("import os\nos.system('touch {folder}/touched')", 2, "runs a program"),
     "connects": ("import socket\nsocket.socket().connect({address})", 2, "socket"),

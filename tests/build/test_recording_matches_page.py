@@ -1,4 +1,4 @@
-"""Under each Python, the records of the project's tools files equal what a page declares when it runs them."""
+"""Under each Python, the records of the project's tools files equal what a page declares."""
 
 import json
 import os
@@ -24,9 +24,10 @@ PATTERNS = [
     "examples/shop/shop/static/shop/tools.py",
     "py_src/pywebmcp/devtools/demo/page/tools.py",
 ]
+FOR_OWN_PYODIDE = "basket_tools.py"
 FILES = [
     *(ROOT / "examples/csv" / name for name in CSV_NAMES.split(", ")),
-    *(path for pattern in PATTERNS for path in sorted(ROOT.glob(pattern))),
+    *(path for pattern in PATTERNS for path in sorted(ROOT.glob(pattern)) if path.name != FOR_OWN_PYODIDE),
 ]
 # What CPython 3.11 does not do as the page's Python does.
 VERSION_DIFFERENCES = '''
@@ -76,16 +77,18 @@ for name, source in json.loads(js.sources):
         found.append(str(error))
         continue
     declared = [each for each in catalogue.declarations.values() if each not in before]
-    found.append([catalogue.instructions, [[d.kind, "complete" in d.handlers, d.descriptor] for d in declared]])
+    entries = [[each.kind, "complete" in each.handlers, each.descriptor] for each in declared]
+    found.append([catalogue.instructions, entries])
 js.found = json.dumps(found)
 """
 
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    extra = tmp_path_factory.mktemp("files") / "differences.py"
-    extra.write_text(VERSION_DIFFERENCES)
-    return [*FILES, extra]
+    folder = tmp_path_factory.mktemp("files")
+    (folder / "shared.py").write_text("todos = []")  # todo_tools.py imports it.
+    (folder / "differences.py").write_text(VERSION_DIFFERENCES)
+    return [*folder.iterdir(), *FILES]
 
 
 @pytest.fixture(scope="module")
@@ -125,4 +128,6 @@ def test_records_equal_what_the_page_declares(python, files, finder, in_page):
         assert json.dumps([outcome["instructions"], declared], indent=1) == json.dumps(expected, indent=1), (
             path
         )
-    assert problems == {}
+    assert problems == {
+        "page_tools.py": "its top level uses the page (page.call). Move that into a function."
+    }

@@ -19,8 +19,9 @@ from pywebmcp.tool_host.packages import PROVIDED_BY_BUNDLE
 from .errors import BuildError
 from .finder import Finder
 from .own_packages import UNVERSIONED
+from .progress import report_progress
 from .project_settings import BROWSER_ENVIRONMENT, check_requires_python, other_sources
-from .toolchain import pinned_wheels, report_progress
+from .toolchain import pinned_wheels
 from .wheels import Wheel
 
 OWN_PACKAGES = "--package"

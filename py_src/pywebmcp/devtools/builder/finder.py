@@ -9,8 +9,9 @@ from packaging.specifiers import SpecifierSet
 
 from .errors import BuildError
 from .own_packages import publish
+from .progress import report_progress
 from .pyodide_packages import PyodidePackages, UnreachableError
-from .toolchain import PLATFORM, download_wheels, report_progress
+from .target import PLATFORM, download_wheels
 from .wheels import Wheel
 
 MAX_VERSIONS = 15

@@ -18,8 +18,10 @@ from pywebmcp.tool_host.packages import PROVIDED_BY_BUNDLE
 from .errors import BuildError
 from .package_files import Listing, children, list_files
 from .private_files import refuse_private_files
+from .progress import report_progress
 from .project_settings import check_requires_python, project_sources, read_pyproject
-from .toolchain import PLATFORM, pinned_wheels, report_progress
+from .target import PLATFORM
+from .toolchain import pinned_wheels
 from .wheels import Wheel, pack_wheel
 
 UNVERSIONED = Version("0")

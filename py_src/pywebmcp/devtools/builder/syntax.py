@@ -22,7 +22,7 @@ NEW_SYNTAX = {
 
 
 def compile_for_page(source: str, name: str, mode: str, flags: int, dont_inherit: bool = True) -> CodeType:
-    """Like `compile`, but refuses later syntax than the page's, and dedents docstrings as 3.13 began to."""
+    """Like `compile`, but with the page's syntax at most, its dedented docstrings and its late hints."""
     tree = ast.parse(source, name, feature_version=min(PAGE_PYTHON, sys.version_info[:2]))
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Module):
@@ -31,6 +31,13 @@ def compile_for_page(source: str, name: str, mode: str, flags: int, dont_inherit
                     text = text.expandtabs().lstrip(" ")
                     margin = min(map(len, re.findall(r"\n( *+)(?!\n)", text)), default=0)
                     docstring.value = re.sub(rf"\n {{0,{margin}}}", "\n", text)
+    # Nothing reads these as the function is defined, and `typing.get_type_hints` reads text as well.
+    for function in tree.body if sys.version_info < (3, 14) else ():
+        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef) and not function.decorator_list:
+            for node in [function, *ast.walk(function.args)]:
+                field = "returns" if node is function else "annotation"
+                if hint := getattr(node, field, None):
+                    setattr(node, field, ast.copy_location(ast.Constant(ast.unparse(hint)), hint))
     code: CodeType = compile(tree, name, mode, flags, dont_inherit)
     return code
 

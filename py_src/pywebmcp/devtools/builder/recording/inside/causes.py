@@ -12,7 +12,7 @@ from types import ModuleType
 import pywebmcp
 
 from ...syntax import PAGE_PYTHON, is_newer_syntax
-from .confinement import HiddenFileError
+from .confinement import AccessRefused
 
 STANDARD_MODULES = sys.stdlib_module_names | {"annotationlib", "compression"}
 
@@ -22,8 +22,8 @@ def local_cause(error: BaseException, source: str, native_modules: list[str], pa
     stack = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
     subject = _subject(error)
     involved = {name.partition(".")[0] for name in [subject, *stack]}
-    if isinstance(error, HiddenFileError):
-        return "The build lets a file use only its working folder."
+    if isinstance(error, AccessRefused):
+        return "The build lets a file use no sockets, and only its working folder."
     if isinstance(error, RuntimeError) and re.search("running event loop|loop is .*running", str(error)):
         return "Blocking on the event loop depends on the browser. Use `await`."
     for name in native_modules:

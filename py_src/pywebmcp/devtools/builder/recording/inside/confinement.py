@@ -18,8 +18,8 @@ REFUSED = {
     "runs a program": ("os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn", "subprocess."),
     "signals a process": ("os.kill",),
     "starts a thread": ("_thread.start",),
-    "uses a socket": ("socket.bind", "socket.connect", "socket.send", "socket.get"),
 }
+SOCKET_EVENTS = ("socket.bind", "socket.connect", "socket.send", "socket.get")
 READING_EVENTS = ("open", "os.listdir", "os.scandir")
 WRITING_EVENTS = """
     os.chdir os.chmod os.chown os.link os.mkdir os.remove os.rename os.rmdir os.symlink os.truncate os.utime
@@ -27,8 +27,8 @@ WRITING_EVENTS = """
 """
 
 
-class HiddenFileError(FileNotFoundError):
-    """A file that catches this goes on as in a page, which has none of the machine's files."""
+class AccessRefused(FileNotFoundError):
+    """Code that catches this goes on as in a page, which has neither the machine's files nor sockets."""
 
 
 def confine(libraries: Iterable[str]) -> None:
@@ -51,7 +51,7 @@ def confine(libraries: Iterable[str]) -> None:
         if isinstance(path, str | bytes | os.PathLike):
             name = os.fsdecode(path)
             if not os.path.join(os.path.abspath(name.removeprefix("file:")), "").startswith(allowed):
-                raise HiddenFileError(errno.ENOENT, os.strerror(errno.ENOENT), name)
+                raise AccessRefused(errno.ENOENT, os.strerror(errno.ENOENT), name)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in writing_events or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
@@ -59,6 +59,8 @@ def confine(libraries: Iterable[str]) -> None:
                 check(path, writable)
         elif event in READING_EVENTS:
             check(arguments[0], readable)
+        elif event.startswith(SOCKET_EVENTS):
+            raise AccessRefused(f"it uses a socket ({event}).")
         for action, events in REFUSED.items():
             if event.startswith(events):
                 attempt.stop(f"its top level {action}, which the build does not allow.")
