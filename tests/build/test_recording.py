@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 
 import pydantic
@@ -183,6 +184,8 @@ def outcomes(bundle, outside):
     wheels = {"helper": make_wheel(folder, "helper"), "probe": make_wheel(folder, "probe", source=PROBE)}
     for name in ("native", "numpy"):
         wheels[name] = make_wheel(folder, name, tag="cp314-cp314-pyemscripten_2026_0_wasm32")
+        with zipfile.ZipFile(wheels[name], "a") as wheel:
+            wheel.writestr(f"_{name}.cpython-314-wasm32-emscripten.so", "")
     with pytest.MonkeyPatch.context() as monkeypatch:
         monkeypatch.setenv("RECORDING_SECRET", "1")
         return run(sources, {name: [Wheel.read(path)] for name, path in wheels.items()})
@@ -273,7 +276,7 @@ def test_recording_is_silent_and_needs_no_working_folder(bundle, tmp_path, monke
     (tmp_path / "gone").mkdir()
     monkeypatch.chdir(tmp_path / "gone")
     (tmp_path / "gone").rmdir()
-    [found] = record([tmp_path / "tools.py"], {})
+    [found] = record([tmp_path / "tools.py"], {}, lambda text: None)
     assert [each["key"] for each in found["declared"]] == ["one"]
     assert capfd.readouterr() == ("", "")
 

@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -60,7 +61,10 @@ def run_files(contents: Mapping[Path, bytes], wheels: Mapping[str, list[Wheel]])
 
 
 def _is_pure(wheel: Wheel) -> bool:
-    return wheel.filename.endswith("-any.whl") and not wheel.shared_libraries
+    """Native code does not count if its source is beside it, as mypyc and Cython leave it."""
+    names = zipfile.ZipFile(io.BytesIO(wheel.content)).namelist()
+    native = [name for name in names if name.endswith(".so") and "__mypyc" not in name]
+    return not wheel.shared_libraries and all(f"{name.partition('.')[0]}.py" in names for name in native)
 
 
 def _describe_file(path: Path, content: bytes, wheels: Mapping[str, list[Wheel]]) -> ToolsFile:
