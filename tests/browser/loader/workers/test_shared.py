@@ -1,5 +1,6 @@
 """Which pages get the same shared worker, and which code that worker runs."""
 
+from pywebmcp.devtools.builder.assemble import assemble
 from support.visit import Visit
 
 TOOLS = """
@@ -31,6 +32,15 @@ def test_state_stays_with_its_user_and_its_files_address(visit, site):
     assert open_page(tab, user="Ada").run(COUNT) == "v1 1"
     assert open_page(tab, url="/tools.py?shop=2").run(COUNT) == "v1 1"
     assert visit.run(COUNT) == "v1 3"
+
+
+def test_a_new_build_of_the_sites_package_gets_a_new_worker(visit, site, tmp_path):
+    site.add("/tools.py", f"{TOOLS}from shop import version")
+    site.bundle = tmp_path / "bundle"
+    for tab, version in [(visit, "v1"), (Visit(visit.page.context.new_page(), site), "v2")]:
+        (tmp_path / "shop.py").write_text(f"version = {version!r}")
+        assemble(packages=[tmp_path / "shop.py"]).write(site.bundle)
+        assert open_page(tab).run(COUNT) == f"{version} 1"
 
 
 def test_clearing_storage_starts_a_new_worker_for_every_tab(visit, site):
