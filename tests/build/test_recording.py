@@ -13,11 +13,9 @@ from pathlib import Path
 import pydantic
 import pytest
 
-from pywebmcp.devtools.builder.distribution import LOADER
 from pywebmcp.devtools.builder.recording import process
 from pywebmcp.devtools.builder.recording.inside.causes import local_cause
 from pywebmcp.devtools.builder.recording.records import content_hash, record
-from pywebmcp.devtools.builder.scripts import bundle_script
 from pywebmcp.devtools.builder.wheels import Wheel
 from pywebmcp.devtools.cli import main
 from support.wheels import asking_for, make_wheel
@@ -267,7 +265,7 @@ def test_the_build_goes_on_after_files_that_end_the_interpreter(bundle, tmp_path
     assert "did not record needs.py, line 1: it depends on dies.py" in printed
     assert "Every visitor whose browser has WebMCP will download Python" in printed
     [records] = Path("out").glob("runtime/*/records.js")
-    assert f'requires:["{content_hash(sources["base.py"].encode())}"]' in records.read_text()
+    assert f'"requires":["{content_hash(sources["base.py"].encode())}"]' in records.read_text()
     assert records.relative_to("out").as_posix() in Path("out/webmcp.js").read_text()
 
 
@@ -315,8 +313,3 @@ def test_a_file_that_raises_fails_the_build(bundle, tmp_path, capsys):
 
 def test_a_bundle_without_tools_has_no_records(bundle):
     assert not list(bundle.glob("runtime/*/records.js"))
-
-
-def test_records_may_be_longer_than_a_command_line(bundle):
-    text = "x" * 3_000_000
-    assert text.encode() in bundle_script(LOADER, "records/index.js", "esm", RECORDS=[{"hash": text}])

@@ -21,7 +21,7 @@ from .finder import Finder
 from .own_packages import UNVERSIONED
 from .progress import report_progress
 from .project_settings import BROWSER_ENVIRONMENT, check_requires_python, other_sources
-from .toolchain import pinned_wheels
+from .runtime import pinned_packages
 from .wheels import Wheel
 
 OWN_PACKAGES = "--package"
@@ -111,7 +111,7 @@ def _read_script(path: Path) -> tuple[list[str], dict[str, str]]:
 class _Provider(AbstractProvider[_Need, _Candidate, Key]):
     def __init__(self, finder: Finder, own_packages: Sequence[Wheel], elsewhere: Mapping[str, str]) -> None:
         self._finder = finder
-        self.pinned = {wheel.name: wheel for wheel in map(Wheel.read, pinned_wheels())}
+        self.pinned = {wheel.name: wheel for wheel in pinned_packages()}
         self._fixed = self.pinned | {wheel.name: wheel for wheel in own_packages}
         self._elsewhere = {
             name: elsewhere[name] for name in elsewhere.keys() - {own.name for own in own_packages}

@@ -20,8 +20,8 @@ from .package_files import Listing, children, list_files
 from .private_files import refuse_private_files
 from .progress import report_progress
 from .project_settings import check_requires_python, project_sources, read_pyproject
+from .runtime import pinned_modules, pinned_packages
 from .target import PLATFORM
-from .toolchain import pinned_wheels
 from .wheels import Wheel, pack_wheel
 
 UNVERSIONED = Version("0")
@@ -188,8 +188,7 @@ def _requirements(project: dict[str, Any]) -> Iterator[str]:
 def _check_names(packages: list[Wheel]) -> None:
     owners = dict.fromkeys(sys.stdlib_module_names, "the standard library")
     owners |= dict.fromkeys([*PAGE_MODULES, *PROVIDED_BY_BUNDLE], "the bundle")
-    for wheel in map(Wheel.read, pinned_wheels()):
-        owners |= dict.fromkeys([wheel.name, *wheel.top_level_modules()], "the bundle")
+    owners |= dict.fromkeys([*(wheel.name for wheel in pinned_packages()), *pinned_modules()], "the bundle")
     for package in packages:
         for name in sorted({package.name, *package.top_level_modules()}):
             if name in owners:

@@ -18,7 +18,7 @@ from pywebmcp.authoring import sources
 from pywebmcp.tool_host.packages import naming_text
 
 from ..dependencies import OWN_PACKAGES
-from ..toolchain import pinned_wheels
+from ..runtime import mcp_types_wheel, pinned_packages
 from ..wheels import Wheel
 from .messages import HOST, Job, Outcome, ToolsFile
 
@@ -38,8 +38,7 @@ ENVIRONMENT = {"PYTHONHASHSEED": "0", "TZ": "UTC"}
 def run_files(contents: Mapping[Path, bytes], wheels: Mapping[str, list[Wheel]]) -> list[Outcome]:
     """Return the outcome of each file, in order."""
     files = [_describe_file(path, content, wheels) for path, content in contents.items()]
-    pinned = {wheel.name: wheel for wheel in map(Wheel.read, pinned_wheels())}
-    needed = [pinned["mcp-types"], *(wheel for each in wheels.values() for wheel in each)]
+    needed = [Wheel.read(mcp_types_wheel()), *(wheel for each in wheels.values() for wheel in each)]
     modules = [*LIBRARIES.split(), *(name for file in files for name in file["native_modules"])]
     job: Job = {
         "files": files,
@@ -49,7 +48,7 @@ def run_files(contents: Mapping[Path, bytes], wheels: Mapping[str, list[Wheel]])
             for name in modules
             if (spec := find_spec(name)) and spec.origin
         },
-        "page_pydantic": str(pinned["pydantic"].version),
+        "page_pydantic": next(str(wheel.version) for wheel in pinned_packages() if wheel.name == "pydantic"),
         "time_limit": TIME_LIMIT_SECONDS,
     }
     outcomes: dict[int, Outcome] = {}

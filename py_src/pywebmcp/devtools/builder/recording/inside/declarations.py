@@ -1,11 +1,11 @@
-"""Follows what each file declares and removes, through the same `Provider` as in a page."""
+"""Follows what each file declares and removes."""
 
 import re
 from collections.abc import Callable
 
 from pywebmcp.core.catalogue import Catalogue, Declaration, Kind, catalogue
 from pywebmcp.core.errors import AuthorError
-from pywebmcp.protocol.messages import FromProvider, Register
+from pywebmcp.core.limits import encode
 from pywebmcp.protocol.provider import Provider
 
 from ..messages import Declared, Removed
@@ -17,21 +17,18 @@ TOOL_NAME = re.compile(r"[\w.-]{1,128}", re.ASCII)
 class Declarations:
     def __init__(self, require: Callable[[int], None]) -> None:
         self._require = require
-        self._messages: list[Register] = []
-        self._registered: dict[Declaration, Register] = {}
         self._owners: dict[Declaration, int] = {}
         """The index of the earlier file that made each declaration."""
         self._before: dict[tuple[Kind, str], Declaration] = {}
-        catalogue.registrar = Provider(self._receive)
+        catalogue.registrar = Provider(lambda message: None)
         # A registrar cannot tell a removal, which needs the earlier file, from a replacement, which does not.
         vars(catalogue).update(add=self._add, remove=self._remove)
 
     def declared(self) -> list[Declared]:
         return [
-            {"kind": each.kind, "key": each.key, "completes": message["completes"], "json": message["json"]}
+            {"kind": each.kind, "key": each.key, "completes": "complete" in each.handlers, "json": text}
             for each in catalogue.declarations.values()
-            if each not in self._owners
-            for message in [self._registered[each]]
+            if each not in self._owners and (text := encode(each.descriptor, each.key))
         ]
 
     def removed(self) -> list[Removed]:
@@ -45,16 +42,11 @@ class Declarations:
     def undo(self) -> None:
         catalogue.declarations = dict(self._before)
 
-    def _receive(self, message: FromProvider) -> None:
-        if message["type"] == "register":
-            self._messages.append(message)
-
     def _add(self, declaration: Declaration) -> None:
         if declaration.kind == "tool" and not TOOL_NAME.fullmatch(declaration.key):
             raise AuthorError(f'The tool "{declaration.key}" needs a name of 1 to 128 letters, digits or _.-')
         Catalogue.remove(catalogue, declaration.kind, declaration.key)
         Catalogue.add(catalogue, declaration)
-        self._registered[declaration] = self._messages.pop()
 
     def _remove(self, kind: Kind, key: str) -> bool:
         if (declaration := catalogue.declarations.get((kind, key))) in self._owners:

@@ -57,11 +57,10 @@ class _PageModule(ModuleType):
             raise AttributeError(name)
         use_page(f"{self.__name__}.{name}")
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         use_page(f"{self.__name__}.{name}")
 
-    def __delattr__(self, name: str) -> NoReturn:
-        use_page(f"{self.__name__}.{name}")
+    __delattr__ = __setattr__
 
     def __dir__(self) -> NoReturn:
         use_page(self.__name__)
