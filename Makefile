@@ -5,7 +5,7 @@ COMMAND := .venv/.installed-command
 TOOLS := .venv/.installed
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: setup browsers nginx build release demo format protocol check test test-js test-host test-install test-engines conformance bench
+.PHONY: setup browsers nginx newest-python build release demo format protocol check test test-js test-host test-install test-engines conformance bench
 setup: $(TOOLS) $(PACKAGES)
 
 # Without the bridge, whose dependencies need a Rust compiler on Intel Macs.
@@ -27,6 +27,10 @@ browsers: $(TOOLS)
 
 nginx:
 	.ci/install-nginx
+
+newest-python: .venv/newest/bin/pywebmcp
+.venv/newest/bin/pywebmcp: pyproject.toml .ci/install-python | $(TOOLS)
+	.ci/install-python
 
 build: $(COMMAND)
 	$(BIN)/pywebmcp build
@@ -61,7 +65,7 @@ test-js: $(PACKAGES)
 test: test-js setup browsers nginx build
 	$(PYTEST) tests/unit tests/browser
 
-test-host: setup browsers build
+test-host: setup browsers newest-python build
 	$(PYTEST) tests/build tests/bridge tests/frameworks
 
 # Installs the release's files, and the last commit, each into a new environment.

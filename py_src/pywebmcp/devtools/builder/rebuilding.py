@@ -66,7 +66,7 @@ class Rebuilder:
 def _record_or_report(tools: list[Path], wheels: Mapping[str, list[Wheel]]) -> list[FileRecord]:
     """A file that raises still gets its packages, so that the page shows the same error."""
     try:
-        return record(tools, wheels)
+        return record(tools, wheels, report_progress)
     except BuildError as error:
         _report(error)
         return []
