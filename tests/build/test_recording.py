@@ -94,6 +94,7 @@ NOT_RECORDED = {
     "package_uses_page": (asking_for("probe") + "import probe", 4, "uses the page (js.x)"),
     "same_package": (asking_for("probe") + "import probe", 4, "uses the page (js.x)"),
     "folder": ("import os\n" + declaring("there", "os.getcwd()"), None, "a folder"),
+    "thread": ("import threading\nthreading.Thread().start()", 2, "starts a thread"),
     "waits": ("import asyncio\nawait asyncio.Future()", 2, "never happens"),
     "native_text": (NATIVE + declaring("f", "f'{native.pi}'"), 6, "needs the real native"),
     "native_hint": (

@@ -7,6 +7,7 @@ import platform
 import sys
 import sysconfig
 import tempfile
+import threading
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,7 +18,6 @@ REFUSED = {
     "asks for input": ("builtins.input",),
     "runs a program": ("os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn", "subprocess."),
     "signals a process": ("os.kill",),
-    "starts a thread": ("_thread.start",),
 }
 SOCKET_EVENTS = ("socket.bind", "socket.connect", "socket.send", "socket.get")
 READING_EVENTS = ("open", "os.listdir", "os.scandir")
@@ -71,4 +71,6 @@ def confine(libraries: Iterable[str]) -> None:
         return stat(path, **options)
 
     vars(os)["stat"] = checked_stat
+    # This has none in Python 3.11.
+    setattr(threading.Thread, "start", lambda thread: attempt.stop("its top level starts a thread."))  # noqa: B010
     sys.addaudithook(audit)
