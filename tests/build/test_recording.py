@@ -120,6 +120,7 @@ FAILED = {
     "fails": ("import pywebmcp\npywebmcp.remove_tool('one')\n1 / 0", 3, "ZeroDivisionError"),
     "syntax": ("\ndef", 2, "SyntaxError"),
     "unclosed": ("\nprint(f'{1}', 't'", 2, "SyntaxError"),
+    "lazy": ("lazy import json", 1, "SyntaxError"),
     "exits": ("\nraise SystemExit", 2, "SystemExit"),
     "interrupts": ("\nraise KeyboardInterrupt", 2, "KeyboardInterrupt"),
     "undeclared": ("import helper", 1, "No module named 'helper'"),

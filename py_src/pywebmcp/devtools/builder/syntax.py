@@ -25,6 +25,9 @@ def compile_for_page(source: str, name: str, mode: str, flags: int, dont_inherit
     """Like `compile`, but with the page's syntax at most, its dedented docstrings and its late hints."""
     tree = ast.parse(source, name, feature_version=min(PAGE_PYTHON, sys.version_info[:2]))
     for node in ast.walk(tree):
+        # `feature_version` lets this through.
+        if isinstance(node, ast.Import | ast.ImportFrom) and getattr(node, "is_lazy", False):
+            raise SyntaxError("the page's Python has no lazy imports", (name, node.lineno, None, None))
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Module):
             match node.body:
                 case [ast.Expr(ast.Constant(str(text)) as docstring), *_]:
