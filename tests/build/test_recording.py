@@ -276,7 +276,7 @@ def test_recording_is_silent_and_needs_no_working_folder(bundle, tmp_path, monke
     (tmp_path / "gone").mkdir()
     monkeypatch.chdir(tmp_path / "gone")
     (tmp_path / "gone").rmdir()
-    [found] = record([tmp_path / "tools.py"], {}, lambda text: None)
+    [found] = record([tmp_path / "tools.py"], {})
     assert [each["key"] for each in found["declared"]] == ["one"]
     assert capfd.readouterr() == ("", "")
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from .dependencies import OWN_PACKAGES, resolve
@@ -15,12 +16,14 @@ from .recording.records import record
 from .runtime import runtime_files, site_declaration
 from .wheels import Wheel, install_order
 
+record_and_report = partial(record, report=report_progress)
+
 
 def assemble(
     tools: Iterable[Path] = (),
     packages: Iterable[Path] = (),
     finder: Finder | None = None,
-    recorder: Callable[[list[Path], Mapping[str, list[Wheel]]], list[FileRecord]] = record,
+    recorder: Callable[[list[Path], Mapping[str, list[Wheel]]], list[FileRecord]] = record_and_report,
 ) -> Bundle:
     """Return the bundle, with these own packages, all wheels that are needed, and the files' records."""
     bundle = Bundle()

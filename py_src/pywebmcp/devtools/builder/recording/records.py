@@ -6,7 +6,6 @@ from pathlib import Path
 from pywebmcp.core.errors import AuthorError
 
 from ..errors import BuildError
-from ..progress import report_progress
 from ..wheels import Wheel
 from .messages import FileRecord, Outcome
 from .process import run_files
@@ -25,7 +24,7 @@ def content_hash(content: bytes) -> str:
 
 
 def record(
-    tools: list[Path], wheels: Mapping[str, list[Wheel]], report: Callable[[str], None] = report_progress
+    tools: list[Path], wheels: Mapping[str, list[Wheel]], report: Callable[[str], None] = lambda text: None
 ) -> list[FileRecord]:
     """Return the records of the files that can be recorded, or raise `BuildError` if a page cannot run one.
 
