@@ -1,6 +1,7 @@
 """What `make release` wrote works by itself, as does the git URL. `make test-install` runs this."""
 
 import os
+import py_compile
 import shutil
 import stat
 import subprocess
@@ -62,6 +63,7 @@ class Environment:
     def restrict(self):
         """Make the installation read-only, and refuse it the network."""
         shutil.copy(Path(__file__).with_name("offline.py"), self.packages)
+        py_compile.compile(self.packages / "offline.py")
         (self.packages / "offline.pth").write_text("import offline\n")
         for path in self.packages.rglob("*"):
             path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
