@@ -45,7 +45,7 @@ def test_a_page_does_not_wait_for_an_edited_file_to_be_recorded(bundle, tmp_path
     rebuilder = Rebuilder(lambda: [tools], [], Finder())
     has_page, recorded = threading.Event(), queue.Queue()
 
-    def record_after_the_page(files, _):
+    def record_after_the_page(files, *_):
         has_page.wait()
         recorded.put(files)
         return []
@@ -54,4 +54,4 @@ def test_a_page_does_not_wait_for_an_edited_file_to_be_recorded(bundle, tmp_path
     tools.write_text("EDITED = True")
     rebuilder.refresh()
     has_page.set()
-    assert recorded.get() == [tools]
+    assert recorded.get(timeout=60) == [tools]
