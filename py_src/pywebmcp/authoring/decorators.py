@@ -77,19 +77,29 @@ def tool(
         def execute(arguments: Json, call: Call) -> None:
             run(function.label, call, lambda: function.call(arguments, call.caller), output.result)
 
-        descriptor = without_none(
-            name=function.name,
-            title=title,
-            # Chromium refuses a tool with no description.
-            description=description or function.description or title or function.name,
-            inputSchema=function.schema,
-            outputSchema=output.schema,
-            annotations=annotations_json(annotations),
-        )
+        descriptor = tool_descriptor(function, output.schema, title, description, annotations)
         handlers = {"validate": validate, "execute": execute}
         return Declaration("tool", descriptor | icons_and_meta(icons, meta), handlers, timeout)
 
     return _decorator("tool", name, declare)
+
+
+def tool_descriptor(
+    function: Function,
+    output_schema: Json | None,
+    title: str | None,
+    description: str | None,
+    annotations: Any,
+) -> Json:
+    return without_none(
+        name=function.name,
+        title=title,
+        # Chromium refuses a tool with no description.
+        description=description or function.description or title or function.name,
+        inputSchema=function.schema,
+        outputSchema=output_schema,
+        annotations=annotations_json(annotations),
+    )
 
 
 def resource(

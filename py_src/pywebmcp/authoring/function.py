@@ -30,8 +30,12 @@ class Function:
         scope: Mapping[str, Any],
         *,
         strict: bool = False,
+        is_injected: Callable[[Parameter], bool] = lambda parameter: False,
     ) -> None:
-        """With `strict`, no argument is converted from one JSON type to another."""
+        """With `strict`, no argument is converted from one JSON type to another.
+
+        `is_injected` picks the parameters that are not arguments: `call` is given their values.
+        """
         if not callable(target):
             raise AuthorError(
                 f"{target!r} is not callable, so it cannot be a {kind}. "
@@ -55,13 +59,15 @@ class Function:
         self.return_hint = signature.return_annotation
         self._check_signature(list(signature.parameters.values()))
         self._positional = [p.name for p in signature.parameters.values() if p.kind is p.POSITIONAL_ONLY]
-        self._contexts = {
+        self.injected = [p for p in signature.parameters.values() if is_injected(p)]
+        parameters = [p for p in signature.parameters.values() if not is_injected(p)]
+        self.contexts = {
             parameter.name: cls
-            for parameter in signature.parameters.values()
+            for parameter in parameters
             for cls in type_hints.classes(parameter.annotation)
             if issubclass(cls, Context)
         }
-        parameters = [p for p in signature.parameters.values() if p.name not in self._contexts]
+        parameters = [p for p in parameters if p.name not in self.contexts]
         self._unlisted_defaults = {p.name: p.default for p in parameters if _is_unlisted(p, target)}
         parameters = [p for p in parameters if p.name not in self._unlisted_defaults]
         self._adapter, self.schema = self._adapter_and_schema(parameters)
@@ -99,12 +105,13 @@ class Function:
             if type(value) is not type(arguments[key]) and integers.all_exact(value)
         }
 
-    def call(self, arguments: Json, caller: Caller) -> Any:
+    def call(self, arguments: Json, caller: Caller, injected: Json | None = None) -> Any:
         """Validate the arguments and call the function, or raise `InvalidArguments`."""
         values = self._checked.pop(repr(arguments), None) if self._checked else None
         if values is None:
             values = self._validate(self._decode(arguments), arguments)
-        values |= self._unlisted_defaults | {name: cls(caller) for name, cls in self._contexts.items()}
+        values |= self._unlisted_defaults | {name: cls(caller) for name, cls in self.contexts.items()}
+        values |= injected or {}
         positional = [values.pop(name) for name in self._positional]
         named = {key: value for key, value in values.items() if not _is_default_factory_marker(value)}
         return _collect(self._target(*positional, **named))

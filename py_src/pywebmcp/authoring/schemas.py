@@ -112,7 +112,10 @@ class _Generator(GenerateJsonSchema):
 
 def generate(adapter: TypeAdapter[Any], mode: JsonSchemaMode) -> Json:
     """Return the type's schema, with references inlined unless they are recursive."""
-    root = adapter.json_schema(mode=mode, schema_generator=_Generator)
+    return inline(adapter.json_schema(mode=mode, schema_generator=_Generator), mode)
+
+
+def inline(root: Json, mode: JsonSchemaMode) -> Json:
     definitions: Json = root.pop("$defs", {})
     recursive: set[str] = set()
 

@@ -1,6 +1,7 @@
 """Which page, and which call of it, the running code works for. A shared worker has several pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -59,3 +60,13 @@ def run_in(new_scope: Scope, work: Callable[[], object]) -> None:
     context = copy_context()
     context.run(_scope.set, new_scope)
     context.run(work)
+
+
+@contextmanager
+def using(new_scope: Scope) -> Iterator[None]:
+    """Do the same as `run_in` for a block, which may await."""
+    token = _scope.set(new_scope)
+    try:
+        yield
+    finally:
+        _scope.reset(token)

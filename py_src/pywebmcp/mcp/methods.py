@@ -100,8 +100,7 @@ def _set_level(state: SessionState, request: Request) -> Json:
 
 def _list_handler(member: str, kind: Kind, include: Callable[[Entry], bool] = lambda entry: True) -> Handler:
     def handler(state: SessionState, request: Request) -> None:
-        if request.params.get("cursor") is not None:
-            raise ProtocolError(INVALID_PARAMS, "The list has one page, so no cursor is valid.")
+        request.check_no_cursor()
 
         def list_entries(request: Request) -> Json:
             entries = filter(include, state.pipeline.registry.entries(kind))

@@ -1,14 +1,15 @@
 """A request from a client, from its arrival until its response."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from ..core.call import Call, Json
 from ..core.errors import ProtocolError
-from .jsonrpc import INVALID_PARAMS, RequestId
-from .revisions import Revision
+from .jsonrpc import INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, RequestId, is_id
+from .revisions import Revision, for_request
 
 Write = Callable[[str], None]
+NOT_A_REQUEST = 'A request is an object with "jsonrpc": "2.0" and a string as method.'
 
 
 class Request:
@@ -34,3 +35,20 @@ class Request:
             expected = "a string" if kind is str else "an object"
             raise ProtocolError(INVALID_PARAMS, f"{self.method} needs {expected} as {name}.")
         return value
+
+    def check_no_cursor(self) -> None:
+        if self.params.get("cursor") is not None:
+            raise ProtocolError(INVALID_PARAMS, "The list has one page, so no cursor is valid.")
+
+
+def read_request(message: Json, negotiated: Revision, methods: Container[str], write: Write) -> Request:
+    """Return the request in a message that has an id and a method, or raise `ProtocolError`."""
+    method, params = message["method"], {} if message.get("params") is None else message["params"]
+    if not is_id(message["id"]):
+        raise ProtocolError(INVALID_REQUEST, "A request's id is a string or an integer.")
+    if not isinstance(params, dict) or not isinstance(meta := params.get("_meta") or {}, dict):
+        raise ProtocolError(INVALID_PARAMS, "params and params._meta must be objects.")
+    revision = for_request(method, meta, negotiated)
+    if method not in methods or method in revision.unsupported_methods:
+        raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {method}")
+    return Request(message["id"], method, params, revision, write)

@@ -98,6 +98,13 @@ def negotiate(offer: str) -> Revision:
     return revision if revision and not revision.modern else LATEST_LEGACY
 
 
+def by_version(version: str) -> Revision:
+    if version not in REVISIONS:
+        data = {"supported": list(REVISIONS), "requested": version}
+        raise ProtocolError(UNSUPPORTED_VERSION, f"Unsupported protocol version: {version}", data)
+    return REVISIONS[version]
+
+
 def for_request(method: str, meta: Json, negotiated: Revision) -> Revision:
     """Choose the revision for one request: the one that it names, or else the session's."""
     named = meta.get(f"{META_PREFIX}protocolVersion")
@@ -105,9 +112,7 @@ def for_request(method: str, meta: Json, negotiated: Revision) -> Revision:
         return negotiated
     if not isinstance(named, str):
         raise ProtocolError(INVALID_PARAMS, f"{method} needs {META_PREFIX}protocolVersion in _meta.")
-    if not (revision := REVISIONS.get(named)):
-        data = {"supported": list(REVISIONS), "requested": named}
-        raise ProtocolError(UNSUPPORTED_VERSION, f"Unsupported protocol version: {named}", data)
+    revision = by_version(named)
     if revision.modern and not isinstance(meta.get(f"{META_PREFIX}clientCapabilities"), dict):
         raise ProtocolError(INVALID_PARAMS, f"{method} needs {META_PREFIX}clientCapabilities in _meta.")
     return revision

@@ -13,11 +13,11 @@ from ..core.pipeline import Pipeline
 from . import revisions
 from .connection import Connection
 from .input_required import Later, SuspendedCalls
-from .jsonrpc import INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, is_id
+from .jsonrpc import INVALID_REQUEST, PARSE_ERROR, is_id
 from .legacy_client import LegacyClient
 from .methods import HANDLERS, SessionState, handle
 from .pending_call import PendingCall
-from .request import Request, Write
+from .request import NOT_A_REQUEST, Request, Write, read_request
 from .request_context import RequestContext
 from .saved_session import STATEFUL_METHODS, SavedSession
 from .subscriptions import Subscriptions, subscription_meta
@@ -124,22 +124,20 @@ class Session:
     def _dispatch(self, message: Any, write: Write) -> None:
         """Handle one message. `write` is called once: with the response, or with an empty string."""
         fields: Json = message if isinstance(message, dict) else {}
-        request_id, method = fields.get("id"), fields.get("method")
-        params = {} if fields.get("params") is None else fields["params"]
+        request_id, method, params = fields.get("id"), fields.get("method"), fields.get("params")
         log.debug("Received %s, id %r", method, request_id)
         if method is None and ("result" in fields or "error" in fields):
             self.client.receive_response(request_id, fields.get("result"), fields.get("error"))
             write("")
         elif fields.get("jsonrpc") != "2.0" or not isinstance(method, str):
-            problem = 'A request is an object with "jsonrpc": "2.0" and a string as method.'
-            self._reject(request_id, ProtocolError(INVALID_REQUEST, problem), write)
+            self._reject(request_id, ProtocolError(INVALID_REQUEST, NOT_A_REQUEST), write)
         elif "id" not in fields:
             if method == "notifications/cancelled" and isinstance(params, dict):
                 self._cancel(params.get("requestId"))
             write("")
         else:
             try:
-                request = self._open_request(request_id, method, params, write)
+                request = self._open_request(fields, write)
             except ProtocolError as error:
                 self._reject(request_id, error, write)
             else:
@@ -147,24 +145,17 @@ class Session:
                 if method in STATEFUL_METHODS:
                     self.on_change()
 
-    def _open_request(self, request_id: Any, method: str, params: Any, write: Write) -> Request:
-        if not is_id(request_id):
-            raise ProtocolError(INVALID_REQUEST, "A request's id is a string or an integer.")
-        if request_id in self._connection.open_requests:
+    def _open_request(self, message: Json, write: Write) -> Request:
+        if is_id(request_id := message["id"]) and request_id in self._connection.open_requests:
             # Every client on a channel receives every response, so both would accept the first request's
             # result. Cancel that request, and let both receive this error.
             self._cancel(request_id)
             problem = f"Two requests in flight have the id {request_id!r}. Give each client its own ids."
             raise ProtocolError(INVALID_REQUEST, problem)
-        if not isinstance(params, dict) or not isinstance(meta := params.get("_meta") or {}, dict):
-            raise ProtocolError(INVALID_PARAMS, "params and params._meta must be objects.")
-        revision = revisions.for_request(method, meta, self.client.revision)
-        if method not in HANDLERS or method in revision.unsupported_methods:
-            raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {method}")
-        if not revision.modern and not self.subscriptions.has_legacy_client:
+        request = read_request(message, self.client.revision, HANDLERS, write)
+        if not request.revision.modern and not self.subscriptions.has_legacy_client:
             self.subscriptions.has_legacy_client = True
             self.on_change()
-        request = Request(request_id, method, params, revision, write)
         self._connection.open_requests[request_id] = request
         return request
 

@@ -1,0 +1,110 @@
+"""Reads from Django's and SQLAlchemy's objects only the fields that a return type declares."""
+
+import dataclasses
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from ..authoring import plain_classes, type_hints
+from ..authoring.results import InvalidResult
+
+ADVICE = "Declare a return type with the fields to send: a dataclass, a TypedDict or a pydantic model."
+_LEAVES = (str, int, float, type(None), bytes, bytearray, memoryview, type)
+_LISTS = {list, tuple, set, frozenset, Sequence, Iterable}
+
+
+class UndeclaredFields(InvalidResult):
+    def __init__(self, cls: type) -> None:
+        super().__init__(f"a {cls.__name__}, whose fields may be private. {ADVICE}")
+
+
+def is_model(cls: type) -> bool:
+    return issubclass(cls, _loaded("django.db.models", "Model")) or hasattr(cls, "_sa_class_manager")
+
+
+def project(value: Any, hint: Any) -> Any:
+    """Return `value` with a list for each query, and a dict of the declared fields for each ORM object.
+
+    A value that has neither is returned itself.
+    """
+    return _project(value, _classes(hint))
+
+
+def _project(value: Any, classes: tuple[type, ...]) -> Any:
+    """`classes` are those that the return type names at this place, inside any containers."""
+    if isinstance(value, _LEAVES):
+        return value
+    if isinstance(value, Mapping):
+        return _project_members(value, classes) or value
+    cls = value.__class__  # Unlike `type`, this sees through a lazy object such as `request.user`.
+    if is_model(cls):
+        return _read(value, classes)
+    if isinstance(value, BaseModel) or dataclasses.is_dataclass(value):
+        members = _project_members({name: getattr(value, name, None) for name in _fields(cls)}, (cls,))
+        # pydantic has validated its own classes, and writes only the fields that they declare.
+        return value if hasattr(cls, "__pydantic_fields__") else members or value
+    if issubclass(
+        cls, _loaded("django.db.models", "QuerySet", "Manager") + _loaded("sqlalchemy.orm", "Query")
+    ):
+        if _LISTS.isdisjoint(classes):
+            raise UndeclaredFields(cls)
+        return [_project(row, classes) for row in (value if isinstance(value, Iterable) else value.all())]
+    if isinstance(value, Sequence | Set | ValuesView | Iterator):
+        items = [_project(item, classes) for item in value]
+        is_same = not isinstance(value, Iterator) and all(a is b for a, b in zip(items, value, strict=True))
+        return value if is_same else items
+    return str(value) if issubclass(cls, _loaded("django.utils.functional", "Promise")) else value
+
+
+def _project_members(members: Mapping[Any, Any], classes: tuple[type, ...]) -> dict[Any, Any] | None:
+    """Return the members, projected, or `None` if that changes none."""
+    fields = _fields(*classes)
+    changed = {
+        key: projected
+        for key, member in members.items()
+        if not isinstance(member, _LEAVES)
+        and (projected := _project(member, fields.get(key, classes))) is not member
+    }
+    return {**members, **changed} if changed else None
+
+
+def _read(row: Any, classes: tuple[type, ...]) -> Any:
+    if not (fields := _fields(*classes)):
+        raise UndeclaredFields(row.__class__)
+    model, *others = (cls for cls in classes if _fields(cls))
+    if not others and issubclass(model, BaseModel) and model.model_config.get("from_attributes"):
+        # Its aliases and validators expect the object itself.
+        return _project(model.model_validate(row), classes)
+    found = ((name, getattr(row, name, ...)) for name in fields)
+    return {name: _project(member, fields[name]) for name, member in found if member is not ...}
+
+
+@lru_cache(maxsize=4096)
+def _fields(*classes: type) -> dict[str, tuple[type, ...]]:
+    """Return the fields that these classes declare, each with the classes that its type names."""
+    fields: dict[str, tuple[type, ...]] = {}
+    for cls in classes:
+        if is_model(cls):
+            continue
+        if known := getattr(cls, "__pydantic_fields__", None):
+            hints = {name: field.annotation for name, field in known.items()}
+        else:
+            try:
+                hints = plain_classes.fields(cls)
+            except NameError:  # A postponed annotation names a local class.
+                hints = dict.fromkeys(cls.__annotations__, Any)
+        for name, hint in hints.items():
+            fields[name] = fields.get(name, ()) + _classes(hint)
+    return fields
+
+
+def _classes(hint: Any) -> tuple[type, ...]:
+    return tuple(type_hints.classes(hint))
+
+
+def _loaded(module: str, *names: str) -> tuple[type, ...]:
+    """Return these classes if their module is imported. Otherwise nothing is an instance of them."""
+    return tuple(getattr(sys.modules[module], name) for name in names) if module in sys.modules else ()
