@@ -3,6 +3,7 @@
 /** @import { LoaderApi } from "./types.js" */
 
 import { addressOf } from "./addresses.js";
+import { attributes } from "./options.js";
 import { site } from "./site.js";
 
 const TIMEOUT_MS = 20_000;
@@ -19,6 +20,7 @@ let failures = 0;
  */
 export function configureModules(url, api) {
   site.scriptUrl = url;
+  site.files = attributes.files;
   loaderApi = api;
 }
 
@@ -28,8 +30,7 @@ export function configureModules(url, api) {
  * @param {unknown} [argument] its second argument
  */
 export function loadModule(path, argument) {
-  // A browser remembers a failed import for as long as the page lives, so each attempt has its own address.
-  const url = addressOf(site, path) + (failures ? `?retry=${failures}` : "");
+  const url = addressOf(site, path, failures ? `retry=${failures}` : "");
   const result =
     loading.get(path) ??
     importInTime(url)

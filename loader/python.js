@@ -5,6 +5,7 @@
 
 import { messageOf } from "./errors.js";
 import { loadModule } from "./modules.js";
+import { attributes } from "./options.js";
 import { site } from "./site.js";
 
 const MAX_QUEUED = 1000;
@@ -28,8 +29,8 @@ export async function loadRuntime() {
  * @returns {Promise<Records | undefined>}
  */
 export const loadRecords = async () =>
-  site.records && python.hasTools && !python.usesPagePyodide
-    ? Promise.all([loadModule(site.records), loadModule(PLACEHOLDERS_PATH)])
+  (site.records || attributes.records) && python.hasTools && !python.usesPagePyodide
+    ? Promise.all([site.records && loadModule(site.records), loadModule(PLACEHOLDERS_PATH)])
         .then(([records, match]) => match(records))
         .catch(() => {})
     : undefined;

@@ -6,7 +6,7 @@ import { addressOf } from "../addresses.js";
 /** @typedef {[path: string, size: number]} Asset A file of the bundle, by its path from the bundle's root. */
 
 /** Set on a second attempt, when the browser may remember the failures of the first. */
-export const RETRY = new URL(import.meta.url).search;
+const RETRY = import.meta.url.match(/[?#](retry[=\d]*)$/)?.[1];
 const STALL_SECONDS = 20;
 const MISSING_HINT = " (was the file renamed or moved?)";
 
@@ -57,7 +57,7 @@ export async function loadFile(path, work) {
   idleSeconds = 0;
   try {
     const loaded = work(url, controller.signal).catch(async (error) => {
-      if (path.endsWith(".js")) await checkScript(url + RETRY, controller.signal);
+      if (path.endsWith(".js")) await checkScript(addressOf(site, path, RETRY), controller.signal);
       throw error;
     });
     return await Promise.race([loaded, stalled]);
@@ -73,6 +73,9 @@ export async function loadFile(path, work) {
     if (!activeDownloads.size) clearInterval(stallTimer);
   }
 }
+
+/** @param {string} path */
+export const importScript = (path) => loadFile(path, () => import(addressOf(site, path, RETRY)));
 
 /**
  * @param {string} url

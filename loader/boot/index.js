@@ -6,15 +6,12 @@
 
 import { addressOf } from "../addresses.js";
 import { archiveFetcher, onceEach, unpack } from "./archives.js";
-import { downloadFrom, loadFile, markHandled, RETRY } from "./download.js";
+import { downloadFrom, importScript, markHandled } from "./download.js";
 import { importEarly } from "./pyodide-internals.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
 /** @typedef {Promise<[wasm: WebAssembly.Module, archives: Uint8Array[]]>} StartFiles */
-
-/** @param {string} path */
-const importScript = (path) => loadFile(path, (url) => import(url + RETRY));
 
 /**
  * The modules that a stage imports, each after those that it needs, so that no one import takes long.

@@ -90,5 +90,7 @@ async function matchRecords(loader, records) {
 export default function createMatcher(loader) {
   /** @type {Promise<Records> | undefined} */
   let matched;
-  return (/** @type {FileRecord[]} */ records) => (matched ??= matchRecords(loader, records));
+  // A bundle has the records that its build made. A tag helper writes them into the tag.
+  return (/** @type {FileRecord[] | undefined} */ records) =>
+    (matched ??= matchRecords(loader, records ?? JSON.parse(loader.attributes.records)));
 }

@@ -39,7 +39,7 @@ const fail = (cause) => end({ type: "failed", message: messageOf(cause) });
  * @returns {Promise<RunningInterpreter>}
  */
 async function startPython({ site, isRetry }) {
-  const url = addressOf(site, BOOT_PATH) + (isRetry ? "?retry" : "");
+  const url = addressOf(site, BOOT_PATH, isRetry ? "retry" : "");
   const { boot } = await import(url).catch(() => {
     throw Error(`${url} did not load: check the file, its media type, CORS and script-src.`);
   });

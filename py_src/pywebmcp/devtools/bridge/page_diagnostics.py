@@ -17,8 +17,8 @@ log = logging.getLogger("pywebmcp")
 _MISSING_FILE_HINT = "renamed or moved?"
 _MISSING_FILE_ADVICE = (
     "The site must serve the bundle's runtime/ folder beside the script, under the names that the build gave "
-    "its files. Django's WHITENOISE_KEEP_ONLY_HASHED_FILES, for one, deletes those names: see "
-    "docs/frameworks.md for a storage that keeps them."
+    "its files. Django's WHITENOISE_KEEP_ONLY_HASHED_FILES, for one, deletes those names: use "
+    "{% webmcp %}, which tells the page the new ones."
 )
 
 

@@ -6,6 +6,7 @@ import json
 import os
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,8 +30,10 @@ LIBRARIES = """
     pywebmcp pydantic pydantic_core annotated_types typing_extensions typing_inspection
     jsonschema jsonschema_specifications referencing rpds attr attrs
 """
+# In a server that embeds Python, such as uWSGI, `sys.executable` is the server.
+PYTHON = shutil.which(f"{sys.exec_prefix}/bin/python3.{sys.version_info.minor}") or sys.executable
 # The options leave out site-packages and the script's folder.
-COMMAND = [sys.executable, "-S", "-P", "-X", "utf8", str(Path(__file__).parent / "inside/start.py")]
+COMMAND = [PYTHON, "-S", "-P", "-X", "utf8", str(Path(__file__).parent / "inside/start.py")]
 # A fixed seed keeps the order of sets the same from build to build.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "TZ": "UTC"}
 
@@ -112,7 +115,7 @@ def _read_outcomes(output: str, count: int) -> dict[int, Outcome]:
     """The child writes a file's index as it begins, and again with its outcome. faulthandler may follow."""
     outcomes = {int(index): text for index, text in re.findall(r"(?m)^file (\d+):(.*)\n", output)}
     if not outcomes:
-        reason = f"{sys.executable} could not run the recorder.\n{output.strip()}"
+        reason = f"{PYTHON} could not run the recorder.\n{output.strip()}"
         return {index: {"type": "not_recorded", "reason": reason, "line": None} for index in range(count)}
     place = re.search(rf'File "https://{HOST}/{max(outcomes)}/.*", line (\d+)', output)
     timed_out = "\nTimeout (" in output

@@ -1,0 +1,57 @@
+"""Answers requests for the runtime's files, for the frameworks that have no `staticfiles`."""
+
+import functools
+import gzip
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ..devtools.builder.files import digest
+from ..devtools.builder.runtime import STATIC, update_runtime
+
+ENTRY = "webmcp.js"
+# `mimetypes` depends on the machine, and on Windows often calls a script text/plain. These all compress well.
+_MEDIA_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
+_GZIPPED_WASM = "pyodide.asm.wasm"
+"""A copy of pyodide.plain.wasm that the page unpacks itself, if its host does not compress."""
+
+
+class FileResponse(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+
+@functools.cache
+def runtime_paths() -> dict[str, Path]:
+    """Return the runtime's files, by their paths from its root."""
+    update_runtime()
+    return {path.relative_to(STATIC).as_posix(): path for path in sorted(STATIC.rglob("*")) if path.is_file()}
+
+
+def serve(path: str, accept_encoding: str = "", if_none_match: str = "") -> FileResponse:
+    """Answer a GET for a path from the runtime's root. This reads files, so keep it off an event loop."""
+    file = runtime_paths().get(path)
+    if not file:
+        return FileResponse(404, {"Content-Type": "text/plain"}, b"pywebmcp has no such file.")
+    is_hashed = path.startswith("runtime/")
+    version = f'"{file.parent.name if is_hashed else digest(file.read_bytes())}"'
+    headers = {
+        "Content-Type": _MEDIA_TYPES.get(file.suffix, "application/octet-stream"),
+        "Cache-Control": "public, max-age=31536000, immutable" if is_hashed else "no-cache",
+        "ETag": f"W/{version}",
+        "Vary": "Accept-Encoding",
+    }
+    if version in if_none_match:
+        return FileResponse(304, headers, b"")
+    accepts_gzip = re.search(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", accept_encoding, re.IGNORECASE)
+    if accepts_gzip and file.suffix in _MEDIA_TYPES and file.name != _GZIPPED_WASM:
+        return FileResponse(200, headers | {"Content-Encoding": "gzip"}, _gzipped(file))
+    return FileResponse(200, headers, file.read_bytes())
+
+
+@functools.cache
+def _gzipped(file: Path) -> bytes:
+    if file.name == "pyodide.plain.wasm":
+        return next(STATIC.glob(f"runtime/*/{_GZIPPED_WASM}")).read_bytes()
+    return gzip.compress(file.read_bytes(), mtime=0)
