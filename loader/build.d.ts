@@ -4,6 +4,7 @@ declare const RUNTIME_PATH: string;
 declare const SHARING_PATH: string;
 declare const INSPECTOR_PATH: string;
 declare const PLACEHOLDERS_PATH: string;
+declare const BACKEND_PATH: string;
 declare const BOOT_PATH: string;
 declare const WORKERS_PATH: string;
 declare const WORKER_PATH: string;

@@ -101,13 +101,13 @@ export function createRegistration(kind, descriptor, takenKeys, provided) {
 }
 
 /**
- * A tool's descriptor for the standard's API. A Python tool returns a whole MCP result there, of which its
+ * A tool's descriptor for the standard's API. A Python or backend tool returns a whole MCP result there, of which its
  * `outputSchema` describes only one part.
  * @param {Registration} tool
  */
 export function standardDescriptor({ descriptor, source }) {
   const { outputSchema, ...rest } = JSON.parse(descriptor);
-  return outputSchema && source !== "python" ? { ...rest, outputSchema } : rest;
+  return outputSchema && source === "page" ? { ...rest, outputSchema } : rest;
 }
 
 /**

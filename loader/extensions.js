@@ -41,7 +41,11 @@ const registerMethod = (kind) => (/** @type {unknown} */ descriptor, /** @type {
   register(kind, descriptor, options);
 
 /** @type {Record<string, string>} */
-const HOW_TO_REMOVE = { python: "remove it in Python", form: "remove the form's toolname" };
+const HOW_TO_REMOVE = {
+  python: "remove it in Python",
+  form: "remove the form's toolname",
+  backend: "remove it on the server",
+};
 
 /** @param {Kind} kind */
 const unregisterMethod = (kind) => (/** @type {any} */ keyOrDescriptor) => {

@@ -9,7 +9,7 @@ import { loadModule } from "./modules.js";
 import { attributes, resolveAddress } from "./options.js";
 import { eventInterfaces } from "./polyfill.js";
 import { loadRecords, loadRuntime, python, request, untilServing } from "./python.js";
-import { completeRegistrations } from "./readiness.js";
+import { backends, completeRegistrations } from "./readiness.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
 import { site } from "./site.js";
@@ -21,6 +21,7 @@ export const loaderApi = {
   site,
   attributes,
   resolveAddress,
+  backends,
   exposed,
   mocks,
   openCalls,

@@ -4,9 +4,10 @@ import { thisFrame } from "./frames.js";
 import { cleanupWebModelContext, initializeWebModelContext } from "./install.js";
 import { loaderApi } from "./loader-api.js";
 import { configureModules, loadModule } from "./modules.js";
-import { keyword, readAttributes, shouldAutoInitialize } from "./options.js";
+import { attributes, keyword, readAttributes, shouldAutoInitialize } from "./options.js";
 import { logProblem, rememberProblem } from "./problems.js";
 import { loadRuntime, python, request, runtime, useInterpreter } from "./python.js";
+import { addBackend } from "./readiness.js";
 import { exposed, page, trackCall } from "./state.js";
 
 const api = {
@@ -35,6 +36,11 @@ const api = {
    * @param {unknown[]} args
    */
   callPython: async (name, ...args) => trackCall((runtime ?? (await loadRuntime())).callPython(name, args)),
+  /** @type {typeof import("./webmcp.js").addBackend} */
+  async addBackend(url, options) {
+    initializeWebModelContext();
+    return addBackend(url, options?.headers);
+  },
   inspect: async () => (await loadModule(INSPECTOR_PATH)).expand(),
 };
 
@@ -60,6 +66,14 @@ export function load(url, tag) {
   Object.defineProperty(window, "__pywebmcp", { value: internals });
   readAttributes(tag);
   configureModules(url, loaderApi);
+  // The browser adds its own API as soon as it has the token.
+  const content = attributes["origin-trial"];
+  if (content) {
+    document.head.append(
+      Object.assign(document.createElement("meta"), { httpEquiv: "origin-trial", content }),
+    );
+  }
+  if (keyword("backend")) addBackend(attributes.backend);
   python.usesPagePyodide = keyword("boot") === "host";
   python.needsToolHost = keyword("boot") === "eager";
   python.hasTools = python.usesPagePyodide || !!keyword("python");

@@ -20,7 +20,7 @@ export function mirrorTool(tool, signal) {
   const followsStandard = serves && wrapped.getTools;
   /** @type {(args: unknown, options?: {signal?: AbortSignal}) => Promise<unknown>} */
   const execute = async (args, options) => {
-    const call = { id: null, signal: options?.signal, capabilities: null };
+    const call = { id: null, signal: options?.signal, capabilities: null, isStandard: !!followsStandard };
     const result = await runCallback(tool, "execute", args, call);
     // Chromium 156 makes this text by itself. In the draft, the call would fail after the tool has run.
     return followsStandard && result === undefined ? "undefined" : result;

@@ -16,5 +16,6 @@ export const {
   runPython = doNothing,
   expose = doNothing,
   callPython = doNothing,
+  addBackend = doNothing,
   inspect = doNothing,
 } = api;

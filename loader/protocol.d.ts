@@ -382,7 +382,7 @@ export type ConsoleLevel = "log" | "warn" | "error";
 
 export type PageAction = "call" | "fetch" | "cookie";
 
-export type Source = "page" | "python" | "form";
+export type Source = "page" | "python" | "form" | "backend";
 
 export type TransportName = "tab" | "iframe";
 

@@ -1,7 +1,7 @@
 // The types that the loader's modules share. Pages see webmcp.d.ts, and Python sees protocol.d.ts.
 
 import type * as protocol from "./protocol.js";
-import type { AskOptions } from "./webmcp.js";
+import type { AskOptions, BackendOptions } from "./webmcp.js";
 
 /** A request before it is sent. The channel picks its id. */
 export type WithoutId<Message> = Message extends unknown ? Omit<Message, "id"> : never;
@@ -18,6 +18,19 @@ export interface Call {
   capabilities: Record<string, any> | null;
   /** The arguments as the server wrote them, in which large integers are still exact. */
   json?: string;
+  /** The wrapped context called, and it follows the standard, so its agent reads the whole result as text. */
+  isStandard?: boolean;
+}
+
+/** An MCP server whose tools are the page's. */
+export interface Backend extends BackendOptions {
+  url: URL;
+  /** Aborts when the page closes it. */
+  signal: AbortSignal;
+  /** Why its list could not be read the last time. */
+  failure?: string;
+  /** What `backend/index.js` keeps for it. */
+  tools?: object;
 }
 
 /** Runs one of a registration's callbacks. */

@@ -226,6 +226,18 @@ export function runPython(source: string): Promise<void>;
 export function expose(name: string, callback: (...args: any[]) => unknown): void;
 /** Calls a Python function that has `@page.expose`. Bytes come back as a `Uint8Array`. */
 export function callPython<Result = any>(name: string, ...args: unknown[]): Promise<Result>;
+export interface BackendOptions {
+  /** Sent with each request. A function is called for each, so it can supply a fresh token. */
+  headers?: HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
+}
+export interface BackendHandle {
+  /** Reads the list of tools again, and rejects if that fails. */
+  refresh(): Promise<void>;
+  /** Removes the backend's tools. */
+  close(): void;
+}
+/** Makes the tools of an MCP server, which speaks Streamable HTTP, the page's own. */
+export function addBackend(url: string | URL, options?: BackendOptions): Promise<BackendHandle>;
 /** Opens the inspector, and resolves when its panel is shown. The inspector starts Python. */
 export function inspect(): Promise<void>;
 
@@ -237,6 +249,7 @@ declare global {
     runPython: typeof runPython;
     expose: typeof expose;
     callPython: typeof callPython;
+    addBackend: typeof addBackend;
     inspect: typeof inspect;
   };
   var __webModelContextOptions: Options | undefined;

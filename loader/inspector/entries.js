@@ -97,7 +97,7 @@ function describeSource({ registrations, descendantFrames }, kind, key) {
     return frame ? `Frame: ${frame.window.location.pathname}` : "The browser's registry";
   }
   const { source, place, fileUrl } = registration;
-  if (source !== "python") return source === "form" ? "Form" : "JavaScript";
+  if (source !== "python") return { form: "Form", backend: "Backend", page: "JavaScript" }[source];
   const [, url = fileUrl, line] = /^(.*), (line \d+)$/s.exec(place ?? "") ?? [];
   if (!url || url.startsWith("data:")) return "Python";
   // The name of `runPython`'s source is no URL, and has a "#".

@@ -23,15 +23,16 @@ export class McpClient {
   #pending = new Map();
   /** The server's requests that are not answered yet. @type {Map<unknown, AbortController>} */
   #serverRequests = new Map();
+  /** @type {(fields: object, signal?: AbortSignal) => Promise<unknown>} */
   #send;
   #handlers;
 
   /**
-   * @param {(message: object) => void} send
+   * @param {(message: object, signal?: AbortSignal) => unknown} send if it rejects, so does the request
    * @param {ServerHandlers} handlers
    */
   constructor(send, handlers) {
-    this.#send = (/** @type {object} */ fields) => send({ jsonrpc: "2.0", ...fields });
+    this.#send = async (fields, signal) => send({ jsonrpc: "2.0", ...fields }, signal);
     this.#handlers = handlers;
   }
 
@@ -53,7 +54,8 @@ export class McpClient {
     this.#pending.set(id, { ...options, resolve, reject });
     signal?.addEventListener("abort", cancel);
     try {
-      this.#send({ id, method, params: onProgress ? { ...params, _meta: { progressToken: id } } : params });
+      const meta = onProgress && { _meta: { progressToken: id } };
+      this.#send({ id, method, params: { ...params, ...meta } }, signal).catch(reject);
       return await promise;
     } finally {
       this.#pending.delete(id);
@@ -66,7 +68,7 @@ export class McpClient {
    * @param {object} [params]
    */
   notify(method, params) {
-    this.#send({ method, params });
+    this.#send({ method, params }).catch(() => {});
   }
 
   /** @param {any} message */
@@ -116,6 +118,6 @@ export class McpClient {
       (error) => ({ error: { code: INTERNAL_ERROR, message: messageOf(error) } }),
     );
     this.#serverRequests.delete(id);
-    if (!controller.signal.aborted) this.#send({ id, ...response });
+    if (!controller.signal.aborted) this.#send({ id, ...response }).catch(() => {});
   }
 }

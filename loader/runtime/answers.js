@@ -4,6 +4,7 @@
 /** @import { Call, PromiseResolvers, WithoutId } from "../types.js" */
 
 import { messageOf, unknownError } from "../errors.js";
+import { withoutRepeatedData } from "./agent-result.js";
 
 /**
  * The errors that say that the client lacks a capability. If a callback lets one through, the server tells the
@@ -69,9 +70,26 @@ export const failure = (name, message) => ({ type: "error", error: { name, messa
  */
 export function toCallResult(answer, call) {
   if (call.id !== null) return new ForwardedAnswer(answer);
-  if (answer.type === "result") return valueIn(answer);
+  if (answer.type === "result")
+    return call.isStandard ? withoutRepeatedData(valueIn(answer)) : valueIn(answer);
   if (answer.error.name === "LimitExceeded") throw toPageError(answer.error);
   return { content: [{ type: "text", text: answer.error.message }], isError: true };
+}
+
+/**
+ * The polyfill's `executeTool` gives what the browser's does.
+ * @param {Answer} answer with an MCP result as text, unless a listener or a mock answered
+ * @returns {Answer}
+ */
+export function forStandardCaller(answer) {
+  if (answer.type !== "result") return answer;
+  try {
+    const result = JSON.parse(valueIn(answer));
+    const shorter = withoutRepeatedData(result);
+    return shorter === result ? answer : { ...answer, json: JSON.stringify(JSON.stringify(shorter)) };
+  } catch {
+    return answer;
+  }
 }
 
 /** @param {Answer} answer */

@@ -46,7 +46,11 @@ const pageObjects = (loader, clients) => ({
 export default function createRuntime(loader) {
   const pageInterpreter = new PageInterpreter(loader, onCrash);
   /** @type {ServerConnection} */
-  const server = new ServerConnection(loader, () => toolHost.failureSummary);
+  const server = new ServerConnection(loader, () =>
+    [toolHost.failureSummary, ...[...loader.backends].map((backend) => backend.failure)]
+      .filter(Boolean)
+      .join(" "),
+  );
   let forms = new ProviderConnection(loader, server, "form");
   const toolHost = new ToolHostConnection(loader, server, pageInterpreter);
   const { thread, problem } = readThread(loader);

@@ -8,9 +8,9 @@
  * @returns {RegistrationInfo}
  */
 export function describeRegistration({ id, kind, key, source, descriptor, completes, parsers }) {
-  // pydantic checks both sides of a Python tool.
-  const isPython = source === "python";
-  const [parsesInput, parsesOutput] = [isPython || !!parsers.input, isPython || !!parsers.output];
+  // pydantic checks both sides of a Python tool, and a backend those of its own.
+  const isChecked = source === "python" || source === "backend";
+  const [parsesInput, parsesOutput] = [isChecked || !!parsers.input, isChecked || !!parsers.output];
   return { id, kind, key, source, descriptor, completes, parsesInput, parsesOutput };
 }
 

@@ -3,7 +3,7 @@
 /** @import { Answer, FromServer, ServerNotification, ToServer } from "../protocol.js" */
 /** @import { LoaderApi, LoaderRequest, Registration, RequestOptions, ToolHostRequest } from "../types.js" */
 
-import { failure, settle, valueIn } from "../runtime/answers.js";
+import { failure, forStandardCaller, settle, valueIn } from "../runtime/answers.js";
 import { Channel, unknownMessage } from "../runtime/channel.js";
 import { Clients } from "./clients.js";
 import { Invocations } from "./invocations.js";
@@ -35,7 +35,7 @@ export class ServerConnection {
 
   /**
    * @param {LoaderApi} loader
-   * @param {() => string} describeFailures what a caller of an unknown name is told of the tools files
+   * @param {() => string} describeFailures what a caller of an unknown name is told of tools files and backends
    */
   constructor(loader, describeFailures) {
     this.#describeFailures = describeFailures;
@@ -136,7 +136,8 @@ export class ServerConnection {
     const bound = { ...message, registration: registration ? describeRegistration(registration) : null };
     const onBoundAnswer = (/** @type {Answer} */ answer) => {
       finish();
-      onAnswer(answer);
+      const isMcpResult = registration?.source === "python" || registration?.source === "backend";
+      onAnswer(message.type === "execute_tool" && isMcpResult ? forStandardCaller(answer) : answer);
     };
     this.#channel.request(bound, onBoundAnswer, signal);
   }

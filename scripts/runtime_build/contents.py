@@ -44,6 +44,7 @@ def _add_scripts(bundle: Bundle, boot: str) -> None:
         "SHARING_PATH": add_module("sharing.js", "sharing/index.js"),
         "INSPECTOR_PATH": add_module("inspector.js", "inspector/index.js", VERSION=VERSION),
         "PLACEHOLDERS_PATH": add_module("placeholders.js", "records/index.js"),
+        "BACKEND_PATH": add_module("backend.js", "backend/index.js", VERSION=VERSION),
         "VERSION": VERSION,
         "REFUSED_URI": templates.REFUSED.pattern,
     }

@@ -106,7 +106,7 @@ class Site:
                 with contextlib.suppress(ConnectionError):
                     site._answer(self)
 
-            do_POST = do_GET
+            do_POST = do_DELETE = do_OPTIONS = do_GET
 
             def log_message(self, *_):
                 pass

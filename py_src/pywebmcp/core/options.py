@@ -16,6 +16,8 @@ _ATTRIBUTES = (
     "options",
     "boot",
     "python",
+    "backend",
+    "origin-trial",
     "thread",
     "user",
     "index",

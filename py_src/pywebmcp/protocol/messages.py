@@ -13,7 +13,7 @@ from ..core.call import Callback
 from ..core.catalogue import Kind
 from ..core.current import ConsoleLevel, PageAction
 
-Source = Literal["page", "python", "form"]
+Source = Literal["page", "python", "form", "backend"]
 TransportName = Literal["tab", "iframe"]
 SessionName = Literal["tab", "iframe", "custom"]
 ToolEventType = Literal["toolactivated", "toolcancel"]
