@@ -240,6 +240,8 @@ export interface Site {
   records?: string;
   /** The path of the index of the site's packages, if it has any. */
   packages?: string;
+  /** From a tag helper, as JSON: renamed files' addresses, by the first six digits of their folder in runtime/. */
+  files?: string;
 }
 
 /** The parts of the bundle that the start leaves out. */

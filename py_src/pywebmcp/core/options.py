@@ -9,7 +9,7 @@ from .call import Json
 from .errors import AuthorError
 from .origins import Allowed
 
-_ATTRIBUTES = (
+ATTRIBUTES = (
     "auto-initialize",
     "allowed-origins",
     "channel-id",
@@ -24,6 +24,8 @@ _ATTRIBUTES = (
     "instructions",
     "inspector",
 )
+_ATTRIBUTES = ATTRIBUTES
+_TAG_HELPER_ATTRIBUTES = ("files", "records")
 _CHOICES = {
     "auto-initialize": ("true", "false"),
     "boot": ("lazy", "eager", "host"),
@@ -104,8 +106,8 @@ class Options:
 
     def read_attributes(self, attributes: dict[str, str]) -> None:
         for name, value in attributes.items():
-            if name not in _ATTRIBUTES:
-                known = ", ".join(_ATTRIBUTES)
+            if name not in (*ATTRIBUTES, *_TAG_HELPER_ATTRIBUTES):
+                known = ", ".join(ATTRIBUTES)
                 self.warnings.append(f"data-webmcp-{name} is unknown. The attributes are {known}.")
             elif name in _CHOICES and value.strip().lower() not in ("", *_CHOICES[name]):
                 self.warnings.append(
