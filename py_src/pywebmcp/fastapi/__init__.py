@@ -1,0 +1,5 @@
+"""Backend tools for FastAPI."""
+
+from .tools import Tools
+
+__all__ = ["Tools"]
