@@ -3,16 +3,18 @@
 import dataclasses
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from ..authoring import plain_classes, type_hints
 from ..authoring.results import InvalidResult
 
 ADVICE = "Declare a return type with the fields to send: a dataclass, a TypedDict or a pydantic model."
 _LEAVES = (str, int, float, type(None), bytes, bytearray, memoryview, type)
+_MAPPINGS = {dict, Mapping}
 _LISTS = {list, tuple, set, frozenset, Sequence, Iterable}
 
 
@@ -42,10 +44,13 @@ def _project(value: Any, classes: tuple[type, ...]) -> Any:
     cls = value.__class__  # Unlike `type`, this sees through a lazy object such as `request.user`.
     if is_model(cls):
         return _read(value, classes)
-    if isinstance(value, BaseModel) or dataclasses.is_dataclass(value):
-        members = _project_members({name: getattr(value, name, None) for name in _fields(cls)}, (cls,))
-        # pydantic has validated its own classes, and writes only the fields that they declare.
-        return value if hasattr(cls, "__pydantic_fields__") else members or value
+    if isinstance(value, BaseModel):
+        # pydantic writes only what the model declares, so this only checks. That would use an iterator up.
+        _project_members({name: each for name, each in value if not isinstance(each, Iterator)}, (cls,))
+        return value
+    if dataclasses.is_dataclass(value):
+        members = {field.name: getattr(value, field.name, None) for field in dataclasses.fields(value)}
+        return _project_members(members, (cls,)) or value
     if issubclass(
         cls, _loaded("django.db.models", "QuerySet", "Manager") + _loaded("sqlalchemy.orm", "Query")
     ):
@@ -62,11 +67,12 @@ def _project(value: Any, classes: tuple[type, ...]) -> Any:
 def _project_members(members: Mapping[Any, Any], classes: tuple[type, ...]) -> dict[Any, Any] | None:
     """Return the members, projected, or `None` if that changes none."""
     fields = _fields(*classes)
+    for_any_key = () if _MAPPINGS.isdisjoint(classes) else classes
     changed = {
         key: projected
         for key, member in members.items()
         if not isinstance(member, _LEAVES)
-        and (projected := _project(member, fields.get(key, classes))) is not member
+        and (projected := _project(member, fields.get(key, ()) + for_any_key)) is not member
     }
     return {**members, **changed} if changed else None
 
@@ -76,8 +82,9 @@ def _read(row: Any, classes: tuple[type, ...]) -> Any:
         raise UndeclaredFields(row.__class__)
     model, *others = (cls for cls in classes if _fields(cls))
     if not others and issubclass(model, BaseModel) and model.model_config.get("from_attributes"):
-        # Its aliases and validators expect the object itself.
-        return _project(model.model_validate(row), classes)
+        # Its aliases and validators may expect the object itself. pydantic cannot read a related manager.
+        with suppress(ValidationError):
+            return _project(model.model_validate(row), classes)
     found = ((name, getattr(row, name, ...)) for name in fields)
     return {name: _project(member, fields[name]) for name, member in found if member is not ...}
 

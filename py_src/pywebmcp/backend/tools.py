@@ -165,10 +165,13 @@ class BaseTools(ABC, Generic[RequestT]):
             )
         if model := next(filter(orm.is_model, type_hints.classes(function.return_hint)), None):
             raise AuthorError(f"{function.label}: {model.__name__} is an ORM class. {orm.ADVICE}")
-        get = options.get
-        output = ToolOutput(function.label, function.return_hint, get("structured_output"))
+        output = ToolOutput(function.label, function.return_hint, options.get("structured_output"))
         descriptor = decorators.tool_descriptor(
-            function, output.schema, get("title"), get("description"), get("annotations")
+            function,
+            output.schema,
+            options.get("title"),
+            options.get("description"),
+            options.get("annotations"),
         )
         self._register(descriptor, options, partial(self._execute, Tool(function, output)))
 
