@@ -1,7 +1,7 @@
 // The one place where a file of the bundle gets its address, in a page or a worker.
 
 /**
- * @param {import("./types.js").Site & {files?: string}} site
+ * @param {import("./types.js").Site} site
  * @param {string} path from the bundle's root
  * @param {string} [retry] makes the address a new one, since a browser remembers a failed import
  */

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 
 import pytest
@@ -27,9 +28,15 @@ def attributes(folder=None, runtime_url="/static/{}".format, **arguments):
     return {name.removeprefix("data-webmcp-"): value for name, value in found}
 
 
+def in_thread(function):
+    """After a browser test, Playwright has an event loop running on this thread."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(function).result()
+
+
 def recorded(folder, **arguments):
-    found = json.loads(attributes(folder, python="tools.py", **arguments).get("records", "[]"))
-    return [each["key"] for record in found for each in record["declared"]]
+    found = in_thread(lambda: attributes(folder, python="tools.py", **arguments)).get("records", "[]")
+    return [each["key"] for record in json.loads(found) for each in record["declared"]]
 
 
 @pytest.fixture
@@ -96,9 +103,9 @@ def test_an_event_loop_does_not_wait_for_the_records(folder, monkeypatch):
     monkeypatch.setattr(recorder, "record", lambda *given: may_record.wait() and record(*given))
 
     async def render():
-        return recorded(folder)
+        return attributes(folder, python="tools.py")
 
-    assert asyncio.run(render()) == []
+    assert "records" not in in_thread(lambda: asyncio.run(render()))
     may_record.set()
     assert recorded(folder) == ["first"]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import AuthorError
-from ..core.options import _ATTRIBUTES, split_list
+from ..core.options import ATTRIBUTES, split_list
 from .records import is_backend_module, records_for
 from .static_files import ENTRY, runtime_paths
 
@@ -28,8 +28,8 @@ def script_tag(
     """
     values = {name.replace("_", "-"): value for name, value in arguments.items()}
     nonce = values.pop("nonce", None)
-    if unknown := values.keys() - {*_ATTRIBUTES, "backend", "origin-trial"}:
-        known = ", ".join(_ATTRIBUTES).replace("-", "_")
+    if unknown := values.keys() - ATTRIBUTES:
+        known = ", ".join(ATTRIBUTES).replace("-", "_")
         raise AuthorError(f"The webmcp tag has no argument {min(unknown)}. It takes nonce, {known}.")
     if "user" in values:
         values["user"] = _opaque(values["user"])

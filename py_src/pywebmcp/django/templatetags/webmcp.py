@@ -1,5 +1,6 @@
 """`{% webmcp %}`: fills in the script tag from the settings, the URLconf and the request."""
 
+import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -44,13 +45,14 @@ def _endpoint_names(resolver: URLResolver, prefix: str = "") -> Iterator[str]:
 
 def _backend_url() -> str | None:
     names = list(_endpoint_names(get_resolver(get_urlconf())))
-    try:
-        [url] = [reverse(name) for name in names] or [None]
-    except (NoReverseMatch, ValueError):
-        raise AuthorError(
-            f"The URLconf has no single address for {' and '.join(names)}. Give the tag backend=URL."
-        ) from None
-    return url
+    if not names:
+        return None
+    if len(names) == 1:
+        with contextlib.suppress(NoReverseMatch):  # Its path has parameters.
+            return reverse(names[0])
+    raise AuthorError(
+        f"The URLconf has no single address for {' and '.join(names)}. Give the tag backend=URL."
+    )
 
 
 def _find_static(name: str) -> tuple[str, Path | None]:
