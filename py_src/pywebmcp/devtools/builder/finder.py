@@ -65,7 +65,8 @@ class Finder:
 
     def not_found(self, name: str, allowed: SpecifierSet | str, required_by: str) -> BuildError:
         advice = self.unreachable.get(name) or (
-            f"Check the name and version: it must be pure Python, or built for {PLATFORM}."
+            f"Check the name and version: it must be pure Python, or built for {PLATFORM}. "
+            "A tool that needs a database belongs in a backend: see data-webmcp-backend."
         )
         return BuildError(
             f"{required_by} needs {name}{allowed}, and pip found no wheel of it for the browser. "
