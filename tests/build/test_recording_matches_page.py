@@ -21,7 +21,6 @@ PATTERNS = [
     "tests/browser/pages/*_tools.py",
     "tests/cases/servers/*.py",
     "benchmarks/pages/*.py",
-    "examples/shop/shop/static/shop/tools.py",
     "py_src/pywebmcp/devtools/demo/page/tools.py",
 ]
 FOR_OWN_PYODIDE = "basket_tools.py"

@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -24,15 +25,24 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Order",
             fields=[
+                ("number", models.BigAutoField(primary_key=True, serialize=False)),
+                ("placed", models.BooleanField(default=False)),
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "address",
+                    models.CharField(error_messages={"blank": "Give a street and town."}, max_length=200),
+                ),
+                (
+                    "postcode",
+                    models.CharField(
+                        error_messages={"blank": "Give a postcode."},
+                        max_length=5,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[0-9]{5}\\Z", "A postcode has five digits."
+                            )
+                        ],
                     ),
                 ),
-                ("address", models.CharField(max_length=200)),
-                ("postcode", models.CharField(max_length=5)),
-                ("total", models.DecimalField(decimal_places=2, max_digits=12)),
                 (
                     "user",
                     models.ForeignKey(
@@ -42,7 +52,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="OrderLine",
+            name="Line",
             fields=[
                 (
                     "id",
@@ -51,7 +61,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("quantity", models.PositiveIntegerField()),
-                ("price", models.DecimalField(decimal_places=2, max_digits=8)),
+                ("price_paid", models.DecimalField(decimal_places=2, max_digits=8, null=True)),
                 (
                     "order",
                     models.ForeignKey(
@@ -63,32 +73,14 @@ class Migration(migrations.Migration):
                     models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to="shop.product"),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="CartLine",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("quantity", models.PositiveIntegerField()),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-                (
-                    "product",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="shop.product"),
-                ),
-            ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("user", "product"), name="one_line_per_product")
-                ],
+                "ordering": ("pk",),
             },
+        ),
+        migrations.AddConstraint(
+            model_name="order",
+            constraint=models.UniqueConstraint(
+                models.F("user"), condition=models.Q(("placed", False)), name="one_cart"
+            ),
         ),
     ]
