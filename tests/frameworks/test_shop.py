@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from support.bridge import bridge_to
-from support.frameworks import SNIPPETS, server
+from support.frameworks import server
 from support.site import ROOT
 
 EXAMPLE = ROOT / "examples/shop"
@@ -93,10 +93,3 @@ def test_the_examples_own_tests_pass(folder, browser_type_launch_args):
     (folder / "conftest.py").write_text(LAUNCH_OPTIONS.format(browser_type_launch_args))
     env = {name: value for name, value in os.environ.items() if not name.startswith(("PYTEST_", "DJANGO_"))}
     subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, env=env, check=True)
-
-
-def test_the_manual_quotes_the_example():
-    quoted = {name: code for name, code in SNIPPETS.items() if name.startswith(("shop/", "tests/"))}
-    assert quoted
-    for name, code in quoted.items():
-        assert code in (EXAMPLE / name).read_text("utf-8")

@@ -1,4 +1,4 @@
-"""Runs a web framework's own server, and reads the code that docs/frameworks.md shows."""
+"""Runs a web framework's own server, and reads the code that the README and docs/frameworks.md show."""
 
 import re
 import subprocess
@@ -9,7 +9,7 @@ from urllib.request import Request, urlopen
 
 from .site import ROOT
 
-MANUAL = (ROOT / "docs/frameworks.md").read_text("utf-8")
+MANUAL = "".join((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/frameworks.md"))
 # Each block's first line is a comment that names it.
 SNIPPETS = dict(re.findall(r"```(?:python|html)\n(?:#|<!--) (.*?)(?: -->)?\n(.*?)```", MANUAL, re.DOTALL))
 

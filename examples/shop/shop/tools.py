@@ -5,9 +5,9 @@ from decimal import Decimal
 from django.http import HttpRequest
 from django.urls import reverse
 from pydantic import BaseModel, NonNegativeInt
-from pywebmcp.django import Tools
 
 from pywebmcp import ToolError, page
+from pywebmcp.django import Tools
 
 from . import models
 

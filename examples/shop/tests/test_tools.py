@@ -10,7 +10,8 @@ ORDER = {"address": "1 High Street", "postcode": "12345", "total": "69.80"}
 
 def send(client, method, **params):
     message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-    return client.post("/mcp/", message, "application/json").json()
+    headers = {"MCP-Protocol-Version": "2025-11-25"}
+    return client.post("/mcp/", message, "application/json", headers=headers).json()
 
 
 def call(client, name, **arguments):
