@@ -8,7 +8,7 @@ import { watchExternalTools } from "./external-tools.js";
 import { readOptions } from "./options.js";
 import { installPolyfill } from "./polyfill.js";
 import { notify, python, rejectQueued, runtime, startPython } from "./python.js";
-import { completeRegistrations } from "./readiness.js";
+import { registerForWrappedContext } from "./readiness.js";
 import { clear, KINDS, registrations, toolChangeListeners } from "./registrations.js";
 import { page } from "./state.js";
 import { clearAllMockToolResponses, createTestingApi } from "./testing.js";
@@ -134,8 +134,7 @@ export function initializeWebModelContext(argument) {
   }
   runtime?.initialize();
   if (options.startsEagerly) startPython();
-  // Whoever uses the wrapped context lists its tools without asking us.
-  if (wrapped) completeRegistrations();
+  if (wrapped) registerForWrappedContext();
 }
 
 export function cleanupWebModelContext() {

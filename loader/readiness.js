@@ -22,6 +22,14 @@ export async function completeRegistrations() {
   await Promise.all([python.hasTools && registerPythonTools(), ...[...backends].map(registerBackendTools)]);
 }
 
+/** Whoever uses the wrapped context lists its tools without asking us. `load` never waits for Python. */
+export function registerForWrappedContext() {
+  completeRegistrations();
+  if (python.hasTools || backends.size) {
+    delayLoad(Promise.all([loadRecords(), ...[...backends].map(registerBackendTools)]));
+  }
+}
+
 /**
  * @param {string | URL} url
  * @param {Backend["headers"]} [headers]
@@ -30,7 +38,7 @@ export async function addBackend(url, headers) {
   const controller = new AbortController();
   const backend = { url: new URL(url, document.baseURI), headers, signal: controller.signal };
   backends.add(backend);
-  if (isListed) await registerBackendTools(backend);
+  if (isListed) await delayLoad(registerBackendTools(backend));
   return {
     refresh: async () => (await loadModule(BACKEND_PATH))(backend).refresh(),
     close() {
@@ -42,17 +50,15 @@ export async function addBackend(url, headers) {
 
 /** @param {Backend} backend */
 const registerBackendTools = (backend) =>
-  delayLoad(
-    loadModule(BACKEND_PATH).then(
-      (toolsOf) => toolsOf(backend).complete(),
-      (error) => logProblem("error", error.message),
-    ),
+  loadModule(BACKEND_PATH).then(
+    (toolsOf) => toolsOf(backend).complete(),
+    (error) => logProblem("error", error.message),
   );
 
 async function registerPythonTools() {
   // No `await` may come first, since the runtime looks at whether a tools file is on the stack.
   if (runtime) return runtime.registerPythonTools();
-  if ((await delayLoad(loadRecords()))?.register()) return;
+  if ((await loadRecords())?.register()) return;
   // If the module does not load, a start reports that.
   await loadRuntime().then((loaded) => loaded.registerPythonTools(), untilServing);
 }
@@ -60,10 +66,9 @@ async function registerPythonTools() {
 /**
  * Keep the page's `load` event back until the work is done, because some agents list the browser's tools only then.
  * A request does not delay that event, but a frame whose document is still open does.
- * @template T
- * @param {Promise<T>} work
+ * @param {Promise<unknown>} work which never rejects
  */
-function delayLoad(work) {
+async function delayLoad(work) {
   if (!page.installation?.wrapped || document.readyState === "complete") return work;
   const host = document.createElement("div");
   const frame = document.createElement("iframe");
@@ -72,6 +77,6 @@ function delayLoad(work) {
   document.head.append(host);
   frame.contentDocument?.open();
   setTimeout(() => host.remove(), MAX_LOAD_DELAY_MS);
-  work.finally(() => setTimeout(() => host.remove()));
-  return work;
+  await work;
+  setTimeout(() => host.remove());
 }

@@ -150,7 +150,8 @@ class BackendTools {
     } catch (error) {
       signal?.throwIfAborted();
       // This is a result, since Chromium drops a rejection's message.
-      const text = this.#describe(error);
+      const isLost = error instanceof HttpError && error.status === undefined;
+      const text = this.#describe(error) + (isLost ? " The call may have run." : "");
       rememberProblem(`"${name}" failed. ${text}`);
       return { content: [{ type: "text", text }], isError: true };
     } finally {
@@ -164,8 +165,9 @@ class BackendTools {
    */
   #accept(answer) {
     const { resultType, _meta, ...result } = answer ?? {};
-    if (resultType === "input_required") throw new HttpError("asked for input, which a page does not relay.");
-    if (!Array.isArray(result.content)) throw new HttpError("sent a result with no content.");
+    if (resultType === "input_required")
+      throw new HttpError("asked for input, which a page does not relay.", 200);
+    if (!Array.isArray(result.content)) throw new HttpError("sent a result with no content.", 200);
     const { [NAVIGATE]: address, "io.modelcontextprotocol/serverInfo": _, ...meta } = _meta ?? {};
     if (address !== undefined) this.#navigate(address);
     return Object.keys(meta).length ? { ...result, _meta: meta } : result;

@@ -1,13 +1,19 @@
-"""Each server file gives the same lists and results under its real library and under our layer."""
+"""Each server file gives the same lists and results under its real library and under our layer.
+
+The real libraries also serve as a page's backend.
+"""
 
 import json
 import os
 import re
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
+
+from support.backends import call, check_real_server, real_server
 
 TESTS = Path(__file__).parents[1]
 CALLS = [("list_items", {}), ("list_items", {"count": 0}), ("order", {}), ("own_raw", {}), ("fail", {})]
@@ -109,3 +115,35 @@ def test_lists_and_results_equal_the_real_librarys(name):
     path = installed(requirement) if requirement else ""
     real = answers(requests, file, PYTHONPATH=path, FASTMCP_CHECK_FOR_UPDATES="off")
     assert [(mine, theirs) for mine, theirs in zip(ours, real, strict=True) if mine != theirs] == []
+
+
+@pytest.mark.parametrize(
+    ("library", "flags", "requirement", "revision"),
+    [
+        ("fastmcp", [], "fastmcp==4.2.11", "2026-07-28"),
+        ("sdk_1", [], "mcp==1.30.0", "2025-11-25"),
+        ("sdk_1", ["json", "stateless"], "mcp==1.30.0", "2025-11-25"),
+    ],
+)
+def test_a_page_uses_a_real_server_as_its_backend(native_visit, library, flags, requirement, revision):
+    with real_server(library, *flags, path=installed(requirement)) as forward:
+        check_real_server(native_visit, forward, revision)
+
+
+def test_a_session_is_renewed_without_repeating_a_call_and_is_ended_by_close(native_visit, site):
+    ended = threading.Event()
+    path = installed("mcp==1.30.0")
+    with real_server("sdk_1", path=path) as first, real_server("sdk_1", path=path) as restarted:
+
+        def after_restart(request):
+            restarted(request)
+            if request.command == "DELETE":
+                ended.set()
+
+        site.add("/mcp", first)
+        native_visit.open().run("window.backend = await WebMCP.addBackend('/mcp')")
+        site.add("/mcp", after_restart)
+        assert "did not run the request" in call(native_visit, "count")["content"][0]["text"]
+        assert call(native_visit, "count")["content"][0]["text"] == "1"
+        native_visit.run("backend.close()")
+        ended.wait()

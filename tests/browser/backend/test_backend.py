@@ -46,6 +46,9 @@ def test_an_mcp_client_gets_whole_results_progress_and_the_reason_for_a_missing_
     assert f"The backend {site.origin}/locked answered with HTTP 401" in unknown
     assert not any("unknown" in line for line in visit.console)
 
+    visit.run("await WebMCP.inspect()")
+    visit.page.get_by_text("Backend", exact=True).first.wait_for()
+
 
 def test_a_paged_list_is_registered_by_the_time_of_load_and_a_call_needs_one_small_module(native_visit, site):
     data = {"total": 3}
@@ -53,7 +56,7 @@ def test_a_paged_list_is_registered_by_the_time_of_load_and_a_call_needs_one_sma
         site, cart=text(json.dumps(data), structuredContent=data), note=text("Hi", structuredContent=data)
     )
     script = """<script>
-        onload = () => { window.atLoad = names(mc.listTools()) };
+        onload = () => { window.atLoad = [...__mcpBridge.tools.keys()] };
         document.addEventListener("webmcp:backend-result", ({ detail }) => { window.detail = detail });
     </script>"""
     native_visit.open(script, attributes=BACKEND)
@@ -140,7 +143,7 @@ def test_each_failure_is_named_and_no_call_is_sent_twice(native_visit, site):
         "HTTP 500 and an HTML error page: the server failed": lambda r: reply(r, 500, **page),
         "malformed JSON": lambda r: reply(r, body="{"),
         "without an MCP answer": lambda r: reply(r, body=": bye\n\n", kind="text/event-stream"),
-        "could not be reached": lambda _: None,
+        "the connection was lost. The call may have run": lambda _: None,
     }
     backend = SmallBackend(site, order=text("ordered"))
     native_visit.open(attributes=BACKEND).run("await mc.registerTool(tool('own', () => ({ works: true })))")

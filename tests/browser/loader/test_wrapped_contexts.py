@@ -197,7 +197,7 @@ def test_over_the_draft_a_frame_serves_only_its_own_and_its_descendants_tools(dr
 def test_the_standard_api_lists_no_output_schema_that_a_python_result_would_break(visit, libs):
     assert visit.open(libs=[*libs, "clients"]).call(scenarios.callThroughStandardApi) == {
         "outputSchema": None,
-        "result": {"result": 2},
+        "result": {"content": [{"type": "text", "text": "2"}]},
         "nothing": "undefined",
         "overMcp": ["result"],
     }

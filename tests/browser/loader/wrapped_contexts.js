@@ -121,7 +121,7 @@ export async function callThroughStandardApi() {
   const { tools: overMcp } = await (await connect()).listTools();
   return {
     outputSchema: add.outputSchema ?? null,
-    result: JSON.parse(await context.executeTool(add, { a: 1 })).structuredContent,
+    result: JSON.parse(await context.executeTool(add, { a: 1 })),
     nothing: (await context.executeTool(nothing)).replaceAll('"', ""),
     overMcp: overMcp.find(({ name }) => name === "add").outputSchema.required,
   };

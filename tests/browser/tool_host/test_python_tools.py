@@ -198,7 +198,7 @@ def test_chromiums_own_agent_sees_and_calls_a_python_tool(native_visit, thread):
     native_visit.call(scenarios.untilListed, "add_todo")
     tools = {tool["name"]: tool for tool in page.webmcp.tools()}
     assert tools["add_todo"]["inputSchema"]["required"] == ["text"]
-    assert page.webmcp.call_tool("add_todo", {"text": "milk"})["structuredContent"] == {"result": 1}
+    assert page.webmcp.call_tool("add_todo", {"text": "milk"})["content"][0]["text"] == "1"
     assert native_visit.call(scenarios.startedOnPage) == (thread == "page")
 
 
@@ -216,10 +216,12 @@ def recorded_site(tmp_path_factory):
 def test_a_recorded_tool_starts_python_at_its_first_call(native_page, recorded_site, thread):
     recorded_site.requests.clear()
     visit = open_files(Visit(native_page, recorded_site), thread, "tools.py")
-    visit.call(scenarios.untilListed, "one")
+    # Recorded tools are registered by the time of `load`.
+    assert visit.run("return __mcpBridge.tools.has('one')")
     downloaded = sorted(path.rpartition("/")[2] for path in visit.downloads)
     assert downloaded == ["placeholders.js", "records.js", "webmcp.js"]
-    assert native_page.webmcp.call_tool("one", {})["structuredContent"] == {"result": 1}
+    result = native_page.webmcp.call_tool("one", {})
+    assert result == {"content": [{"type": "text", "text": "1"}]}
     assert visit.call(scenarios.startedOnPage) == (thread == "page")
     assert visit.console == []
 
