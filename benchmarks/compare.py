@@ -1,4 +1,4 @@
-"""Measures pywebmcp and @mcp-b/global in turn in one Chromium. docs/performance.md has the method."""
+"""Measures pywebmcp and its alternatives in turn. docs/performance.md has the method."""
 
 import argparse
 import importlib

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-HEADER = "| Measure | pywebmcp | `@mcp-b/global` | Ratio | Target |\n|---|---|---|---|---|"
+HEADER = "| Measure | pywebmcp | `@mcp-b/global`, or as named | Ratio | Target |\n|---|---|---|---|---|"
 UNITS = {"ms": 1, "KB": 1024, "MB": 1e6}
 
 

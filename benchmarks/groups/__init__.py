@@ -10,4 +10,6 @@ GROUPS = [
     "validation_growth",
     "form_growth",
     "first_visit",
+    "backend_first_result",
+    "endpoint",
 ]

@@ -24,6 +24,10 @@
 
   window.callAsAgent = async () => {
     await provideEcho();
+    await callEcho();
+  };
+
+  window.callEcho = async () => {
     const result = await executeTool(await findEcho(), { f0: "hello" });
     if (!result.includes("hello")) throw Error(`Got ${result}, not hello`);
   };
