@@ -77,7 +77,7 @@ test-engines: setup
 	$(BIN)/pytest tests/engines
 
 conformance: setup browsers build
-	$(PYTEST) -raP --show-capture=stdout tests/conformance
+	$(PYTEST) -raP --show-capture=stdout tests/conformance tests/agents
 
 bench: setup browsers
 	PYTHONPATH=tests $(BIN)/python benchmarks/compare.py $(BENCH)
