@@ -40,8 +40,3 @@ def server(*arguments, cwd, env=None):
 def headers_of(url):
     with urlopen(Request(url, method="HEAD", headers={"Accept-Encoding": "gzip"})) as response:
         return response.headers
-
-
-def bundle_path(bundle, name):
-    """The path in the bundle of the file in runtime/ that has this name."""
-    return next(bundle.glob(f"runtime/*/{name}")).relative_to(bundle).as_posix()

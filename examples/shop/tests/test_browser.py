@@ -13,7 +13,7 @@ def open_cart(live_server, client, shopper, page):
     page.goto(f"{live_server.url}/cart/")
 
 
-def test_an_agent_buys_while_the_user_watches(page, webmcp):
+def test_an_agent_buys_while_the_user_watches(client, page, webmcp):
     webmcp.call("set_quantity", sku="green-tea", quantity=1)
     page.get_by_label("Street and town").fill("1 High Street")
     total = webmcp.call("set_quantity", sku="green-tea", quantity=3).data["total"]
@@ -24,6 +24,11 @@ def test_an_agent_buys_while_the_user_watches(page, webmcp):
         webmcp.call("place_order", address="1 High Street", postcode="123", total=total)
     order = webmcp.call("place_order", address="1 High Street", postcode="12345", total=total).data
     expect(page.get_by_role("heading")).to_have_text(f"Order {order['number']} is placed")
+
+    assert "place_order" in webmcp.tools()
+    client.logout()  # As in another tab.
+    with pytest.raises(ToolFailed, match="may need to sign in"):
+        webmcp.call("place_order", address="1 High Street", postcode="12345", total=total)
 
 
 def test_on_a_phone_an_error_is_in_view_and_the_form_can_be_corrected(page):
