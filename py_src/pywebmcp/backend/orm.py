@@ -13,6 +13,7 @@ from ..authoring import plain_classes, type_hints
 from ..authoring.results import InvalidResult
 
 ADVICE = "Declare a return type with the fields to send: a dataclass, a TypedDict or a pydantic model."
+_PLAIN = {str, int, float, bool, type(None)}
 _LEAVES = (str, int, float, type(None), bytes, bytearray, memoryview, type)
 _MAPPINGS = {dict, Mapping}
 _LISTS = {list, tuple, set, frozenset, Sequence, Iterable}
@@ -23,20 +24,17 @@ class UndeclaredFields(InvalidResult):
         super().__init__(f"a {cls.__name__}, whose fields may be private. {ADVICE}")
 
 
+@lru_cache(maxsize=4096)
 def is_model(cls: type) -> bool:
     return issubclass(cls, _loaded("django.db.models", "Model")) or hasattr(cls, "_sa_class_manager")
 
 
-def project(value: Any, hint: Any) -> Any:
+def project(value: Any, classes: tuple[type, ...]) -> Any:
     """Return `value` with a list for each query, and a dict of the declared fields for each ORM object.
 
-    A value that has neither is returned itself.
+    `classes` are those that the return type names at this place, inside any containers. A value that has
+    no query and no ORM object is returned itself.
     """
-    return _project(value, _classes(hint))
-
-
-def _project(value: Any, classes: tuple[type, ...]) -> Any:
-    """`classes` are those that the return type names at this place, inside any containers."""
     if isinstance(value, _LEAVES):
         return value
     if isinstance(value, Mapping):
@@ -46,7 +44,10 @@ def _project(value: Any, classes: tuple[type, ...]) -> Any:
         return _read(value, classes)
     if isinstance(value, BaseModel):
         # pydantic writes only what the model declares, so this only checks. That would use an iterator up.
-        _project_members({name: each for name, each in value if not isinstance(each, Iterator)}, (cls,))
+        members = vars(value) | (value.model_extra or {})
+        _project_members(
+            {key: each for key, each in members.items() if not hasattr(each, "__next__")}, (cls,)
+        )
         return value
     if dataclasses.is_dataclass(value):
         members = {field.name: getattr(value, field.name, None) for field in dataclasses.fields(value)}
@@ -56,9 +57,9 @@ def _project(value: Any, classes: tuple[type, ...]) -> Any:
     ):
         if _LISTS.isdisjoint(classes):
             raise UndeclaredFields(cls)
-        return [_project(row, classes) for row in (value if isinstance(value, Iterable) else value.all())]
+        return [project(row, classes) for row in (value if isinstance(value, Iterable) else value.all())]
     if isinstance(value, Sequence | Set | ValuesView | Iterator):
-        items = [_project(item, classes) for item in value]
+        items = [project(item, classes) for item in value]
         is_same = not isinstance(value, Iterator) and all(a is b for a, b in zip(items, value, strict=True))
         return value if is_same else items
     return str(value) if issubclass(cls, _loaded("django.utils.functional", "Promise")) else value
@@ -66,13 +67,14 @@ def _project(value: Any, classes: tuple[type, ...]) -> Any:
 
 def _project_members(members: Mapping[Any, Any], classes: tuple[type, ...]) -> dict[Any, Any] | None:
     """Return the members, projected, or `None` if that changes none."""
+    if _PLAIN.issuperset(map(type, members.values())):
+        return None
     fields = _fields(*classes)
     for_any_key = () if _MAPPINGS.isdisjoint(classes) else classes
     changed = {
         key: projected
         for key, member in members.items()
-        if not isinstance(member, _LEAVES)
-        and (projected := _project(member, fields.get(key, ()) + for_any_key)) is not member
+        if (projected := project(member, fields.get(key, ()) + for_any_key)) is not member
     }
     return {**members, **changed} if changed else None
 
@@ -84,9 +86,9 @@ def _read(row: Any, classes: tuple[type, ...]) -> Any:
     if not others and issubclass(model, BaseModel) and model.model_config.get("from_attributes"):
         # Its aliases and validators may expect the object itself. pydantic cannot read a related manager.
         with suppress(ValidationError):
-            return _project(model.model_validate(row), classes)
+            return project(model.model_validate(row), classes)
     found = ((name, getattr(row, name, ...)) for name in fields)
-    return {name: _project(member, fields[name]) for name, member in found if member is not ...}
+    return {name: project(member, fields[name]) for name, member in found if member is not ...}
 
 
 @lru_cache(maxsize=4096)
@@ -104,12 +106,8 @@ def _fields(*classes: type) -> dict[str, tuple[type, ...]]:
             except NameError:  # A postponed annotation names a local class.
                 hints = dict.fromkeys(cls.__annotations__, Any)
         for name, hint in hints.items():
-            fields[name] = fields.get(name, ()) + _classes(hint)
+            fields[name] = fields.get(name, ()) + tuple(type_hints.classes(hint))
     return fields
-
-
-def _classes(hint: Any) -> tuple[type, ...]:
-    return tuple(type_hints.classes(hint))
 
 
 def _loaded(module: str, *names: str) -> tuple[type, ...]:

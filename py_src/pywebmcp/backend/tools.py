@@ -53,6 +53,7 @@ class Tool:
 
     function: Function
     output: ToolOutput
+    return_classes: tuple[type, ...]
 
     def start(self, arguments: Json, injected: Json) -> Any:
         """Validate the arguments, and return what the function returns, which may be awaitable."""
@@ -60,7 +61,7 @@ class Tool:
 
     def result(self, value: Any) -> Json:
         """Return MCP's result for the function's final value. This may query the database."""
-        return self.output.result(orm.project(value, self.function.return_hint))
+        return self.output.result(orm.project(value, self.return_classes))
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,8 @@ class BaseTools(ABC, Generic[RequestT]):
             raise AuthorError(
                 f"{function.label}: a backend tool answers once, so it cannot take a Context. Remove it."
             )
-        if model := next(filter(orm.is_model, type_hints.classes(function.return_hint)), None):
+        classes = tuple(type_hints.classes(function.return_hint))
+        if model := next(filter(orm.is_model, classes), None):
             raise AuthorError(f"{function.label}: {model.__name__} is an ORM class. {orm.ADVICE}")
         output = ToolOutput(function.label, function.return_hint, options.get("structured_output"))
         descriptor = decorators.tool_descriptor(
@@ -173,7 +175,7 @@ class BaseTools(ABC, Generic[RequestT]):
             options.get("description"),
             options.get("annotations"),
         )
-        self._register(descriptor, options, partial(self._execute, Tool(function, output)))
+        self._register(descriptor, options, partial(self._execute, Tool(function, output, classes)))
 
     def _register(self, descriptor: Json, options: ToolOptions, run: Run) -> None:
         """Add a tool. Of the options, this applies `allow`, `public`, `icons` and `meta`."""

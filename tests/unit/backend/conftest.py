@@ -17,8 +17,10 @@ import pywebmcp.django
 import pywebmcp.flask
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def django_project(tmp_path_factory):
+    if settings.configured:
+        return
     database = tmp_path_factory.mktemp("django") / "db.sqlite3"
     settings.configure(
         SECRET_KEY="test",

@@ -1,5 +1,6 @@
 """What only Django has: users, transactions, models and its own refusals."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -175,3 +176,13 @@ def test_the_host_is_checked(wsgi_site):
         with override_settings(DEBUG=True):
             assert wsgi_site.post(ping, Host="localhost.rebound.example").status == 403
             assert wsgi_site.post(ping, Host="localhost:8000").status == 200
+
+
+def test_looking_for_models_does_not_use_up_an_iterator(wsgi_site):
+    class Numbers(BaseModel):
+        values: Iterable[int]
+
+    wsgi_site.tools.tool("alone")(lambda: iter([1, 2]))
+    wsgi_site.tools.tool("field")(lambda: Numbers(values=[1, 2]))
+    assert wsgi_site.call("alone")["content"][0]["text"] == "[1,2]"
+    assert wsgi_site.call("field")["content"][0]["text"] == '{"values":[1,2]}'
