@@ -82,13 +82,16 @@ def _project_members(members: Mapping[Any, Any], classes: tuple[type, ...]) -> d
 def _read(row: Any, classes: tuple[type, ...]) -> Any:
     if not (fields := _fields(*classes)):
         raise UndeclaredFields(row.__class__)
-    model, *others = (cls for cls in classes if _fields(cls))
-    if not others and issubclass(model, BaseModel) and model.model_config.get("from_attributes"):
+    first, *others = (cls for cls in classes if _fields(cls))
+    model = first if issubclass(first, BaseModel) and not others else None
+    if model and model.model_config.get("from_attributes"):
         # Its aliases and validators may expect the object itself. pydantic cannot read a related manager.
         with suppress(ValidationError):
             return project(model.model_validate(row), classes)
     found = ((name, getattr(row, name, ...)) for name in fields)
-    return {name: project(member, fields[name]) for name, member in found if member is not ...}
+    members = {name: project(member, fields[name]) for name, member in found if member is not ...}
+    # A tool with no output schema sends this as it is, and the model may exclude or mask a field.
+    return model.model_validate(members, by_name=True) if model else members
 
 
 @lru_cache(maxsize=4096)

@@ -186,3 +186,15 @@ def test_looking_for_models_does_not_use_up_an_iterator(wsgi_site):
     wsgi_site.tools.tool("field")(lambda: Numbers(values=[1, 2]))
     assert wsgi_site.call("alone")["content"][0]["text"] == "[1,2]"
     assert wsgi_site.call("field")["content"][0]["text"] == '{"values":[1,2]}'
+
+
+def test_an_excluded_field_is_not_sent_as_text_either(wsgi_site, users):
+    class Account(BaseModel):
+        username: str
+        password: str = Field(exclude=True)
+
+    @wsgi_site.tools.tool(structured_output=False)
+    def account() -> Account:
+        return users.get()
+
+    assert wsgi_site.call("account")["content"][0]["text"] == '{"username":"ada"}'
