@@ -15,7 +15,7 @@ from .templates import Template
 
 log = logging.getLogger("pywebmcp.WebModelContext")
 
-Source = Literal["page", "python", "form", "external"]
+Source = Literal["page", "python", "form", "backend", "external"]
 """An external tool was registered with the wrapped context or in a frame, and not through the loader."""
 Invoke = Callable[[Callback, Any, Call], None]
 """Takes a callback's name and its arguments, and finishes the call with what the callback returns."""
