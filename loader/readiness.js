@@ -65,18 +65,17 @@ async function registerPythonTools() {
 
 /**
  * Keep the page's `load` event back until the work is done, because some agents list the browser's tools only then.
- * A request does not delay that event, but a frame whose document is still open does.
+ * A request does not delay that event, but a media element that waits for its first data does.
  * @param {Promise<unknown>} work which never rejects
  */
 async function delayLoad(work) {
-  if (!page.installation?.wrapped || document.readyState === "complete") return work;
-  const host = document.createElement("div");
-  const frame = document.createElement("iframe");
-  // The shadow root keeps the frame out of `window.frames` and the page's selectors.
-  host.attachShadow({ mode: "closed" }).append(frame);
-  document.head.append(host);
-  frame.contentDocument?.open();
-  setTimeout(() => host.remove(), MAX_LOAD_DELAY_MS);
+  if (!page.installation?.wrapped || document.readyState === "complete" || !window.MediaStream) return work;
+  const audio = new Audio();
+  audio.srcObject = new MediaStream();
+  const release = () => {
+    audio.srcObject = null;
+  };
+  setTimeout(release, MAX_LOAD_DELAY_MS);
   await work;
-  setTimeout(() => host.remove());
+  setTimeout(release);
 }

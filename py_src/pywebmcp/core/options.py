@@ -24,7 +24,6 @@ ATTRIBUTES = (
     "instructions",
     "inspector",
 )
-_ATTRIBUTES = ATTRIBUTES
 _TAG_HELPER_ATTRIBUTES = ("files", "records")
 _CHOICES = {
     "auto-initialize": ("true", "false"),

@@ -1,5 +1,6 @@
 """A page with an MCP server as its backend."""
 
+import gzip
 import json
 import queue
 import threading
@@ -60,14 +61,16 @@ def test_a_paged_list_is_registered_by_the_time_of_load_and_a_call_needs_one_sma
         document.addEventListener("webmcp:backend-result", ({ detail }) => { window.detail = detail });
     </script>"""
     native_visit.open(script, attributes=BACKEND)
-    assert native_visit.run("return [atLoad, frames.length]") == [["cart", "note"], 0]
+    assert native_visit.run("return atLoad") == ["cart", "note"]
     assert call(native_visit, "cart") == text('{"total": 3}')
     assert native_visit.run("return detail") == {
         "name": "cart",
         "result": text('{"total": 3}', structuredContent=data),
     }
     assert call(native_visit, "note") == text("Hi", structuredContent=data)
-    assert len(native_visit.downloads) == 2
+    files = [site.bundle / path.removeprefix("/webmcp/") for path in native_visit.downloads]
+    assert [file.name for file in files] == ["webmcp.js", "backend.js"]
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 16_000
     assert native_visit.console == []
 
 
