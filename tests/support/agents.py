@@ -10,7 +10,11 @@ from mcp import Client, StdioServerParameters
 
 from .site import ROOT
 
-WEBMCP_FLAG = "--enable-features=WebMCP"
+
+def from_readme(key):
+    """Return a member of the README's JSON examples, so that the tests run what it tells a user to."""
+    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    return next(json.loads(block)[key] for block in blocks if f'"{key}"' in block)
 
 
 class Agent:
@@ -29,11 +33,13 @@ class Agent:
 class PlaywrightMcp(Agent):
     @staticmethod
     def command(chromium, folder):
-        launch = {"executablePath": chromium, "args": [WEBMCP_FLAG], "chromiumSandbox": False}
+        browser = from_readme("browser")
+        browser["launchOptions"] |= {"executablePath": chromium, "chromiumSandbox": False}
         # By default it pauses after each call, in case the page is still changing.
-        config = {"browser": {"browserName": "chromium", "launchOptions": launch}, "timeouts": {"settle": 0}}
-        (folder / "config.json").write_text(json.dumps(config))
-        arguments = ["-m", "playwright", "mcp", "--config", "config.json", "--headless", "--isolated"]
+        config = {"browser": browser, "timeouts": {"settle": 0}}
+        (folder / "playwright-mcp.json").write_text(json.dumps(config))
+        entry = from_readme("mcpServers")["playwright"]
+        arguments = ["-m", entry["command"], *entry["args"], "--headless", "--isolated"]
         return StdioServerParameters(command=sys.executable, args=arguments, cwd=folder)
 
     def navigate(self, url):
@@ -51,12 +57,14 @@ class PlaywrightMcp(Agent):
 class ChromeDevToolsMcp(Agent):
     @staticmethod
     def command(chromium, folder):
-        arguments = ["--categoryExperimentalWebmcp", f"--chromeArg={WEBMCP_FLAG}", "--chromeArg=--no-sandbox"]
-        arguments += [f"--executablePath={chromium}", "--headless", "--isolated"]
+        package, *arguments = from_readme("mcpServers")["chrome-devtools"]["args"]
+        name, version = package.split("@")
+        assert version == json.loads((ROOT / "package.json").read_text())["devDependencies"][name]
+        arguments += [f"--executablePath={chromium}", "--chromeArg=--no-sandbox", "--headless", "--isolated"]
         # These two flags and the variable keep it off the network.
         arguments += ["--no-usage-statistics", "--no-performance-crux"]
         return StdioServerParameters(
-            command=str(ROOT / "node_modules/.bin/chrome-devtools-mcp"),
+            command=str(ROOT / "node_modules/.bin" / name),
             args=arguments,
             env={"CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS": "1"},
             cwd=folder,
