@@ -2,6 +2,7 @@
 
 /** @import { Backend, Call, Installation, LoaderApi, Registration } from "../types.js" */
 
+import { yieldToPage } from "../boot/tasks.js";
 import { messageOf } from "../errors.js";
 import { logProblem, rememberProblem } from "../problems.js";
 import { withoutRepeatedData } from "../runtime/agent-result.js";
@@ -73,6 +74,8 @@ class BackendTools {
 
   /** After a failure the tools stay, since a call to one tells the agent what is wrong. */
   async #read() {
+    // The result of the call that led to this goes to its caller first.
+    if (this.#installation) await yieldToPage();
     this.#isQueued = false;
     const backend = this.#backend;
     const signal = AbortSignal.any([backend.signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]);

@@ -39,12 +39,14 @@ def _add_scripts(bundle: Bundle, boot: str) -> None:
 
     worker = add_module("worker.js", "workers/worker.js", BOOT_PATH=boot)
     workers = add_module("workers.js", "workers/index.js", WORKER_PATH=worker)
+    # In a browser with WebMCP, every visitor of a site with a backend downloads this too.
+    backend = terser(bundle_script(LOADER, "backend/index.js", "esm", VERSION=VERSION))
     constants = {
         "RUNTIME_PATH": add_module("runtime.js", "runtime/index.js", BOOT_PATH=boot, WORKERS_PATH=workers),
         "SHARING_PATH": add_module("sharing.js", "sharing/index.js"),
         "INSPECTOR_PATH": add_module("inspector.js", "inspector/index.js", VERSION=VERSION),
         "PLACEHOLDERS_PATH": add_module("placeholders.js", "records/index.js"),
-        "BACKEND_PATH": add_module("backend.js", "backend/index.js", VERSION=VERSION),
+        "BACKEND_PATH": bundle.add("backend.js", backend),
         "VERSION": VERSION,
         "REFUSED_URI": templates.REFUSED.pattern,
     }
