@@ -62,7 +62,10 @@ class Tools(BlockingTools[Request]):
 def _runtime_file(path: str) -> Response:
     header = request.headers.get
     status, headers, body = static_files.serve(
-        path, header("Accept-Encoding", ""), header("If-None-Match", "")
+        path,
+        header("Accept-Encoding", ""),
+        header("If-None-Match", ""),
+        request.query_string.decode("latin-1"),
     )
     return Response(body, status, headers)
 
@@ -74,9 +77,11 @@ def _script_tag(**arguments: Any) -> Markup:
         "origin_trial": current_app.config.get("WEBMCP_ORIGIN_TRIAL"),
         "nonce": getattr(request, "csp_nonce", None),
     }
-    return Markup(
-        tag.script_tag(defaults | arguments, lambda path: url_for("pywebmcp.static", path=path), _find_static)
-    )
+    return Markup(tag.script_tag(defaults | arguments, _runtime_url, _find_static))
+
+
+def _runtime_url(path: str) -> str:
+    return static_files.versioned(url_for("pywebmcp.static", path=path))
 
 
 def _find_static(name: str) -> tuple[str, Path]:

@@ -51,6 +51,7 @@ class Function:
             raise AuthorError(f"{target!r} has no name to give its {kind}. Pass name=.")
         self.label = f"{kind.capitalize()} '{self.name}'"
         self._target = target
+        self.is_async = inspect.iscoroutinefunction(target)
         self._is_strict = strict
         self._checked: dict[str, Json] = {}
         """The values that `check` made last, by the text of their arguments, so that validators run once."""

@@ -29,16 +29,28 @@ def runtime_paths() -> dict[str, Path]:
     return {path.relative_to(STATIC).as_posix(): path for path in sorted(STATIC.rglob("*")) if path.is_file()}
 
 
-def serve(path: str, accept_encoding: str = "", if_none_match: str = "") -> FileResponse:
+@functools.cache
+def entry_query() -> str:
+    """Return the query that names this version of the entry script, so that no page has to revalidate it."""
+    return f"v={digest(runtime_paths()[ENTRY].read_bytes())}"
+
+
+def versioned(url: str) -> str:
+    """Return the address at which browsers may keep a file of the runtime for good."""
+    return f"{url}?{entry_query()}" if url.endswith(f"/{ENTRY}") else url
+
+
+def serve(path: str, accept_encoding: str = "", if_none_match: str = "", query: str = "") -> FileResponse:
     """Answer a GET for a path from the runtime's root. This reads files, so keep it off an event loop."""
     file = runtime_paths().get(path)
     if not file:
         return FileResponse(404, {"Content-Type": "text/plain"}, b"pywebmcp has no such file.")
     is_hashed = path.startswith("runtime/")
     version = f'"{file.parent.name if is_hashed else digest(file.read_bytes())}"'
+    never_changes = is_hashed or (path == ENTRY and query == entry_query())
     headers = {
         "Content-Type": _MEDIA_TYPES.get(file.suffix, "application/octet-stream"),
-        "Cache-Control": "public, max-age=31536000, immutable" if is_hashed else "no-cache",
+        "Cache-Control": "public, max-age=31536000, immutable" if never_changes else "no-cache",
         "ETag": f"W/{version}",
         "Vary": "Accept-Encoding",
     }

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 from typing import Any
 
 _STAY_ON_SERVER = (
-    "If it restricts access, keep what it protects on your server: visitors can read a tools file."
+    "Run this file on your server, and name its address in data-webmcp-backend: there it can have a "
+    "database, middleware, authentication and Depends. Visitors can read a tools file."
 )
 _SKIP = 'Put it under `if sys.platform != "emscripten":`.'
 

@@ -113,9 +113,12 @@ class RouteTool:
             raise InvalidArguments(f"The path {path!r} does not lead to {self._label}. Give other values.")
 
     def _result(self, reply: Reply) -> Json:
-        # A form's route redirects when it has done its work.
+        # A form's route redirects when it has done its work, but so does one that wants a sign-in.
         if reply.status in (302, 303) and self._method != "GET":
-            text = f"HTTP {reply.status}: redirected to {reply.headers.get('location')}"
+            text = (
+                f"HTTP {reply.status}: redirected to {reply.headers.get('location')}. The outcome is on that "
+                "page, which may show an error or ask to sign in."
+            )
             return {"content": [{"type": "text", "text": text}]}
         if reply.status >= 300:
             raise reply.refusal()

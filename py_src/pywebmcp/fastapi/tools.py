@@ -93,8 +93,11 @@ class Tools(BaseTools[Request]):
         url = quote(request.scope.get("root_path", "") + self._paths[request.app])
         nonce = getattr(request.state, "csp_nonce", None)
         arguments = {"backend": url, "origin_trial": self._origin_trial, "nonce": nonce} | arguments
-        runtime = url.rstrip("/") + "/static/"
-        return _Html(tag.script_tag(arguments, lambda path: runtime + path, partial(_find_static, request)))
+
+        def runtime_url(path: str) -> str:
+            return static_files.versioned(f"{url.rstrip('/')}/static/{path}")
+
+        return _Html(tag.script_tag(arguments, runtime_url, partial(_find_static, request)))
 
     async def _serve(self, request: Request) -> Response:
         local_only = request.app.debug and not any(
@@ -143,7 +146,7 @@ class Tools(BaseTools[Request]):
 
     async def _execute(self, tool: Tool, request: Request, arguments: Json) -> Json:
         async def work(values: Json) -> Any:
-            return await _finish(False, partial(tool.start, arguments, values), tool.result)
+            return await _finish(tool.function.is_async, partial(tool.start, arguments, values), tool.result)
 
         result: Json = await self._injectors[request.app, id(tool.function)].run(request, work)
         return result
@@ -182,7 +185,7 @@ async def _read_body(request: Request) -> bytes:
 def _serve_file(request: Request) -> Response:
     get = request.headers.get
     file = static_files.serve(
-        request.path_params["path"], get("accept-encoding", ""), get("if-none-match", "")
+        request.path_params["path"], get("accept-encoding", ""), get("if-none-match", ""), request.url.query
     )
     return Response(file.body, file.status, file.headers)
 

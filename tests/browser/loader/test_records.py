@@ -1,6 +1,7 @@
 """Tools files that the build recorded: listed without Python, and never listed wrongly."""
 
 import gzip
+import json
 
 import pytest
 
@@ -80,7 +81,7 @@ def test_the_browsers_agent_sees_tools_without_python_and_calls_without_the_serv
 
     visit.call(scenarios.countChanges)
     result = native_page.webmcp.call_tool("loaded", {"modules": HEAVY})
-    assert result["structuredContent"] == {"result": ["pydantic"]}
+    assert json.loads(result["content"][0]["text"]) == ["pydantic"]
     assert visit.run("await drained(); return changes") == 0
     assert visit.console == []
 

@@ -7,6 +7,7 @@ import flask
 import pytest
 
 from pywebmcp.backend.endpoint import MAX_BODY_BYTES
+from pywebmcp.backend.static_files import entry_query
 from pywebmcp.core.errors import AuthorError
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -58,7 +59,7 @@ def test_the_tag_names_the_endpoint_and_a_runtime_that_is_served(flask_site):
         with pytest.raises(AuthorError, match="not in the app's static folder"):
             flask.render_template_string("{{ webmcp(python='../conftest.py') }}")
     assert dict(re.findall(r'([\w-]+)="(.*?)"', tag)) == {
-        "src": "/shop/mcp/static/webmcp.js",
+        "src": f"/shop/mcp/static/webmcp.js?{entry_query()}",
         "nonce": "n",
         "data-webmcp-backend": "/shop/mcp",
         "data-webmcp-origin-trial": "token",

@@ -135,7 +135,7 @@ def test_what_would_change_a_result_is_refused(source, message):
 )
 def test_no_error_advises_skipping_a_restriction(name):
     assert "sys.platform" not in unavailable(name)
-    assert "keep what it protects on your server" in unavailable(name)
+    assert "data-webmcp-backend" in unavailable(name)
 
 
 @pytest.mark.parametrize("server_class", [FastMCP, MCPServer])

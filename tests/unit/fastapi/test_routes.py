@@ -28,6 +28,10 @@ from pywebmcp import page
 from pywebmcp.core.errors import AuthorError
 from pywebmcp.fastapi import Tools
 
+SEE_CART = (
+    "HTTP 303: redirected to /cart. The outcome is on that page, which may show an error or ask to sign in."
+)
+
 
 class Item(BaseModel):
     id: int
@@ -242,7 +246,7 @@ def test_a_route_changes_the_visitors_session_and_page(app, tools, agent):
         ("GET", HTMLResponse("<h1>A long page", 404), True, {"text": "HTTP 404"}),
         ("GET", RedirectResponse("/login", 302), True, {"text": "HTTP 302: redirected to /login"}),
         ("POST", RedirectResponse("/login"), True, {"text": "HTTP 307: redirected to /login"}),
-        ("POST", RedirectResponse("/cart", 303), False, {"text": "HTTP 303: redirected to /cart"}),
+        ("POST", RedirectResponse("/cart", 303), False, {"text": SEE_CART}),
     ],
 )
 def test_responses_that_are_not_json(app, tools, agent, method, response, is_error, block):

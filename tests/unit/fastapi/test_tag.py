@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment
 
+from pywebmcp.backend.static_files import entry_query
 from pywebmcp.core.errors import AuthorError
 from pywebmcp.fastapi import Tools
 
@@ -29,7 +30,7 @@ def test_the_tag_works_in_a_template_behind_a_proxy_and_a_catch_all_route(app, a
     tools.init_app(app)
     tag = attributes(agent.get("/").text)
     assert tag == {
-        "src": "/my%20shop/mcp/static/webmcp.js",
+        "src": f"/my%20shop/mcp/static/webmcp.js?{entry_query()}",
         "nonce": "abc",
         "data-webmcp-backend": "/my%20shop/mcp",
         "data-webmcp-origin-trial": "token",
@@ -37,6 +38,8 @@ def test_the_tag_works_in_a_template_behind_a_proxy_and_a_catch_all_route(app, a
     script = agent.get(tag["src"])
     assert (script.headers["content-type"], script.headers["content-encoding"]) == ("text/javascript", "gzip")
     assert agent.get(tag["src"], headers={"If-None-Match": script.headers["etag"]}).status_code == 304
+    assert "immutable" in script.headers["cache-control"]
+    assert agent.get(f"{tag['src']}-older").headers["cache-control"] == "no-cache"
     assert agent.tools() == {}
 
 
