@@ -9,6 +9,7 @@ from flask import Blueprint, Flask, Request, Response, current_app, request, url
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.security import safe_join
+from werkzeug.wrappers import Response as BaseResponse
 
 from .backend import endpoint, static_files, tag
 from .backend.blocking import BlockingTools, complete
@@ -21,9 +22,15 @@ class Tools(BlockingTools[Request]):
     """Tools that run in a Flask app, where they can use `flask.request` as a view does."""
 
     _request_class = Request
+    _response_class = BaseResponse
 
     def init_app(self, app: Flask, path: str = "/mcp") -> None:
         """Serve the tools at `path` and the runtime below it, and give templates `webmcp()`."""
+        if not isinstance(app, Flask) or "pywebmcp" in app.blueprints:
+            raise AuthorError(
+                "init_app takes the app itself, and an app has one set of tools. "
+                "Import that set in each blueprint, and give a tool its own allow= where it needs one."
+            )
         static_files.runtime_paths()
         blueprint = Blueprint("pywebmcp", __name__)
         blueprint.add_url_rule(path, "endpoint", self._view, methods=["GET", "POST", "DELETE"])

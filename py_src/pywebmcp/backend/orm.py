@@ -2,6 +2,7 @@
 
 import dataclasses
 import sys
+from collections import UserList
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from contextlib import suppress
 from functools import lru_cache
@@ -60,8 +61,10 @@ def project(value: Any, classes: tuple[type, ...]) -> Any:
         return [project(row, classes) for row in (value if isinstance(value, Iterable) else value.all())]
     if isinstance(value, Sequence | Set | ValuesView | Iterator):
         items = [project(item, classes) for item in value]
-        is_same = not isinstance(value, Iterator) and all(a is b for a, b in zip(items, value, strict=True))
-        return value if is_same else items
+        # pydantic takes the UserList that holds a Django form's errors for an empty list.
+        if isinstance(value, Iterator | UserList):
+            return items
+        return value if all(a is b for a, b in zip(items, value, strict=True)) else items
     return str(value) if issubclass(cls, _loaded("django.utils.functional", "Promise")) else value
 
 

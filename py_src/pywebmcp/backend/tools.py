@@ -25,6 +25,7 @@ from . import orm
 
 NAVIGATE_KEY = "pywebmcp/navigate"
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,128}")
+_RESPONSE_ADVICE = "A tool returns data, raises ToolError to refuse, and redirects with page.navigate(url)."
 _log = logging.getLogger("pywebmcp")
 
 RequestT = TypeVar("RequestT")
@@ -47,6 +48,13 @@ class ToolOptions(TypedDict, total=False):
     structured_output: bool | None
 
 
+class _ReturnedResponse(InvalidResult):
+    def __init__(self, status: int) -> None:
+        # This is also how a view's decorator, such as `login_required`, refuses.
+        cause = "The user may need to sign in, or may lack permission. " if status in (302, 401, 403) else ""
+        super().__init__(f"an HTTP {status} response. {cause}{_RESPONSE_ADVICE}")
+
+
 @dataclass(frozen=True, eq=False)
 class Tool:
     """A function that was declared as a tool."""
@@ -54,6 +62,7 @@ class Tool:
     function: Function
     output: ToolOutput
     return_classes: tuple[type, ...]
+    response_class: type[Any]
 
     def start(self, arguments: Json, injected: Json) -> Any:
         """Validate the arguments, and return what the function returns, which may be awaitable."""
@@ -61,6 +70,8 @@ class Tool:
 
     def result(self, value: Any) -> Json:
         """Return MCP's result for the function's final value. This may query the database."""
+        if isinstance(value, self.response_class):
+            raise _ReturnedResponse(value.status_code)
         return self.output.result(orm.project(value, self.return_classes))
 
 
@@ -90,6 +101,7 @@ class BaseTools(ABC, Generic[RequestT]):
     """A framework's subclass says how to run an author's function, and which exceptions are refusals."""
 
     _request_class: ClassVar[type]
+    _response_class: ClassVar[type]
 
     def __init__(self, *, allow: Rule) -> None:
         """`allow` takes the request, and returns `True` if it may list and call the tools."""
@@ -167,6 +179,8 @@ class BaseTools(ABC, Generic[RequestT]):
         classes = tuple(type_hints.classes(function.return_hint))
         if model := next(filter(orm.is_model, classes), None):
             raise AuthorError(f"{function.label}: {model.__name__} is an ORM class. {orm.ADVICE}")
+        if any(issubclass(cls, self._response_class) for cls in classes):
+            raise AuthorError(f"{function.label}: its return type is an HTTP response. {_RESPONSE_ADVICE}")
         output = ToolOutput(function.label, function.return_hint, options.get("structured_output"))
         descriptor = decorators.tool_descriptor(
             function,
@@ -175,7 +189,8 @@ class BaseTools(ABC, Generic[RequestT]):
             options.get("description"),
             options.get("annotations"),
         )
-        self._register(descriptor, options, partial(self._execute, Tool(function, output, classes)))
+        tool = Tool(function, output, classes, self._response_class)
+        self._register(descriptor, options, partial(self._execute, tool))
 
     def _register(self, descriptor: Json, options: ToolOptions, run: Run) -> None:
         """Add a tool. Of the options, this applies `allow`, `public`, `icons` and `meta`."""
@@ -191,6 +206,7 @@ class BaseTools(ABC, Generic[RequestT]):
         if name in self._tools:
             raise AuthorError(f"Tool '{name}': the set already has a tool of that name. Pass name=.")
         descriptor = descriptor | decorators.icons_and_meta(options.get("icons"), options.get("meta"))
+        descriptor = orm.project(descriptor, ())  # Django's lazy translations become text.
         descriptor = decorators.descriptor_as_json(Declaration("tool", descriptor, {}))
         rules = [] if options.get("public") is True else [self._allow]
         if options.get("allow") is not None:
@@ -245,6 +261,6 @@ def _report_failure(label: str, error: Exception) -> Json:
         _log.error("%s returned %s", label, error)
     else:
         _log.error("%s failed.", label, exc_info=error)
-    if isinstance(error, orm.UndeclaredFields):
+    if isinstance(error, orm.UndeclaredFields | _ReturnedResponse):
         return text_result(f"{label} returned {error}", is_error=True)
     return text_result(f"{label} failed. The server's log has the cause.", is_error=True)

@@ -8,7 +8,7 @@ from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import URLPattern, path
 
 from ..backend import endpoint
@@ -23,6 +23,7 @@ class Tools(BlockingTools[HttpRequest]):
     """Tools that run in a Django site. Serve them with `path("mcp/", tools.urls)`."""
 
     _request_class = HttpRequest
+    _response_class = HttpResponseBase
 
     @property
     def urls(self) -> tuple[list[URLPattern], str, str]:

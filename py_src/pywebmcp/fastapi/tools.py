@@ -30,6 +30,7 @@ class Tools(BaseTools[Request]):
     """Tools that run in a FastAPI app. They and `allow` may have `Request` and `Depends` parameters."""
 
     _request_class = Request
+    _response_class = Response
 
     def __init__(self, *, allow: Rule, origin_trial: str | None = None) -> None:
         """`allow` takes the request, and returns `True` if it may list and call the tools."""
@@ -39,10 +40,13 @@ class Tools(BaseTools[Request]):
         self._setups: list[Callable[[FastAPI], None]] = []
         self._injectors: dict[tuple[FastAPI, int], Injector] = {}
         """By the app, and the id of a rule or a function."""
+        self._rules_given_request: set[int] = set()
         self._prepare_rule(allow)
 
     def init_app(self, app: FastAPI, path: str = "/mcp") -> None:
         """Serve the tools at `path`, and the runtime's files below it."""
+        if not isinstance(app, FastAPI):
+            raise AuthorError('init_app takes the app, not a router. For a prefix, pass path="/api/mcp".')
         static_files.runtime_paths()
         for setup in self._setups:
             setup(app)
@@ -124,7 +128,12 @@ class Tools(BaseTools[Request]):
     def _prepare_rule(self, rule: Rule | None) -> None:
         if callable(rule):
             signature = type_hints.signature(f"allow={rule!r}", rule, decorators.authors_frame().f_locals)
-            self._prepare(rule, list(filter(is_injected, list(signature.parameters.values())[1:])))
+            parameters = list(signature.parameters.values())
+            # A dependency in first place must get its own value, and not the request.
+            if parameters and (parameters[0].annotation is Request or not is_injected(parameters[0])):
+                self._rules_given_request.add(id(rule))
+                del parameters[0]
+            self._prepare(rule, list(filter(is_injected, parameters)))
 
     def _prepare(self, owner: object, parameters: list[Parameter]) -> None:
         def setup(app: FastAPI) -> None:
@@ -139,8 +148,10 @@ class Tools(BaseTools[Request]):
         self._setups.append(setup)
 
     async def _evaluate(self, rule: Rule, request: Request) -> Any:
+        first = [request] if id(rule) in self._rules_given_request else []
+
         async def work(values: Json) -> Any:
-            return await _finish(inspect.iscoroutinefunction(rule), partial(rule, request, **values))
+            return await _finish(inspect.iscoroutinefunction(rule), partial(rule, *first, **values))
 
         return await self._injectors[request.app, id(rule)].run(request, work)
 

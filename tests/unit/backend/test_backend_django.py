@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import pytest
+from django import forms
 from django.apps import apps
+from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponseForbidden, JsonResponse
 from django.test import override_settings
 from django.urls import resolve
 from django.utils.translation import gettext_lazy
@@ -198,3 +200,40 @@ def test_an_excluded_field_is_not_sent_as_text_either(wsgi_site, users):
         return users.get()
 
     assert wsgi_site.call("account")["content"][0]["text"] == '{"username":"ada"}'
+
+
+def test_a_response_is_no_result(wsgi_site):
+    @wsgi_site.tools.tool
+    @login_required
+    def orders(request) -> list[str]:
+        return ["tea"]
+
+    @wsgi_site.tools.tool
+    def forbidden() -> list[str]:
+        return HttpResponseForbidden("No.")
+
+    def view() -> JsonResponse: ...
+
+    wsgi_site.tools.tool("json")(lambda: JsonResponse({}))
+    assert "HTTP 302 response. The user may need to sign in" in wsgi_site.error("orders")
+    assert "HTTP 403 response" in wsgi_site.error("forbidden")
+    assert "HTTP 200 response. A tool returns data" in wsgi_site.error("json")
+    with pytest.raises(AuthorError, match="its return type is an HTTP response"):
+        wsgi_site.tools.tool(view)
+
+
+def test_a_forms_errors_keep_their_messages(wsgi_site):
+    class Order(forms.Form):
+        sku = forms.CharField()
+
+    wsgi_site.tools.tool("order")(lambda: {"errors": Order({}).errors})
+    assert wsgi_site.call("order")["content"][0]["text"] == '{"errors":{"sku":["This field is required."]}}'
+
+
+def test_lazy_translations_can_describe_a_tool(wsgi_site):
+    @wsgi_site.tools.tool(title=gettext_lazy("Search"), description=gettext_lazy("Find products."))
+    def search(text: str = Field(description=gettext_lazy("A name."))): ...
+
+    [tool] = wsgi_site.request("tools/list")["result"]["tools"]
+    assert (tool["title"], tool["description"]) == ("Search", "Find products.")
+    assert tool["inputSchema"]["properties"]["text"]["description"] == "A name."

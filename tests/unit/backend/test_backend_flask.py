@@ -68,3 +68,16 @@ def test_the_tag_names_the_endpoint_and_a_runtime_that_is_served(flask_site):
     assert (script.mimetype, script.content_encoding) == ("text/javascript", "gzip")
     again = flask_site.client.get("/mcp/static/webmcp.js", headers={"If-None-Match": script.headers["ETag"]})
     assert again.status_code == 304
+
+
+def test_a_response_is_no_result(flask_site):
+    flask_site.tools.tool("json")(lambda: flask.jsonify(total=1))
+    flask_site.tools.tool("redirect")(lambda: flask.redirect("/login"))
+    assert "HTTP 200 response. A tool returns data" in flask_site.error("json")
+    assert "HTTP 302 response" in flask_site.error("redirect")
+
+
+def test_init_app_takes_an_app_that_has_no_tools_yet(flask_site):
+    for target in (flask.Blueprint("shop", __name__), flask_site.app):
+        with pytest.raises(AuthorError, match="takes the app itself, and an app has one set"):
+            flask_site.tools.init_app(target, "/other")
