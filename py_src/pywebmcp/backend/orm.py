@@ -56,7 +56,9 @@ def project(value: Any, classes: tuple[type, ...]) -> Any:
     if issubclass(
         cls, _loaded("django.db.models", "QuerySet", "Manager") + _loaded("sqlalchemy.orm", "Query")
     ):
-        if _LISTS.isdisjoint(classes):
+        # Django's `values()` with no names makes plain rows of every column.
+        has_every_column = getattr(value, "_fields", None) == ()
+        if _LISTS.isdisjoint(classes) or (has_every_column and not _fields(*classes)):
             raise UndeclaredFields(cls)
         return [project(row, classes) for row in (value if isinstance(value, Iterable) else value.all())]
     if isinstance(value, Sequence | Set | ValuesView | Iterator):

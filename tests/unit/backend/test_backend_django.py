@@ -151,6 +151,8 @@ def test_a_model_that_reads_attributes_itself_keeps_its_aliases(wsgi_site, users
         (dict, lambda users: {"users": users.values()}),
         (dict[str, Any], lambda users: {"user": users.get()}),
         (list[dict], lambda users: users.all()),
+        (list[dict], lambda users: users.values()),
+        (list, lambda users: users.values_list()),
         (Box, lambda users: Box([users.get()])),
         (ModelBox, lambda users: ModelBox(item=users.get())),
     ],
@@ -237,3 +239,16 @@ def test_lazy_translations_can_describe_a_tool(wsgi_site):
     [tool] = wsgi_site.request("tools/list")["result"]["tools"]
     assert (tool["title"], tool["description"]) == ("Search", "Find products.")
     assert tool["inputSchema"]["properties"]["text"]["description"] == "A name."
+
+
+def test_values_sends_the_columns_that_it_or_the_return_type_names(wsgi_site, users):
+    @wsgi_site.tools.tool
+    def by_query() -> list[dict]:
+        return users.values("username")
+
+    @wsgi_site.tools.tool
+    def by_type() -> list[Group]:
+        return users.get().groups.values()
+
+    assert wsgi_site.call("by_query")["structuredContent"] == {"result": [{"username": "ada"}]}
+    assert wsgi_site.call("by_type")["structuredContent"] == {"result": [{"name": "staff"}]}
