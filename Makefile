@@ -80,4 +80,4 @@ conformance: setup browsers build
 	$(PYTEST) -raP --show-capture=stdout tests/conformance tests/agents
 
 bench: setup browsers
-	PYTHONPATH=tests $(BIN)/python benchmarks/compare.py $(BENCH)
+	PYTHONPATH=tests:scripts $(BIN)/python benchmarks/compare.py $(BENCH)

@@ -1,15 +1,13 @@
 """Each group is a module with a `TITLE`, and a `run(bench)` that returns its rows of the table."""
 
-GROUPS = [
+DEFAULT_GROUPS = [
     "no_agent",
-    "first_result",
-    "threads",
-    "calls",
-    "results",
-    "listing",
-    "validation_growth",
-    "form_growth",
     "first_visit",
-    "backend_first_result",
-    "endpoint",
+    "first_result",
+    "python_first_result",
+    "agent",
+    "polyfill",
+    "calls",
+    "frames",
 ]
+GROUPS = [*DEFAULT_GROUPS, "threads", "validation_growth", "form_growth", "backend_first_result", "endpoint"]

@@ -1,24 +1,32 @@
 """From navigation to an MCP client's first result, with an empty cache and a slow network."""
 
-from harness import Bench
-from report import Row
+from harness import PYTHON, Bench, Samples, new_samples
+from report import Row, compared
 
-from .first_result import add_pages
+from .first_result import PAGE
 
-TITLE = "First visit, at 20 Mbit/s and 40 ms"
+TITLE = "First visit, over MCP at 20 Mbit/s and 40 ms"
 NETWORK = {"offline": False, "latency": 40, "downloadThroughput": 20e6 / 8, "uploadThroughput": 20e6 / 8}
 
 
-def run(bench: Bench) -> list[Row]:
-    times, sizes = {}, {}
-    # The network decides these times, so one visit is enough.
-    for runtime, url in add_pages(bench).items():
+def _visit_once(bench: Bench, urls: dict[str, str]) -> Samples:
+    """The network decides these times, so one visit is enough."""
+    samples = new_samples()
+    for runtime, url in urls.items():
         with bench.visit(url, empty_cache=True, network=NETWORK) as page:
-            times[runtime] = [page.evaluate("outcome")["time"]]
-            sizes[runtime] = [bench.downloaded_bytes()]
+            time = page.evaluate("outcome")["time"]
+            samples[runtime].update(time=[time], size=[page.evaluate(f"downloadedBefore({time})")])
+    return samples
+
+
+def run(bench: Bench) -> list[Row]:
+    javascript = _visit_once(bench, bench.add_pages(*PAGE))
+    python = _visit_once(bench, bench.add_pages(*PAGE, PYTHON))
+    brotli = _visit_once(bench, {"ours": bench.add_pages(*PAGE, PYTHON, "brotli")["ours"]})
     return [
-        Row("Download, gzip, JavaScript tool", "MB", sizes["ours"], sizes["theirs"], max_value=5.5),
-        Row("The same, Python tool", "MB", sizes["python"], sizes["theirs"], max_value=9.3),
-        Row("Navigation to first result, JavaScript tool", "ms", times["ours"], times["theirs"]),
-        Row("The same, Python tool", "ms", times["python"], times["theirs"]),
+        compared("Download, JavaScript tool, gzip", "MB", javascript, "size", max_value=5.5),
+        compared("Download, Python tool, gzip", "MB", python, "size", max_value=7.5),
+        compared("Download, Python tool, brotli", "MB", brotli, "size", max_value=6),
+        compared("First result, JavaScript tool, gzip", "ms", javascript, "time"),
+        compared("First result, Python tool, gzip", "ms", python, "time"),
     ]

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from harness import TAGS, Bench
+from harness import Bench
 from report import Row
 
 TITLE = "Forms, at ten times the size"
@@ -16,7 +16,7 @@ MEASURES = [
 
 
 def run(bench: Bench) -> list[Row]:
-    url = bench.add_page(TAGS["ours"], ["forms.js"])
+    url = bench.add_page(bench.tag("ours"), ["forms.js"])
     rows = []
     with bench.visit(url) as page:
         page.evaluate("WebMCP.start()")
@@ -29,8 +29,4 @@ def run(bench: Bench) -> list[Row]:
             rows.append(Row(label.format(size), "ms", usual))
             limit = float(f"{max_growth * median(usual):.3g}")
             rows.append(Row(label.format(10 * size), "ms", large, max_value=limit))
-    for count, label in ((1, "List a frame that has a form"), (10, "The same, 10 frames")):
-        with bench.visit(url) as page:
-            outcome = page.evaluate("(args) => listFrames(...args)", [count, TAGS["ours"]])
-        rows.append(Row(f"{label} (interpreters: {outcome['interpreters']})", "ms", [outcome["time"]]))
     return rows

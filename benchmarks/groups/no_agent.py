@@ -1,39 +1,25 @@
 """What a page costs a visitor who brings no agent."""
 
-from harness import TAGS, Bench
-from report import Row
+from harness import PYTHON, Bench, new_samples
+from report import Row, compared
 
 TITLE = "No agent"
 
 
-def _download(bench: Bench, url: str, setup: str) -> list[float]:
-    with bench.visit(url, setup, empty_cache=True) as page:
-        page.evaluate("async () => void (await outcome)")
-        page.wait_for_load_state("networkidle")
-        return [bench.downloaded_bytes()]
-
-
 def run(bench: Bench) -> list[Row]:
-    urls = {
-        name: bench.add_page(TAGS[name], ["loading.js"], "loadAndRegister()") for name in ("ours", "theirs")
-    }
-    plain = [_download(bench, url, "plain") for url in urls.values()]
-    native = [
-        _download(
-            bench, bench.add_page(TAGS[name], ["browser-agent.js"], "provideEcho().then(findEcho)"), "native"
-        )
-        for name in ("python", "theirs")
-    ]
+    plain = bench.add_pages(["loading.js"], "loadAndRegister()")
+    native = bench.add_pages(["browser-agent.js"], "provideEcho().then(findEcho).then(() => {})", PYTHON)
+    sizes = new_samples()
+    for setup, urls in {"plain": plain, "native": native}.items():
+        for runtime, url in urls.items():
+            with bench.visit(url, setup, empty_cache=True) as page:
+                page.evaluate("outcome")
+                page.wait_for_load_state("networkidle")
+                sizes[runtime][setup].append(page.evaluate("downloadedBefore(Infinity)"))
     # These visits are short, and their times vary the most.
-    times = bench.cached_visits(urls, rounds=3 * bench.rounds)
+    times = bench.cached_visits(plain, rounds=2 * bench.rounds)
     return [
-        Row("Download, gzip", "KB", *plain, max_value=10),
-        Row("The same, native WebMCP and a Python tool", "KB", *native, max_value=16),
-        Row(
-            "Load the script and register 20 tools",
-            "ms",
-            times["ours"]["time"],
-            times["theirs"]["time"],
-            max_ratio=0.1,
-        ),
+        compared("Download, gzip", "bytes", sizes, "plain", max_value=10_240),
+        compared("The same with native WebMCP and a Python tool", "bytes", sizes, "native", max_value=16_384),
+        compared("Load and register 20 tools", "ms", times, "time", max_ratio=0.1),
     ]

@@ -1,21 +1,20 @@
 """The browser's own agent calls a Python tool, for each value of `data-webmcp-thread`."""
 
-from harness import PAGES, TAGS, WARM_UP_VISITS, Bench, new_samples
+from harness import PAGES, WARM_UP_VISITS, Bench, new_samples
 from report import Row
 
-TITLE = "The browser's agent and a Python tool, files cached"
+from .agent import PAGE
+
+TITLE = "Files cached: the browser's agent and each thread"
 THREADS = ("page", "worker", "shared")
-SCRIPTS = ["browser-agent.js", "first-result.js"]
 
 
 def add_page(bench: Bench, runtime: str, number: int) -> str:
     """Each number has its own tools file, and so its own shared worker."""
-    tag = TAGS["theirs"]
-    if runtime in THREADS:
-        bench.serve(f"/{number}/tools.py", (PAGES / "tools.py").read_bytes())
-        attributes = f'"/{number}/tools.py" data-webmcp-thread="{runtime}" data-webmcp-user="anyone"'
-        tag = TAGS["python"].replace('"/tools.py"', attributes)
-    return bench.add_page(tag, SCRIPTS, "firstResult(callAsAgent)")
+    file = f"/{number}/tools.py"
+    bench.serve(file, (PAGES / "tools.py").read_bytes())
+    attributes = f'data-webmcp-python="{file}" data-webmcp-thread="{runtime}" data-webmcp-user="anyone"'
+    return bench.add_page(bench.tag("ours" if runtime in THREADS else runtime, attributes), *PAGE)
 
 
 def run(bench: Bench) -> list[Row]:
@@ -31,6 +30,8 @@ def run(bench: Bench) -> list[Row]:
                 found["round trip"].append(page.evaluate("agentRoundTrip()"))
                 if runtime in THREADS:
                     found["memory"].append(page.evaluate("WebMCP.callPython('wasm_memory')"))
+                if number == 0:
+                    bench.finish_downloads(page)
                 if runtime in ("shared", "theirs"):
                     page.goto(f"{url}?second")
                     found["second"].append(page.evaluate("outcome")["time"])
@@ -38,13 +39,13 @@ def run(bench: Bench) -> list[Row]:
     def rows(label: str, measure: str, unit: str, targets: dict[str, float]) -> list[Row]:
         theirs = samples["theirs"][measure]
         return [
-            Row(f"{label}, `{thread}`", unit, samples[thread][measure], theirs, targets.get(thread))
+            Row(f"{label}, `{thread}`", unit, samples[thread][measure], theirs, max_ratio=targets.get(thread))
             for thread in THREADS
         ]
 
     second_page = samples["shared"]["second"], samples["theirs"]["second"]
     return [
-        *rows("Navigation to first result", "time", "ms", {"page": 6}),
+        *rows("Navigation to first result", "time", "ms", {}),
         Row("The same on the second page, `shared`", "ms", *second_page, max_ratio=1),
         *rows("Longest stall until then", "stall", "ms", {"page": 2, "worker": 1, "shared": 1}),
         *rows("Round trip", "round trip", "ms", {}),

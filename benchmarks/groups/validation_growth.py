@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from harness import Bench
+from harness import PYTHON, Bench
 from report import Row
 
 TITLE = "Growth of validation"
@@ -22,7 +22,7 @@ CASES = {
 
 def run(bench: Bench) -> list[Row]:
     rows = []
-    with bench.connected("python", "validation-growth.js") as page:
+    with bench.connected("ours", "validation-growth.js", PYTHON) as page:
         page.evaluate(
             "async () => { await WebMCP.runPython(await (await fetch('/expression_tool.py')).text()) }"
         )

@@ -3,12 +3,12 @@
 Object.assign(window, {
   textResult: (text) => ({ content: [{ type: "text", text }] }),
 
-  echoTool: (name, fields = 1) => ({
+  echoTool: (name) => ({
     name,
     description: "Give the first field back",
     inputSchema: {
       type: "object",
-      properties: Object.fromEntries(Array.from({ length: fields }, (_, n) => [`f${n}`, { type: "string" }])),
+      properties: { f0: { type: "string" } },
       required: ["f0"],
     },
     execute: ({ f0 }) => textResult(f0),
@@ -26,6 +26,20 @@ Object.assign(window, {
     window.client = await connect();
     expect(await client.text("echo", { f0: "hello" }), "hello");
   },
+
+  async registerAndExecute() {
+    await provideEcho();
+    const [echo] = await document.modelContext.getTools();
+    const result = await document.modelContext.executeTool(echo, '{"f0": "hello"}');
+    expect(result.includes("hello"), true);
+  },
+
+  /** The bytes of the runtime's files that had arrived by a time. */
+  downloadedBefore: (time) =>
+    performance
+      .getEntriesByType("resource")
+      .filter(({ name, responseEnd }) => name.startsWith(`${location.origin}/webmcp/`) && responseEnd < time)
+      .reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0),
 
   expect(found, wanted) {
     if (found !== wanted) throw Error(`Got ${found}, not ${wanted}`);

@@ -4,12 +4,11 @@
   const newName = () => `measured${++lastNumber}`;
 
   Object.assign(window, {
-    async roundTrip(fields) {
+    async roundTrip() {
       const name = newName();
-      await register([echoTool(name, fields)]);
-      const args = Object.fromEntries(Array.from({ length: fields }, (_, n) => [`f${n}`, "hello"]));
-      expect((await client.callTool({ name, arguments: { ...args, f0: 1 } })).isError, true);
-      const call = async () => expect(await client.text(name, args), "hello");
+      await register([echoTool(name)]);
+      expect((await client.callTool({ name, arguments: { f0: 1 } })).isError, true);
+      const call = async () => expect(await client.text(name, { f0: "hello" }), "hello");
       await meanTime(200, call);
       return meanTime(300, call);
     },
@@ -26,7 +25,7 @@
     async registerAndList(count) {
       const tools = Array.from({ length: count - 1 }, (_, n) => echoTool(`tool${n}`));
       return meanTime(1, async () => {
-        await register(tools);
+        for (const tool of tools) navigator.modelContext.registerTool(tool);
         expect((await client.listTools({}, { timeout: 600_000 })).tools.length, count);
       });
     },

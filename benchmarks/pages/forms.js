@@ -34,10 +34,6 @@
       return new Promise((resolve) => frame.addEventListener("load", resolve));
     });
     await Promise.all(loads);
-    const time = await meanTime(1, async () =>
-      expect((await document.modelContext.getTools()).length, count),
-    );
-    const windows = [window, ...range(count).map((n) => window[n])];
-    return { time, interpreters: windows.filter((each) => each.__pywebmcp.hasInterpreter()).length };
+    return meanTime(1, async () => expect((await document.modelContext.getTools()).length, count));
   };
 }
