@@ -1,6 +1,7 @@
 // The constants that scripts/runtime_build writes into the scripts.
 
 declare const RUNTIME_PATH: string;
+declare const EXECUTION_PATH: string;
 declare const SHARING_PATH: string;
 declare const INSPECTOR_PATH: string;
 declare const PLACEHOLDERS_PATH: string;

@@ -3,6 +3,7 @@
 /** @import { Callback } from "./protocol.js" */
 /** @import { Call, Registration } from "./types.js" */
 
+import { rememberCall } from "./early-start.js";
 import { eventTargets } from "./events.js";
 import { trackCall } from "./state.js";
 
@@ -72,6 +73,7 @@ export const runCallback = (...args) => trackCall(run(...args));
  * @param {Call} call
  */
 async function run(registration, callback, given, call) {
+  if (callback === "execute") rememberCall(!!call.id, registration.source === "python");
   // The await also keeps the page's code from running inside Python's stack.
   const args = await (callback === "complete" ? given : parse(registration, "input", given));
   // A Python tool fires the event itself, once pydantic has checked the arguments.

@@ -18,3 +18,15 @@ export function messageOf(thrown) {
     return "An unreadable error";
   }
 }
+
+/** @param {any} thrown */
+export function stackOf(thrown) {
+  const message = messageOf(thrown);
+  try {
+    const stack = `${thrown?.stack ?? ""}`;
+    // Only Chromium's stacks begin with the message.
+    return stack.includes(message) ? stack : `${message}\n${stack}`.trimEnd();
+  } catch {
+    return message;
+  }
+}

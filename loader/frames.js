@@ -3,7 +3,9 @@
 /** @import { Registration } from "./types.js" */
 
 import { hasForms } from "./forms.js";
-import { notify, python, request, toJson, untilServing } from "./python.js";
+import { loadModule } from "./modules.js";
+import { untilPageHide } from "./page-hide.js";
+import { abortable, notify, python, runtime, toJson, untilServing } from "./python.js";
 import { completeRegistrations } from "./readiness.js";
 import { registrations } from "./registrations.js";
 import { page } from "./state.js";
@@ -17,6 +19,9 @@ export async function completeList() {
   await Promise.all([hasUnreadForms && untilServing(), completeRegistrations()]);
 }
 
+/** @returns {Promise<ReturnType<typeof import("./execution/index.js").default>>} */
+export const loadExecutor = () => loadModule(EXECUTION_PATH);
+
 /** What the polyfills of other frames use of this one. */
 export const thisFrame = {
   window: globalThis,
@@ -25,13 +30,24 @@ export const thisFrame = {
   /**
    * @param {string} name
    * @param {unknown} input
-   * @param {AbortSignal} [signal]
+   * @param {AbortSignal} [callerSignal]
    */
-  executeTool: (name, input, signal) =>
-    request(
-      { type: "execute_tool", name, inputType: typeof input, json: toJson(input) },
-      { signal, registration: registrations.tool.get(name) },
-    ),
+  executeTool(name, input, callerSignal) {
+    const signal = untilPageHide(callerSignal);
+    const call = {
+      name,
+      inputType: typeof input,
+      json: toJson(input),
+      registration: registrations.tool.get(name),
+      signal,
+      isFromFile: runtime?.isCalledByFile(),
+    };
+    return abortable(signal, ({ resolve, reject }) =>
+      loadExecutor()
+        .then((executor) => executor.execute(call))
+        .then(resolve, reject),
+    );
+  },
   /** @param {object} changedFrame */
   onToolChange(changedFrame) {
     page.polyfill?.dispatchEvent(new Event("toolchange"));

@@ -2,6 +2,7 @@
 
 /** @import { Installation, WrappedContext } from "./types.js" */
 
+import { startEarly } from "./early-start.js";
 import { defineEventHandlers, eventTargets } from "./events.js";
 import { coreMethods, createNavigatorContext, extensions } from "./extensions.js";
 import { watchExternalTools } from "./external-tools.js";
@@ -11,7 +12,7 @@ import { notify, python, rejectQueued, runtime, startPython } from "./python.js"
 import { registerForWrappedContext } from "./readiness.js";
 import { clear, KINDS, registrations, toolChangeListeners } from "./registrations.js";
 import { page } from "./state.js";
-import { clearAllMockToolResponses, createTestingApi } from "./testing.js";
+import { clearAllMockToolResponses, clearToolCalls, createTestingApi } from "./testing.js";
 import { listen } from "./transports.js";
 
 /**
@@ -57,6 +58,19 @@ const captureContext = (context) => ({
 });
 
 /**
+ * Until the page listens for `toolcall`, a call to a Python tool can skip the round trip that the event needs.
+ * @param {EventTarget} target
+ */
+const watchForToolCallListeners = (target) =>
+  defineUntilAbort(target, {
+    /** @param {Parameters<EventTarget["addEventListener"]>} args */
+    addEventListener(...args) {
+      if (args[0] === "toolcall") page.hasToolCallListener = true;
+      EventTarget.prototype.addEventListener.apply(target, args);
+    },
+  });
+
+/**
  * Install both contexts, the testing API and `__mcpBridge`.
  * @param {Installation} installation
  */
@@ -68,6 +82,9 @@ function installApi({ abortController: { signal }, options }) {
 
   eventTargets.add(modelContext);
   if (standard.dispatchEvent) eventTargets.add(standard);
+  // A context that was here before us may have listeners already.
+  if (standard === page.polyfill) eventTargets.forEach(watchForToolCallListeners);
+  else page.hasToolCallListener = true;
   for (const target of [modelContext, modelContextTesting]) {
     const fireToolChange = () => target.dispatchEvent(new Event("toolchange"));
     defineEventHandlers(target, ["toolchange"]);
@@ -133,6 +150,7 @@ export function initializeWebModelContext(argument) {
     addEventListener("pagehide", onPageHide, { signal });
   }
   runtime?.initialize();
+  startEarly();
   if (options.startsEagerly) startPython();
   if (wrapped) registerForWrappedContext();
 }
@@ -144,6 +162,7 @@ export function cleanupWebModelContext() {
   runtime?.cleanup();
   KINDS.forEach(clear);
   clearAllMockToolResponses();
+  clearToolCalls();
   eventTargets.clear();
   page.installation = undefined;
   installation.abortController.abort();

@@ -2,7 +2,7 @@
 
 import { dispatchToolCall, runCallback, ValidationError } from "./callbacks.js";
 import { createRegistration, standardDescriptor } from "./descriptors.js";
-import { queueToolsChanged } from "./events.js";
+import { nextTask, queueToolsChanged } from "./events.js";
 import { agentSubmissions, shadows } from "./forms.js";
 import { descendantFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
 import { loadModule } from "./modules.js";
@@ -13,7 +13,8 @@ import { backends, completeRegistrations } from "./readiness.js";
 import { add, changeListeners, registrations, remove } from "./registrations.js";
 import { rewritePseudoClasses } from "./selectors.js";
 import { site } from "./site.js";
-import { exposed, mocks, openCalls, page, pendingWaits } from "./state.js";
+import { callHistory, exposed, mocks, openCalls, page, pendingWaits } from "./state.js";
+import { takeServerCalls } from "./testing.js";
 
 export const loaderApi = {
   page,
@@ -24,6 +25,8 @@ export const loaderApi = {
   backends,
   exposed,
   mocks,
+  callHistory,
+  takeServerCalls,
   openCalls,
   pendingWaits,
   loadModule,
@@ -43,6 +46,7 @@ export const loaderApi = {
   dispatchToolCall,
   ValidationError,
 
+  nextTask,
   queueToolsChanged,
   eventInterfaces,
   descendantFrames,

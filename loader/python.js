@@ -1,7 +1,7 @@
 // Starts Python on demand, and queues requests until it serves.
 
 /** @import { ServerNotification } from "./protocol.js" */
-/** @import { Interpreter, LoaderRequest, PythonState, Records, RequestOptions, Runtime } from "./types.js" */
+/** @import { Interpreter, LoaderRequest, PromiseResolvers, PythonState, Records, RequestOptions, Runtime } from "./types.js" */
 
 import { messageOf } from "./errors.js";
 import { loadModule } from "./modules.js";
@@ -94,13 +94,12 @@ export const untilServing = () => new Promise((resolve) => whenServing(() => res
 export const notify = (message, payload) => runtime?.notify(message, payload);
 
 /**
- * Send Python a request of the page, and return its result.
- * @param {LoaderRequest} message
- * @param {RequestOptions} [options]
+ * A promise that also rejects as soon as the signal aborts.
+ * @param {AbortSignal | undefined} signal
+ * @param {(promise: PromiseResolvers) => void} start
  * @returns {Promise<any>}
  */
-export function request(message, options = {}) {
-  const { signal } = options;
+export function abortable(signal, start) {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const onAbort = () => reject(signal?.reason);
@@ -109,12 +108,21 @@ export function request(message, options = {}) {
       signal?.removeEventListener("abort", onAbort);
       settle(value);
     };
-    const promise = { resolve: withCleanup(resolve), reject: withCleanup(reject) };
     signal?.addEventListener("abort", onAbort);
-    const isFromFile = runtime?.isCalledByFile();
-    whenServing(() => runtime?.request(message, { ...options, isFromFile }, promise), promise.reject);
+    start({ resolve: withCleanup(resolve), reject: withCleanup(reject) });
   });
 }
+
+/**
+ * Send Python a request of the page, and return its result.
+ * @param {LoaderRequest} message
+ * @param {RequestOptions} [options]
+ */
+export const request = (message, options = {}) =>
+  abortable(options.signal, (promise) => {
+    const isFromFile = runtime?.isCalledByFile();
+    whenServing(() => runtime?.request(message, { isFromFile, ...options }, promise), promise.reject);
+  });
 
 /**
  * A page's value as the `json` of a message.

@@ -2,9 +2,8 @@
 
 import { checkOrigins, standardDescriptor } from "./descriptors.js";
 import { invalidState } from "./errors.js";
-import { allFrames, thisFrame, toListedTool, toolsOf } from "./frames.js";
+import { allFrames, loadExecutor, thisFrame, toListedTool, toolsOf } from "./frames.js";
 import { canShare, loadSharing } from "./permissions.js";
-import { loadRuntime } from "./python.js";
 
 /** @param {{fromOrigins?: string[]} | null} [options] */
 export async function getTools(options) {
@@ -44,9 +43,9 @@ export function executeTool(tool, input = {}, options = {}) {
   if (!frame && !isSameOrigin && canShare()) {
     return loadSharing().then((sharing) => sharing.executeTool(owner, ownerOrigin, name, input, signal));
   }
-  return loadRuntime().then((runtime) => {
+  return loadExecutor().then((executor) => {
     // A frame that has navigated meanwhile would never answer.
     const stillThere = isSameOrigin ? allFrames().find((each) => each === frame) : undefined;
-    return runtime.callFrame(stillThere, name, input, signal);
+    return executor.callFrame(stillThere, name, input, signal);
   });
 }

@@ -2,11 +2,14 @@
 
 /** @import { Installation } from "./types.js" */
 
-/** @type {{installation?: Installation, polyfill?: EventTarget}} */
+/** @type {{installation?: Installation, polyfill?: EventTarget, hasToolCallListener?: boolean}} */
 export const page = {};
 
 /** The testing API's mocks as JSON text, by tool name. Setting one does not start Python. @type {Map<string, string>} */
 export const mocks = new Map();
+
+/** The calls, as JSON text, that come before those in the server's history. @type {string[]} */
+export const callHistory = [];
 
 /** An id for each pending promise of `waitForToolsUntil`. @type {Set<number>} */
 export const pendingWaits = new Set();

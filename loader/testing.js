@@ -2,7 +2,7 @@
 
 import { callByName, listTools } from "./extensions.js";
 import { notify, runtime, toJson } from "./python.js";
-import { mocks } from "./state.js";
+import { callHistory, mocks } from "./state.js";
 
 /** @param {string} name */
 function clearMockToolResponse(name) {
@@ -11,7 +11,21 @@ function clearMockToolResponse(name) {
 
 export const clearAllMockToolResponses = () => [...mocks.keys()].forEach(clearMockToolResponse);
 
-const clearToolCalls = () => notify({ type: "clear_tool_calls" });
+const MAX_HISTORY = 1000;
+
+const serverCalls = () => runtime?.getToolCalls() ?? [];
+
+/** Remove and return the calls that the server has recorded. */
+export function takeServerCalls() {
+  const calls = serverCalls();
+  if (calls.length) notify({ type: "clear_tool_calls" });
+  return calls;
+}
+
+export function clearToolCalls() {
+  callHistory.length = 0;
+  takeServerCalls();
+}
 
 /** @param {EventTarget} context `navigator.modelContext` */
 export const createTestingApi = (context) =>
@@ -29,7 +43,7 @@ export const createTestingApi = (context) =>
     /** @param {() => void} callback */
     registerToolsChangedCallback: (callback) => context.addEventListener("toolschanged", () => callback()),
     getRegisteredTools: listTools,
-    getToolCalls: () => runtime?.getToolCalls() ?? [],
+    getToolCalls: () => [...JSON.parse(`[${callHistory}]`), ...serverCalls()].slice(-MAX_HISTORY),
     clearToolCalls,
     /**
      * @param {string} name

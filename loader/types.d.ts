@@ -11,15 +11,24 @@ export type Parse = (value: any) => Promise<{ value?: any; issues?: any[] }>;
 
 /** One running call of a callback. */
 export interface Call {
-  /** The id of the server's `invoke`. Null if the wrapped context called, as for the browser's own agent. */
+  /** The id of the server's `invoke`. Null if the wrapped context called, as for the browser's own agent, and 0 if the polyfill did. */
   id: number | null;
   signal?: AbortSignal;
   /** Null unless the caller is an MCP client. */
   capabilities: Record<string, any> | null;
   /** The arguments as the server wrote them, in which large integers are still exact. */
   json?: string;
-  /** The wrapped context called, and it follows the standard, so its agent reads the whole result as text. */
+  /** The caller follows the standard, so it reads the whole result as text. */
   isStandard?: boolean;
+}
+
+/** A call of the polyfill's `executeTool`, as it was when the page made it. */
+export interface StandardCall extends RequestOptions {
+  name: string;
+  signal: AbortSignal;
+  /** The input's `typeof`. */
+  inputType: string;
+  json: string;
 }
 
 /** An MCP server whose tools are the page's. */

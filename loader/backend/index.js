@@ -145,7 +145,7 @@ class BackendTools {
     const report = async (fields) => (await this.#loader.loadRuntime()).report("progress", id, fields);
     try {
       if (!this.#connection.isOpen) await this.refresh();
-      const options = { signal, onProgress: id === null ? undefined : report };
+      const options = { signal, onProgress: id ? report : undefined };
       const result = this.#accept(await this.#connection.callTool(name, args ?? {}, options));
       const detail = { name, result: structuredClone(result) };
       document.dispatchEvent(new CustomEvent("webmcp:backend-result", { detail }));

@@ -43,6 +43,7 @@ def _add_scripts(bundle: Bundle, boot: str) -> None:
     backend = terser(bundle_script(LOADER, "backend/index.js", "esm", VERSION=VERSION))
     constants = {
         "RUNTIME_PATH": add_module("runtime.js", "runtime/index.js", BOOT_PATH=boot, WORKERS_PATH=workers),
+        "EXECUTION_PATH": add_module("execution.js", "execution/index.js"),
         "SHARING_PATH": add_module("sharing.js", "sharing/index.js"),
         "INSPECTOR_PATH": add_module("inspector.js", "inspector/index.js", VERSION=VERSION),
         "PLACEHOLDERS_PATH": add_module("placeholders.js", "records/index.js"),
