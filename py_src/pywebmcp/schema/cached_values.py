@@ -38,7 +38,8 @@ class CachedValue:
 
 
 class CachedObject(CachedValue, dict[str, Any]):
-    pass
+    validator: Any = None
+    """If it is the schema of a property, the validator that was made for it."""
 
 
 class CachedArray(CachedValue, list[Any]):

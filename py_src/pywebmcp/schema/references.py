@@ -10,7 +10,7 @@ from typing import Any
 from jsonschema.exceptions import ValidationError
 from referencing.jsonschema import DRAFT202012
 
-from .cached_values import CachedValue
+from .cached_values import CachedObject, CachedValue
 from .keywords import Errors
 from .subschemas import Json
 
@@ -34,6 +34,22 @@ def enter(validator: Any, subschema: Any) -> Any:
 def reference(validator: Any, uri: str, instance: Any, schema: Json) -> Errors:
     for error in first_errors(follow(validator, uri), instance):
         yield ValidationError.create_from(error)  # Each enclosing keyword adds to an error's path.
+
+
+def properties(validator: Any, subschemas: Json, instance: Any, schema: Json) -> Errors:
+    """jsonschema makes a validator for each property of each value, which costs more than the check."""
+    if not isinstance(instance, dict):
+        return
+    for name, subschema in subschemas.items():
+        if name not in instance:
+            continue
+        if not isinstance(subschema, CachedObject) or getattr(validator, "HAS_DYNAMIC_ANCHORS", True):
+            yield from validator.descend(instance[name], subschema, path=name)
+            continue
+        subschema.validator = subschema.validator or enter(validator, subschema)
+        for error in subschema.validator.iter_errors(instance[name]):
+            error.path.appendleft(name)
+            yield error
 
 
 def first_errors(validator: Any, instance: Any) -> list[ValidationError]:

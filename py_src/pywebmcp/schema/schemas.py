@@ -33,7 +33,7 @@ class _Rule(NamedTuple):
     accepts: Callable[[Any], bool]
 
 
-_NUMBER = _Rule("a number", lambda value: isinstance(value, int | float))
+_NUMBER = _Rule("a number", lambda value: isinstance(value, (int, float)))
 _STRING = _Rule("a string", lambda value: isinstance(value, str))
 _LIST = _Rule("a list", lambda value: isinstance(value, list))
 _OBJECT = _Rule("an object", lambda value: isinstance(value, dict))
@@ -43,10 +43,10 @@ _NAMES = _Rule(
 _RULES: dict[str, _Rule] = {
     "type": _Rule(
         f"one of {', '.join(_TYPES)}",
-        lambda value: all(name in _TYPES for name in (value if isinstance(value, list) else [value])),
+        lambda value: all(name in _TYPES for name in value) if isinstance(value, list) else value in _TYPES,
     ),
     "required": _NAMES,
-    "multipleOf": _Rule("a number above zero", lambda value: isinstance(value, int | float) and value > 0),
+    "multipleOf": _Rule("a number above zero", lambda value: isinstance(value, (int, float)) and value > 0),
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), _NUMBER),
     **dict.fromkeys(("minLength", "minItems", "minProperties"), _NUMBER),
     **dict.fromkeys(("maxLength", "maxItems", "maxProperties"), _NUMBER),
@@ -54,10 +54,10 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(("enum", *subschemas.LIST_KEYWORDS), _LIST),
     **dict.fromkeys(subschemas.MAP_KEYWORDS, _OBJECT),
     **dict.fromkeys(
-        subschemas.SINGLE_KEYWORDS, _Rule("an object", lambda value: isinstance(value, dict | bool))
+        subschemas.SINGLE_KEYWORDS, _Rule("an object", lambda value: isinstance(value, (dict, bool)))
     ),
     # In older drafts, it may also be a list of schemas.
-    "items": _Rule("an object", lambda value: isinstance(value, dict | bool | list)),
+    "items": _Rule("an object", lambda value: isinstance(value, (dict, bool, list))),
 }
 
 
@@ -74,7 +74,7 @@ def check(schema: Any) -> None:
     parts = []
     for path, part in subschemas.walk(schema, subschemas.VALIDATED_KEYWORDS):
         if not isinstance(part, bool):
-            _check_keywords(part, "".join(f"/{step}" for step in path))
+            _check_keywords(part, path)
             parts.append(part)
     # With an `$id`, a reference that looks remote may resolve inside the schema.
     if any("$id" in part for part in parts):
@@ -85,21 +85,24 @@ def check(schema: Any) -> None:
             raise UnusableSchema(f"it refers to {target}, and schemas are never fetched")
 
 
-def _check_keywords(schema: Any, location: str) -> None:
+def _pointer(path: subschemas.Path) -> str:
+    return "".join(f"/{step}" for step in path)
+
+
+def _check_keywords(schema: Any, path: subschemas.Path) -> None:
     if not isinstance(schema, dict):
-        raise UnusableSchema(f"{location or 'it'} must be an object")
+        raise UnusableSchema(f"{_pointer(path) or 'it'} must be an object")
     for keyword, value in schema.items():
         # On a field that is not an object, `required` has no effect.
         if keyword == "required" and schema.get("type", "object") != "object":
             continue
         if (rule := _RULES.get(keyword)) and not rule.accepts(value):
-            raise UnusableSchema(f"{location}/{keyword} must be {rule.expected}")
+            raise UnusableSchema(f"{_pointer(path)}/{keyword} must be {rule.expected}")
 
 
 def needs_upgrade(schema: Any) -> bool:
     """Whether the schema may have forms from older drafts, which `upgrade.py` rewrites."""
-    parts = subschemas.walk(schema, subschemas.NON_DATA_KEYWORDS)
-    return any(isinstance(part, dict) and _looks_old(part) for _, part in parts)
+    return any(map(_looks_old, subschemas.objects(schema)))
 
 
 def _looks_old(schema: Json) -> bool:
@@ -122,7 +125,7 @@ def repair_root(schema: Any) -> Json | None:
     properties = schema.get("properties", {})
     if not isinstance(properties, dict) or not _NAMES.accepts(schema.get("required", [])):
         return None
-    if not all(isinstance(each, dict | bool) for each in properties.values()):
+    if not all(isinstance(each, (dict, bool)) for each in properties.values()):
         return None
     repaired = {"type": "object", **schema}
     if properties:

@@ -22,8 +22,7 @@ _SHALLOW_DEPTH = 32
 class Validator:
     def __init__(self, schema: Any, search: Search) -> None:
         """The schema is read as 2020-12. `upgrade.py` rewrites an older one."""
-        parts = [part for _, part in subschemas.walk(schema, subschemas.NON_DATA_KEYWORDS)]
-        used = {keyword for part in parts if isinstance(part, dict) for keyword in part}
+        used = {keyword for part in subschemas.objects(schema) for keyword in part}
         self._revisits = bool(used & _REVISITING_KEYWORDS)
         if isinstance(schema, dict):
             schema = cached_copy(_without_dialects(schema))
@@ -55,6 +54,7 @@ def _extended_class(search: Search, has_dynamic_anchors: bool) -> Any:
     replacements = {
         "enum": keywords.enum,
         "multipleOf": keywords.multiple_of,
+        "properties": references.properties,
         "uniqueItems": keywords.unique_items,
         **{name: keywords.union(Draft202012Validator.VALIDATORS[name]) for name in ("anyOf", "oneOf")},
         **keywords.SIZE_KEYWORDS,
