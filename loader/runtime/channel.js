@@ -22,7 +22,7 @@ export class Channel {
 
   /** Python's end. @type {Port} */
   port = {
-    send: (fields, json) => this.#receive({ ...JSON.parse(fields), json }),
+    send: (fields, json) => this.#receive(Object.assign(JSON.parse(fields), { json })),
     listen: (receive) => {
       this.#deliver = receive;
     },

@@ -7,7 +7,8 @@ const INTERNAL_ERROR = -32603;
  * @param {any} payload a message, a batch of them, or anything else that a client posts
  * @returns {any[]}
  */
-const messagesIn = (payload) => [payload].flat().filter((each) => each?.jsonrpc === "2.0");
+const messagesIn = (payload) =>
+  (Array.isArray(payload) ? payload : [payload]).filter((each) => each?.jsonrpc === "2.0");
 
 export class OpenRequests {
   /** The method of each of the clients' requests, by its id. @type {Map<unknown, string>} */

@@ -9,6 +9,7 @@ from pyodide.ffi import JsBuffer, create_proxy
 from .live_objects import Port
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 def sender(port: Port) -> Callable[[Mapping[str, object]], None]:
@@ -24,7 +25,7 @@ def sender(port: Port) -> Callable[[Mapping[str, object]], None]:
 
 def listen(port: Port, receive: Callable[[Any], None]) -> None:
     def on_message(fields: str, payload: str | JsBuffer | None) -> None:
-        message = json.loads(fields)
+        message, _ = _decode(fields)
         if payload is not None:
             message["json"] = payload if isinstance(payload, str) else payload.to_bytes().decode()
         receive(message)

@@ -44,7 +44,7 @@ def _check_size(text: str, subject: str) -> None:
 
 def _check_depth(text: str, subject: str) -> None:
     # Count brackets in the text, because parsing a deeply nested value can overflow the browser's stack.
-    if text.count("[") + text.count("{") > MAX_DEPTH:
+    if len(text) > MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH:
         structure = "".join(_split_at_quotes(text)[::2]).encode(errors="ignore")
         changes = memoryview(structure.translate(_DEPTH_CHANGES, _NOT_BRACKETS)).cast("b")
         if max(accumulate(changes), default=0) > MAX_DEPTH:

@@ -17,4 +17,4 @@ RequestId = str | int
 
 
 def is_id(value: Any) -> bool:
-    return isinstance(value, str | int) and not isinstance(value, bool)
+    return isinstance(value, (str, int)) and not isinstance(value, bool)
