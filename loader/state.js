@@ -2,7 +2,7 @@
 
 /** @import { Installation } from "./types.js" */
 
-/** @type {{installation?: Installation, polyfill?: EventTarget, hasToolCallListener?: boolean}} */
+/** @type {{installation?: Installation, polyfill?: EventTarget, hasToolCallListener?: boolean, onCallEnd?: () => void}} */
 export const page = {};
 
 /** The testing API's mocks as JSON text, by tool name. Setting one does not start Python. @type {Map<string, string>} */
@@ -22,7 +22,10 @@ export const openCalls = new Set();
 
 /** @param {Promise<unknown>} call */
 export function trackCall(call) {
-  const forget = () => openCalls.delete(call);
+  function forget() {
+    openCalls.delete(call);
+    page.onCallEnd?.();
+  }
   openCalls.add(call);
   call.then(forget, forget);
   return call;

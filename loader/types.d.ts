@@ -251,6 +251,8 @@ export interface Site {
   packages?: string;
   /** From a tag helper, as JSON: renamed files' addresses, by the first six digits of their folder in runtime/. */
   files?: string;
+  /** Whether the browser's cache should have the memory snapshot. */
+  hasSnapshot?: boolean;
 }
 
 /** The parts of the bundle that the start leaves out. */
