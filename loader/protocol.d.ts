@@ -196,13 +196,12 @@ export interface ExecuteToolForTesting {
   json: string;
 }
 
-/** The standard's `executeTool`, with the input in `json` and its `typeof` in `inputType`. */
+/** The standard's `executeTool` of a Python tool or a form, with the input in `json`. */
 export interface ExecuteTool {
   type: "execute_tool";
   id: number;
   name: string;
   registration: RegistrationInfo | null;
-  inputType: string;
   json: string;
 }
 

@@ -172,7 +172,6 @@ export interface Runtime {
   request(message: LoaderRequest, options: RequestOptions, promise: PromiseResolvers): void;
   /** Send progress or a log message to the client behind a call, if it has one. */
   report(type: "progress" | "log", callId: number | null, fields: object): void;
-  callFrame: typeof import("./runtime/frame-calls.js").callFrame;
   getToolCalls(): unknown[];
   connectInspector(listener: import("./runtime/inspection.js").InspectorListener): Inspection;
 }

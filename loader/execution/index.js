@@ -71,20 +71,23 @@ async function execute(loader, call) {
   const json = readInput(call);
   if (!registration) throw unknownError(`Unknown tool: ${name}`);
   const { source } = registration;
-  if (source === "python" || source === "form") {
-    const message = { name, inputType: call.inputType, json: call.json };
-    return loader.request({ type: "execute_tool", ...message }, { signal, registration, isFromFile });
-  }
-
   /** @param {"toolactivated" | "toolcancel"} event */
-  const fire = (event) => fireToolEvent(loader, { type: "tool_event", event, toolName: name });
+  function fire(event) {
+    // A form fires its own events, once it has been filled.
+    if (source !== "form") fireToolEvent(loader, { type: "tool_event", event, toolName: name });
+  }
   const execution = new AbortController();
+  const run = () =>
+    source === "python" || source === "form"
+      ? loader.request(
+          { type: "execute_tool", name, json },
+          { signal: execution.signal, registration, isFromFile },
+        )
+      : runInPage(loader, registration, JSON.parse(json), execution.signal);
   // The callback starts even if the caller has given up by then.
   const started = nextTask();
   const activated = started.then(nextTask).then(() => fire("toolactivated"));
-  const result = started
-    .then(() => runInPage(loader, registration, JSON.parse(json), execution.signal))
-    .finally(() => activated.then(nextTask));
+  const result = started.then(run).finally(() => activated.then(nextTask));
   async function cancel() {
     await Promise.all([activated, nextTask()]);
     execution.abort();

@@ -6,7 +6,6 @@ import { messageOf } from "../errors.js";
 import { logProblem, rememberProblem } from "../problems.js";
 import { settle, toPageError } from "./answers.js";
 import { createFormHelpers, findForm, removeFormHooks } from "../forms/helpers.js";
-import { callFrame } from "./frame-calls.js";
 import { connectInspector } from "./inspection.js";
 import { PageInterpreter } from "./interpreter.js";
 import { pack, unpack } from "../tool-host/page-values.js";
@@ -173,7 +172,6 @@ export default function createRuntime(loader) {
         logProblem("warn", messageOf(error));
       }
     },
-    callFrame,
     getToolCalls: () => (server.isConnected ? server.getToolCalls() : []),
     connectInspector: (listener) => connectInspector(server, toolHost, listener),
   };

@@ -136,7 +136,7 @@ export class ServerConnection {
     const bound = { ...message, registration: registration ? describeRegistration(registration) : null };
     const onBoundAnswer = (/** @type {Answer} */ answer) => {
       finish();
-      const isMcpResult = registration?.source === "python" || registration?.source === "backend";
+      const isMcpResult = registration?.source === "python";
       onAnswer(message.type === "execute_tool" && isMcpResult ? forStandardCaller(answer) : answer);
     };
     this.#channel.request(bound, onBoundAnswer, signal);

@@ -3,21 +3,9 @@
 /** @import { Answer, Invoke } from "../protocol.js" */
 /** @import { LoaderApi, Registration, WithoutId } from "../types.js" */
 
-import { messageOf } from "../errors.js";
+import { stackOf } from "../errors.js";
 import { rememberProblem } from "../problems.js";
 import { describeThrown, describeValue, failure } from "../runtime/answers.js";
-
-/** @param {any} thrown */
-function stackOf(thrown) {
-  const message = messageOf(thrown);
-  try {
-    const stack = `${thrown?.stack ?? ""}`;
-    // Only Chromium's stacks begin with the message.
-    return stack.includes(message) ? stack : `${message}\n${stack}`.trimEnd();
-  } catch {
-    return message;
-  }
-}
 
 export class Invocations {
   /** @type {Map<number, AbortController>} */

@@ -4,7 +4,7 @@
 /** @import { CallMessage } from "./messages.js" */
 
 import { unknownError } from "../errors.js";
-import { untilPageHide } from "../runtime/page-hide.js";
+import { untilPageHide } from "../page-hide.js";
 import { forEachPermittedFrame, mayShareWith } from "./policy.js";
 import { otherOrigins, post, REPLY_TIMEOUT_MS, request } from "./post.js";
 

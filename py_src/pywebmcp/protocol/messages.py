@@ -301,13 +301,12 @@ class ExecuteToolForTesting(TypedDict):
 
 
 class ExecuteTool(TypedDict):
-    """The standard's `executeTool`, with the input in `json` and its `typeof` in `inputType`."""
+    """The standard's `executeTool` of a Python tool or a form, with the input in `json`."""
 
     type: Literal["execute_tool"]
     id: int
     name: str
     registration: RegistrationInfo | None
-    inputType: str
     json: str
 
 

@@ -30,18 +30,10 @@ _REJECT_WITH_UNKNOWN_ERROR = ("execute_tool", "execute_tool_for_testing")
 
 
 class PageRequests:
-    def __init__(
-        self,
-        send: Send,
-        pipeline: Pipeline,
-        replica: Replica,
-        executor: standard.StandardExecutor,
-        find_client: FindClient,
-    ) -> None:
+    def __init__(self, send: Send, pipeline: Pipeline, replica: Replica, find_client: FindClient) -> None:
         self._send = send
         self._pipeline = pipeline
         self._replica = replica
-        self._executor = executor
         self._find_client = find_client
         self._calls: dict[int, Call] = {}
 
@@ -50,8 +42,7 @@ class PageRequests:
 
         def answer(outcome: Any) -> None:
             self._calls.pop(request_id, None)
-            needs_standard_name = isinstance(outcome, Exception) and not isinstance(outcome, StandardError)
-            if needs_standard_name and request_type in _REJECT_WITH_UNKNOWN_ERROR:
+            if isinstance(outcome, Exception) and request_type in _REJECT_WITH_UNKNOWN_ERROR:
                 outcome = StandardError("UnknownError", str(outcome))
             self._send(to_answer(request_id, outcome))
 
@@ -82,8 +73,8 @@ class PageRequests:
             case "execute_tool_for_testing":
                 self._call_tool(request, _testing_arguments(request), call.child(standard.as_text))
             case "execute_tool":
-                arguments = standard.read_input(request)
-                self._executor.execute(self._require("tool", request), arguments, call)
+                arguments = decode(request["json"], "The call")
+                standard.execute(self._pipeline, self._require("tool", request), arguments, call)
             case "get_prompt":
                 entry, name = self._find("prompt", request), f"{request['name']}"
                 self._pipeline.get_prompt(

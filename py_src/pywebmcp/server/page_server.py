@@ -32,7 +32,6 @@ from .page_requests import PageRequests
 from .readiness import Readiness
 from .replica import Replica
 from .saved_sessions import keep_saved
-from .standard import StandardExecutor
 from .transports import WindowTransport, open_window_transports
 
 log = logging.getLogger("pywebmcp.WebModelContext")
@@ -60,8 +59,7 @@ class PageServer:
             call_unregistered=self._invocations.invoke_unregistered,
             refresh=self._when_list_is_complete,
         )
-        executor = StandardExecutor(self._pipeline, environment.later, self._fire_event)
-        self._page_requests = PageRequests(send, self._pipeline, self._replica, executor, self._find_client)
+        self._page_requests = PageRequests(send, self._pipeline, self._replica, self._find_client)
         info = {"name": f"{environment.hostname or 'localhost'}-webmcp", "version": VERSION}
         self._mcp_server = Server(
             self._pipeline, info, environment.later, self._instructions, self._when_instructions_known

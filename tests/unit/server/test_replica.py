@@ -44,7 +44,7 @@ def test_a_request_stays_bound_to_a_registration_that_was_replaced(loader, reque
     kind = "prompt" if request_type == "get_prompt" else "tool"
     old = loader.register("t", kind)
     loader.change(removed=[old], added=[loader.describe("t", kind)])
-    loader.request(request_type, old, {}, inputType="object")
+    loader.request(request_type, old, {})
     loader.environment.advance()
     assert loader.invocation()["registrationId"] == old["id"]
 
