@@ -181,7 +181,11 @@ export class ToolHostConnection {
     const onToolCall = () => {
       if (this.#canRetry && this.#retries.hasSpare) this.registerTools();
     };
-    /** @type {any} */ (navigator).modelContext?.addEventListener?.("toolcall", onToolCall);
+    const { modelContext } = /** @type {any} */ (navigator);
+    // Its own method would count this as the page's listener, which costs each call a second trip to Python.
+    if (modelContext instanceof EventTarget) {
+      EventTarget.prototype.addEventListener.call(modelContext, "toolcall", onToolCall);
+    }
   }
 
   async #startOrRetry() {

@@ -1,4 +1,5 @@
-// Fires `toolcall` for a Python tool. Only the tool host can check its arguments, so it is asked first.
+// Fires `toolcall` for a Python tool. Only the tool host can check its arguments, so it is asked first
+// if the page listens.
 
 /** @import { Answer, Callback } from "../protocol.js" */
 /** @import { Call, LoaderApi } from "../types.js" */
@@ -19,10 +20,11 @@ const dispatched = new WeakSet();
  */
 export async function executeAfterToolCall(loader, name, args, call, invoke) {
   if (!dispatched.has(call)) {
-    const validation = await invoke("validate");
-    if (validation.type === "error") return validation;
+    // The event fires in any case, so a listener that the loader did not see can still refuse the call.
+    const validation = loader.page.hasToolCallListener ? await invoke("validate") : undefined;
+    if (validation?.type === "error") return validation;
     dispatched.add(call);
-    const answer = loader.dispatchToolCall(name, { ...args, ...valueIn(validation) });
+    const answer = loader.dispatchToolCall(name, { ...args, ...(validation && valueIn(validation)) });
     if (answer) {
       const response = await answer.response;
       if (call.id === null) return { response };

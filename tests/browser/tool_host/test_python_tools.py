@@ -233,3 +233,15 @@ def test_run_python_needs_no_tools_file_and_only_then_is_pydantic_downloaded(vis
     run_python(visit, DECLARING.format("one"))
     assert webmcp.call("one").data == {"result": 1}
     assert [path for path in site.requests if "authoring" in path]
+
+
+def test_arguments_are_checked_ahead_of_toolcall_only_once_the_page_listens(visit):
+    visit.site.add("/echo.py", "from pywebmcp import tool\n@tool\ndef echo(n: int) -> int: return n\n")
+    open_files(visit, "page", "echo.py")
+    listen = """let seen;
+      const { addEventListener } = given === "unnoticed" ? EventTarget.prototype : mc;
+      addEventListener.call(mc, "toolcall", (event) => { seen = event.arguments.n; }, { once: true });
+      const { structuredContent } = await mc.callTool({ name: "echo", arguments: { n: "1" } });
+      return [seen, structuredContent.result];"""
+    assert visit.run(listen, "unnoticed") == ["1", 1]
+    assert visit.run(listen, "noticed") == [1, 1]

@@ -114,3 +114,21 @@ def test_results_and_messages_are_jsonschemas(test_data, file):
             assert (described == "") == case["valid"], (group["description"], case["description"])
             for error in jsonschema.Draft202012Validator(schema).iter_errors(case["data"]):
                 assert jsonschema.exceptions.best_match([error]).message in described
+
+
+def test_a_property_is_checked_in_each_dynamic_scope_that_reaches_it():
+    def variant(name):
+        return {"$id": name, "$ref": "box", "$defs": {"item": {"$dynamicAnchor": "item", "type": name}}}
+
+    box = {
+        "$id": "box",
+        "properties": {"item": {"$dynamicRef": "#item"}},
+        "$defs": {"item": {"$dynamicAnchor": "item"}},
+    }
+    schema = {
+        "$id": "https://example.com/root",
+        "properties": {"a": variant("string"), "b": variant("integer")},
+        "$defs": {"box": box},
+    }
+    errors = Validator(schema, glob).validation_errors({"a": {"item": "x"}, "b": {"item": "x"}}, "value")
+    assert errors == "b.item: 'x' is not of type 'integer' (rule: type)"
