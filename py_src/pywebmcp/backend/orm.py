@@ -60,7 +60,10 @@ def project(value: Any, classes: tuple[type, ...]) -> Any:
         has_every_column = getattr(value, "_fields", None) == ()
         if _LISTS.isdisjoint(classes) or (has_every_column and not _fields(*classes)):
             raise UndeclaredFields(cls)
-        return [project(row, classes) for row in (value if isinstance(value, Iterable) else value.all())]
+        rows = value if isinstance(value, Iterable) else value.all()
+        if has_every_column:
+            rows = [{name: row[name] for name in _fields(*classes) if name in row} for row in rows]
+        return [project(row, classes) for row in rows]
     if isinstance(value, Sequence | Set | ValuesView | Iterator):
         items = [project(item, classes) for item in value]
         # pydantic takes the UserList that holds a Django form's errors for an empty list.

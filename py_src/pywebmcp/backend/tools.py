@@ -72,6 +72,10 @@ class Tool:
         """Return MCP's result for the function's final value. This may query the database."""
         if isinstance(value, self.response_class):
             raise _ReturnedResponse(value.status_code)
+        match value:
+            # A Flask view refuses with `return body, 403`.
+            case tuple((_, int(status), *_)) if 400 <= status < 600 and tuple not in self.return_classes:
+                raise _ReturnedResponse(status)
         return self.output.result(orm.project(value, self.return_classes))
 
 

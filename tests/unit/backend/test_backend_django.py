@@ -250,5 +250,14 @@ def test_values_sends_the_columns_that_it_or_the_return_type_names(wsgi_site, us
     def by_type() -> list[Group]:
         return users.get().groups.values()
 
+    class Name(TypedDict):
+        username: str
+
+    @wsgi_site.tools.tool(structured_output=False)
+    def as_text() -> list[Name]:
+        return users.values()
+
+    assert "password" not in (text := wsgi_site.call("as_text")["content"][0]["text"])
+    assert "ada" in text
     assert wsgi_site.call("by_query")["structuredContent"] == {"result": [{"username": "ada"}]}
     assert wsgi_site.call("by_type")["structuredContent"] == {"result": [{"name": "staff"}]}

@@ -75,6 +75,8 @@ def test_a_response_is_no_result(flask_site):
     flask_site.tools.tool("redirect")(lambda: flask.redirect("/login"))
     assert "HTTP 200 response. A tool returns data" in flask_site.error("json")
     assert "HTTP 302 response" in flask_site.error("redirect")
+    flask_site.tools.tool("refuse")(lambda: ({"error": "No."}, 403))
+    assert "HTTP 403 response" in flask_site.error("refuse")
 
 
 def test_init_app_takes_an_app_that_has_no_tools_yet(flask_site):
