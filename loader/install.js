@@ -60,15 +60,22 @@ const captureContext = (context) => ({
 /**
  * Until the page listens for `toolcall`, a call to a Python tool can skip the round trip that the event needs.
  * @param {EventTarget} target
+ * @param {AbortSignal} signal
  */
-const watchForToolCallListeners = (target) =>
-  defineUntilAbort(target, {
-    /** @param {Parameters<EventTarget["addEventListener"]>} args */
-    addEventListener(...args) {
-      if (args[0] === "toolcall") page.hasToolCallListener = true;
-      EventTarget.prototype.addEventListener.apply(target, args);
+function watchForToolCallListeners(target, signal) {
+  const { addEventListener } = target;
+  defineUntilAbort(
+    target,
+    {
+      /** @param {Parameters<EventTarget["addEventListener"]>} args */
+      addEventListener(...args) {
+        if (args[0] === "toolcall") page.hasToolCallListener = true;
+        addEventListener.apply(target, args);
+      },
     },
-  });
+    signal,
+  );
+}
 
 /**
  * Install both contexts, the testing API and `__mcpBridge`.
@@ -82,9 +89,7 @@ function installApi({ abortController: { signal }, options }) {
 
   eventTargets.add(modelContext);
   if (standard.dispatchEvent) eventTargets.add(standard);
-  // A context that was here before us may have listeners already.
-  if (standard === page.polyfill) eventTargets.forEach(watchForToolCallListeners);
-  else page.hasToolCallListener = true;
+  for (const target of eventTargets) watchForToolCallListeners(target, signal);
   for (const target of [modelContext, modelContextTesting]) {
     const fireToolChange = () => target.dispatchEvent(new Event("toolchange"));
     defineEventHandlers(target, ["toolchange"]);

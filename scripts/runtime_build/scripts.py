@@ -1,6 +1,7 @@
 """Bundles and minifies JavaScript, with the same result wherever the package and the cache are."""
 
 import json
+import string
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +16,22 @@ from .toolchain import node_modules, program, run
 # It therefore gets a copy of the input beside this package.json, and an empty TypeScript configuration.
 _PACKAGE_JSON = {"package.json": b'{"type": "module", "browser": {}}'}
 _FIXED_OPTIONS = ("--minify", "--tsconfig-raw={}")
+
+# Properties that only the bundle's own scripts use. Every script gets the same short name for each.
+# One that Python, a page, another frame or stored data sees must not be here.
+INTERNAL_PROPERTIES = """
+    abortController agentSubmissions askClient backends callFrame callHistory changeListeners
+    completeRegistrations createRegistration createTransport descendantFrames dispatchToolCall
+    eventInterfaces externalToolCount externalTools hasAllowedOrigins hasToolCallListener hasTools
+    iframeChannel installation isCalledByFile isFromFile isStandard loadModule loadRecords loadRuntime
+    mocks needsToolHost nextTask onCallEnd pageInterpreter parsers pendingWaits
+    queueToolsChanged registerPythonTools registrations resolveAddress runCallback scriptUrl shadows
+    standardDescriptor startsEagerly tabChannel takeServerCalls thisFrame toListedTool toolsOf
+    untilServing usesPagePyodide ValidationError wrapped
+""".split()  # noqa: SIM905
+_SHORT_NAMES = dict(
+    zip(INTERNAL_PROPERTIES, [*string.ascii_letters, *(f"_{n}" for n in range(99))], strict=False)
+)
 
 
 def esbuild(sources: Mapping[str, bytes], entry: str, *options: str) -> bytes:
@@ -36,10 +53,11 @@ def bundle_script(folder: Path, entry: str, format: Literal["esm", "iife"], **co
     # An imported style sheet is its text.
     options.append("--loader:.css=text")
     options += [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
+    options += [f"--mangle-props=^({'|'.join(INTERNAL_PROPERTIES)})$", "--mangle-cache=names.json"]
     if format == "iife":
         # The sources are modules, which are always strict. A classic script must ask for it.
         options.append('--banner:js="use strict";')
-    return esbuild(read_tree(folder), entry, *options)
+    return esbuild(read_tree(folder) | {"names.json": json.dumps(_SHORT_NAMES).encode()}, entry, *options)
 
 
 def terser(script: bytes) -> bytes:

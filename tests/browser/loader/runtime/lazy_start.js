@@ -39,3 +39,30 @@ export async function callUntilServing() {
   } while (__mcpBridge.server.state !== "serving");
   return [(await Promise.all(answers)).map(({ result }) => result.content[0].text), [...states]];
 }
+
+export async function executeAndMock() {
+  const context = document.modelContext;
+  mc.registerTool(tool("echo", (args) => args));
+  mc.registerTool(tool("fails", () => Promise.reject(Error("why"))));
+  const [echo, fails] = await context.getTools();
+  const results = [await context.executeTool(echo, { n: 1 }), await context.executeTool(echo, '{"n": 2}')];
+  testing.setMockToolResponse("echo", "mocked");
+  results.push(await context.executeTool(echo, { n: 3 }), await failure(() => context.executeTool(fails)));
+  const history = testing.getToolCalls().map((call) => [call.toolName, call.arguments]);
+  return [results, history, __mcpBridge.server.state];
+}
+
+/** Returns the history of calls that go through Python and past it in turn. */
+export async function alternateRoutes() {
+  mc.registerTool(tool("t"));
+  const [listed] = await document.modelContext.getTools();
+  for (let n = 0; n < 6; n++) await mc.executeTool(n % 2 ? "t" : listed, { n });
+  return testing.getToolCalls().map((call) => call.arguments.n);
+}
+
+export async function executeWhenListed() {
+  const context = document.modelContext;
+  await WebMCP.start();
+  const [listed] = await context.getTools();
+  await context.executeTool(listed, {});
+}
