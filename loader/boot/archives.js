@@ -27,7 +27,7 @@ export function onceEach(work) {
 }
 
 /** @param {Response} response */
-async function gunzip(response) {
+export async function gunzip(response) {
   const stream = response.body?.pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
@@ -36,21 +36,32 @@ async function gunzip(response) {
 export const archiveFetcher = () => onceEach((/** @type {Asset} */ asset) => download(asset, gunzip));
 
 /**
- * Write an archive into Python's library. It is a line of JSON with names and sizes, then the contents.
+ * Return an archive's files by name. It is a line of JSON with names and sizes, then the contents.
+ * @param {Uint8Array<ArrayBuffer>} archive
+ */
+export function readArchive(archive) {
+  let offset = archive.indexOf(10) + 1;
+  /** @type {Map<string, Uint8Array<ArrayBuffer>>} */
+  const files = new Map();
+  for (const [name, size] of JSON.parse(new TextDecoder().decode(archive.subarray(0, offset)))) {
+    files.set(name, archive.subarray(offset, offset + size));
+    offset += size;
+  }
+  return files;
+}
+
+/**
+ * Write an archive into Python's library.
  * @param {any} FS
- * @param {Uint8Array} archive
+ * @param {Uint8Array<ArrayBuffer>} archive
  */
 export async function unpack(FS, archive) {
-  let offset = archive.indexOf(10) + 1;
   let lastFolder = "";
-  /** @type {[name: string, size: number][]} */
-  const index = JSON.parse(new TextDecoder().decode(archive.subarray(0, offset)));
-  await inShortTasks(index, ([name, size]) => {
+  await inShortTasks(readArchive(archive), ([name, content]) => {
     const path = `${BUILD.library}/${name}`;
     const folder = path.slice(0, path.lastIndexOf("/"));
     if (folder !== lastFolder) FS.mkdirTree(folder);
     lastFolder = folder;
-    FS.writeFile(path, archive.subarray(offset, offset + size), { canOwn: true });
-    offset += size;
+    FS.writeFile(path, content, { canOwn: true });
   });
 }

@@ -7,6 +7,7 @@ declare const BUILD: {
   wasm: Record<"probe" | "plain" | "gzip", [path: string, size: number]>;
   /** All that each stage of core/stages.py downloads. Two stages may share an archive. */
   archives: Record<string, [path: string, size: number][]>;
+  snapshot: { path: string; integrity: string };
   /** The path, in the interpreter, of the JSON that lists the modules to import for each stage. */
   importOrder: string;
   library: string;

@@ -5,13 +5,16 @@
 /** @import { Asset } from "./download.js" */
 
 import { addressOf } from "../addresses.js";
-import { archiveFetcher, onceEach, unpack } from "./archives.js";
+import { archiveFetcher, onceEach, readArchive, unpack } from "./archives.js";
 import { downloadFrom, importScript, markHandled } from "./download.js";
 import { importEarly } from "./pyodide-internals.js";
+import { loadSnapshot } from "./snapshot.js";
 import { inShortTasks, yieldToPage } from "./tasks.js";
 import { loadWasm } from "./wasm.js";
 
-/** @typedef {Promise<[wasm: WebAssembly.Module, archives: Uint8Array[]]>} StartFiles */
+export { cacheSnapshot } from "./snapshot.js";
+
+/** @typedef {Promise<[wasm: WebAssembly.Module, archives: Uint8Array<ArrayBuffer>[]]>} StartFiles */
 
 /**
  * The modules that a stage imports, each after those that it needs, so that no one import takes long.
@@ -38,11 +41,11 @@ async function instantiate(files, imports) {
  * Run Pyodide's scripts, which can begin while the larger files are on their way.
  * @param {StartFiles} files
  * @param {any} pyodideScript the exports of pyodide.js
- * @param {(settings: object) => Promise<any>} createModule
  * @param {CrashWatcher} crashes
+ * @param {object} options for `loadPyodide`
  * @returns {Promise<any>}
  */
-function startPyodide(files, { loadPyodide, host }, createModule, crashes) {
+function startPyodide(files, { loadPyodide, host }, crashes, options) {
   return new Promise((resolve, reject) => {
     host.fetch = async () => new Response();
     // Pyodide only logs a failure to instantiate, and then waits for ever. So it is not told of one.
@@ -58,14 +61,25 @@ function startPyodide(files, { loadPyodide, host }, createModule, crashes) {
       async fsInit(/** @type {any} */ FS) {
         for (const archive of (await files)[1]) await unpack(FS, archive).catch(reject);
       },
-      async createPyodideModule(/** @type {object} */ settings) {
-        const module = await createModule(settings);
-        // Pyodide is about to import all of these in one task, and reports any that fails.
-        await inShortTasks(importOrder(module.FS, "pyodide"), (name) => importEarly(module, name));
-        return module;
-      },
+      ...options,
     }).then(resolve, reject);
   });
+}
+
+/** @param {(settings: object) => Promise<any>} createModule */
+const coldOptions = (createModule) => ({
+  async createPyodideModule(/** @type {object} */ settings) {
+    const module = await createModule(settings);
+    // Pyodide is about to import all of these in one task, and reports any that fails.
+    await inShortTasks(importOrder(module.FS, "pyodide"), (name) => importEarly(module, name));
+    return module;
+  },
+});
+
+/** @param {Uint8Array<ArrayBuffer>[]} archives those of the `extension` stage */
+async function compileExtension([archive]) {
+  const [[name, content]] = readArchive(archive);
+  return { path: `${BUILD.library}/${name}`, wasm: await WebAssembly.compile(content) };
 }
 
 /**
@@ -88,6 +102,10 @@ export async function boot(stages, site) {
     importScript(BUILD.emscripten),
     importScript(BUILD.safeguards),
   ]);
+  const saved = site.hasSnapshot && {
+    snapshot: markHandled(loadSnapshot()),
+    extension: markHandled(fetchStage("extension").then(compileExtension)),
+  };
   // Fetch each stage after the one before, so that it does not compete with that one for bandwidth.
   async function prefetch() {
     await Promise.all([files, scripts]);
@@ -97,14 +115,19 @@ export async function boot(stages, site) {
 
   const [pyodideScript, { default: createModule }, safeguards] = await scripts;
   const crashes = new safeguards.CrashWatcher();
-  const pyodide = await startPyodide(files, pyodideScript, createModule, crashes);
+  const start = (/** @type {object} */ options) => startPyodide(files, pyodideScript, crashes, options);
+  // Whatever goes wrong with the snapshot, the ordinary start still works, or says why it does not.
+  const restored =
+    saved &&
+    (await start(safeguards.restoreOptions(createModule, saved.snapshot, saved.extension)).catch(() => {}));
+  const pyodide = restored || (await start(coldOptions(createModule)));
   crashes.watchFatalErrors(pyodide);
   const swapStackLimit = safeguards.limitStack(pyodide);
   const importModule = pyodide.pyimport("importlib").import_module;
   const finders = pyodide.pyimport("sys").path_importer_cache;
   /** @param {string} stage */
   const importStage = (stage) =>
-    inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
+    restored ? undefined : inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
   const addArchive = onceEach(async (/** @type {Asset} */ asset) => {
     await unpack(pyodide.FS, await fetchArchive(asset));
     // Each finder remembers the files of its folder.
@@ -115,6 +138,7 @@ export async function boot(stages, site) {
     await importStage(stage);
   });
 
+  if (restored) importModule("pywebmcp.browser.snapshot").resume(navigator.language);
   await importStage("start");
   const interpreter = importModule("pywebmcp.browser.entry_points");
   interpreter.use_stack_limit(swapStackLimit);

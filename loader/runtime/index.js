@@ -2,6 +2,7 @@
 
 /** @import { Interpreter, LoaderApi, Runtime } from "../types.js" */
 
+import { useSnapshot } from "../boot/snapshot-note.js";
 import { messageOf } from "../errors.js";
 import { logProblem, rememberProblem } from "../problems.js";
 import { settle, toPageError } from "./answers.js";
@@ -43,6 +44,7 @@ const pageObjects = (loader, clients) => ({
  * @returns {Runtime}
  */
 export default function createRuntime(loader) {
+  useSnapshot(loader);
   const pageInterpreter = new PageInterpreter(loader, onCrash);
   /** @type {ServerConnection} */
   const server = new ServerConnection(loader, () =>

@@ -31,7 +31,7 @@ def archives() -> dict[StageName, list[Files]]:
     libraries in their caches when pywebmcp is upgraded.
     """
     compiled = compile_library()
-    runtime = _compile_runtime(compiled)
+    runtime = compile_runtime(compiled)
     trace = json.loads((runtime / "imported.json").read_text())
     imported = set(trace["files"])
     library: dict[StageName, Files] = {stage: {} for stage in STAGES}
@@ -76,7 +76,7 @@ def _is_used(name: str) -> bool:
     return not name.startswith(UNUSED_PREFIXES) and not name.endswith((".pyi", "py.typed"))
 
 
-def _compile_runtime(library: Path) -> Path:
+def compile_runtime(library: Path) -> Path:
     """Return a folder with this package's bytecode in `tree`, and what it imports in `imported.json`."""
     sources = {PACKAGE_PREFIX + name: content for name, content in page_sources().items()}
     modules = [

@@ -5,7 +5,7 @@ The build makes the archives from this table, and writes what it needs of it int
 
 from typing import Literal, NamedTuple
 
-StageName = Literal["start", "server", "jsonschema", "authoring", "installer", "mcp", "http"]
+StageName = Literal["start", "server", "jsonschema", "extension", "authoring", "installer", "mcp", "http"]
 
 
 class Stage(NamedTuple):
@@ -26,9 +26,13 @@ STAGES: dict[StageName, Stage] = {
         needs=("jsonschema",),
     ),
     "jsonschema": Stage(paths=("jsonschema", "referencing")),
+    # A start from the snapshot links this, even if it needs no authoring.
+    "extension": Stage(paths=("pydantic_core/_pydantic_core.",)),
     # It also has the rest of the library: pydantic, and most of the standard library.
     "authoring": Stage(
-        paths=("pywebmcp/authoring/", "pywebmcp/page."), imports=("pywebmcp.authoring.sources",)
+        paths=("pywebmcp/authoring/", "pywebmcp/page."),
+        imports=("pywebmcp.authoring.sources",),
+        needs=("extension",),
     ),
     # Only third-party packages import pydantic.v1.
     "installer": Stage(paths=("micropip", "pydantic/v1/")),
