@@ -241,3 +241,4 @@ localStorage: Storage
 location: Location
 origin: str
 window: Window
+XMLHttpRequest: Any

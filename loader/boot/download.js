@@ -104,7 +104,8 @@ export async function readFile(response, size, decode) {
     received += chunk.value.length;
     idleSeconds = 0;
   }
-  if (received === size) return decoded;
+  // A host may pack an archive in another way, and both gzip and WebAssembly notice a file that is cut short.
+  if (received === size || (await decoded.then(Boolean, () => false))) return decoded;
   rejectHtml(response);
   throw new Error(`it has ${received} bytes, not ${size}`);
 }

@@ -127,7 +127,9 @@ export async function boot(stages, site) {
   const finders = pyodide.pyimport("sys").path_importer_cache;
   /** @param {string} stage */
   const importStage = (stage) =>
-    restored ? undefined : inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
+    restored
+      ? undefined
+      : inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
   const addArchive = onceEach(async (/** @type {Asset} */ asset) => {
     await unpack(pyodide.FS, await fetchArchive(asset));
     // Each finder remembers the files of its folder.
@@ -142,6 +144,12 @@ export async function boot(stages, site) {
   await importStage("start");
   const interpreter = importModule("pywebmcp.browser.entry_points");
   interpreter.use_stack_limit(swapStackLimit);
+  const [[deferredPath]] = BUILD.archives.stdlib;
+  interpreter.defer_modules(
+    importOrder(pyodide.FS, "deferred").join(" "),
+    addressOf(site, deferredPath),
+    BUILD.library,
+  );
   return {
     interpreter,
     bundle: { packages: site.packages ?? "", address: (path) => addressOf(site, path), load },

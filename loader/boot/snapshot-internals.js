@@ -144,6 +144,28 @@ export function restoreOptions(createModule, snapshot, extension) {
 }
 
 /**
+ * Return an `instantiateWasm` that gives Python the same answers on every machine.
+ * @param {any} module
+ */
+function withFixedAnswers(module) {
+  const { instantiateWasm } = module;
+  return (/** @type {any} */ imports, /** @type {unknown} */ done) => {
+    // What is seeded here is public in any case. A page seeds `random` again.
+    imports.wasi_snapshot_preview1.random_get = (/** @type {number} */ at, /** @type {number} */ size) => {
+      module.HEAPU8.fill(1, at, at + size);
+      return 0;
+    };
+    // The one inline script that answers with a boolean says whether there is JSPI, as there is where this is restored.
+    const runInline = imports.env.emscripten_asm_const_int;
+    imports.env.emscripten_asm_const_int = (/** @type {number[]} */ ...args) => {
+      const answer = runInline(...args);
+      return answer === false ? true : answer;
+    };
+    return instantiateWasm(imports, done);
+  };
+}
+
+/**
  * Start an interpreter, run code in it, and take a snapshot. Only the build calls this.
  * @param {(options: object) => Promise<any>} loadPyodide which must set PYTHONHASHSEED to 0
  * @param {CreateModule} createModule
@@ -170,6 +192,7 @@ export async function takeSnapshot(loadPyodide, createModule, extension, code) {
     _makeSnapshot: true,
     _sysExecutable: "./this.program",
     createPyodideModule(/** @type {any} */ settings) {
+      settings.instantiateWasm = withFixedAnswers(settings);
       settings.onRuntimeInitialized = () => beforeStart(settings);
       return createLinked(createModule, settings, extension);
     },
@@ -185,7 +208,9 @@ export async function takeSnapshot(loadPyodide, createModule, extension, code) {
   header.set(whole.subarray(0, whole.length - memory.length));
   new Uint32Array(header.buffer)[1] = BLOCK_BYTES;
   const { path } = extension;
-  const handle = Object.keys(LDSO.loadedLibsByHandle).find((key) => LDSO.loadedLibsByHandle[key].name === path);
+  const handle = Object.keys(LDSO.loadedLibsByHandle).find(
+    (key) => LDSO.loadedLibsByHandle[key].name === path,
+  );
   const layout = { path, handle, linkedFunctions, functions: wasmTable.length, bytes: memory.length };
   return new Map([
     ["layout", new TextEncoder().encode(JSON.stringify(layout))],

@@ -17,6 +17,8 @@ async function save({ site, python }) {
 
 /** @param {LoaderApi} loader */
 export function useSnapshot(loader) {
+  // Pyodide's memory says whether the engine has JSPI, and the snapshot's says that it has.
+  if (!("Suspending" in WebAssembly)) return;
   try {
     // The path has a hash of the whole runtime.
     loader.site.hasSnapshot = localStorage.getItem(STORAGE_KEY) === BOOT_PATH;

@@ -15,7 +15,9 @@ const fetchSnapshot = (url, options) =>
   fetch(url, { integrity: BUILD.snapshot.integrity, cache: "force-cache", ...options });
 
 export const loadSnapshot = () =>
-  loadFile(BUILD.snapshot.path, async (url, signal) => readArchive(await gunzip(await fetchSnapshot(url, { signal }))));
+  loadFile(BUILD.snapshot.path, async (url, signal) =>
+    readArchive(await gunzip(await fetchSnapshot(url, { signal }))),
+  );
 
 /**
  * Put the snapshot in the cache, and say whether it is there.

@@ -33,15 +33,22 @@ def archives() -> dict[StageName, list[Files]]:
     compiled = compile_library()
     runtime = compile_runtime(compiled)
     trace = json.loads((runtime / "imported.json").read_text())
-    imported = set(trace["files"])
+    needed_by: dict[str, StageName] = dict.fromkeys(trace["authoring_files"], "authoring")
+    needed_by |= dict.fromkeys(trace["files"], "start")
     library: dict[StageName, Files] = {stage: {} for stage in STAGES}
     package: dict[StageName, Files] = {stage: {} for stage in STAGES}
     for name, content in read_tree(compiled).items():
-        library[_stage_of(name, default="start" if name in imported else "authoring")][name] = content
+        rest: StageName = "authoring" if name.startswith("site-packages/") else "stdlib"
+        library[_stage_of(name, default=needed_by.get(name, rest))][name] = content
     for name, content in read_tree(runtime / "tree").items():
         package[_stage_of(name, default="start")][name] = content
-    package["start"][IMPORT_ORDER] = json.dumps(trace["order"]).encode()
+    order = trace["order"] | {"deferred": [_module_name(name) for name in library["stdlib"]]}
+    package["start"][IMPORT_ORDER] = json.dumps(order).encode()
     return {stage: [files for files in (library[stage], package[stage]) if files] for stage in STAGES}
+
+
+def _module_name(path: str) -> str:
+    return path.removeprefix("site-packages/").rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
 def _stage_of(path: str, default: StageName) -> StageName:
@@ -80,9 +87,7 @@ def compile_runtime(library: Path) -> Path:
     """Return a folder with this package's bytecode in `tree`, and what it imports in `imported.json`."""
     sources = {PACKAGE_PREFIX + name: content for name, content in page_sources().items()}
     modules = [
-        name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        for name in sources
-        if _stage_of(name, default="start") in ("start", "server")
+        _module_name(name) for name in sources if _stage_of(name, default="start") in ("start", "server")
     ]
     imports = {name: stage.imports for name, stage in STAGES.items()}
 

@@ -61,6 +61,15 @@ LAZY_IMPORTS = [
     "traceback",
 ]
 
+# What tools often need without naming it: pydantic's types, dates, and the package's own late imports.
+COMMON_IN_TOOLS = [
+    "_strptime",
+    "pydantic.networks",
+    "pydantic.dataclasses",
+    "pywebmcp.page",
+    "pywebmcp.authoring.modules",
+]
+
 # Pyodide imports these itself, once its JavaScript side is ready.
 PYODIDE_MODULES = ("__main__", "_pyodide", "_pyodide_core", "js", "pyodide", "pyodide_js")
 
@@ -94,7 +103,7 @@ def trace_imports(folder: str, imports: dict[str, tuple[str, ...]], modules: lis
     """Load the runtime in a folder's `tree` as a page does, and write what that imports to `imported.json`.
 
     `imports` comes from core/stages.py. In the report, `order` has all the modules of each stage, and
-    `files` has the library files that `modules` need.
+    `files` has the library files that `modules` need, as `authoring_files` has for a tools file.
     """
     sys.path.append(f"{folder}/tree/site-packages")
     order = {"pyodide": _import_order(set())}
@@ -120,8 +129,9 @@ def trace_imports(folder: str, imports: dict[str, tuple[str, ...]], modules: lis
     _declare_tool()
     order["authoring"] = _import_order(started)
 
+    _import_all(*COMMON_IN_TOOLS)
     with open(f"{folder}/imported.json", "w") as output:
-        json.dump({"order": order, "files": files}, output)
+        json.dump({"order": order, "files": files, "authoring_files": _library_files()}, output)
 
 
 def _import_all(*names: str) -> None:

@@ -40,18 +40,6 @@ const load = (options) =>
     fsInit(/** @type {any} */ FS) {
       for (const tree of job.trees) copyTree(FS, tree);
     },
-    createPyodideModule(/** @type {any} */ settings) {
-      const { instantiateWasm } = settings;
-      settings.instantiateWasm = (/** @type {any} */ imports, /** @type {unknown} */ done) => {
-        // What is seeded here is public in any case. A page seeds `random` again.
-        imports.wasi_snapshot_preview1.random_get = (/** @type {number} */ at, /** @type {number} */ size) => {
-          settings.HEAPU8.fill(1, at, at + size);
-          return 0;
-        };
-        return instantiateWasm(imports, done);
-      };
-      return options.createPyodideModule(settings);
-    },
   });
 
 try {

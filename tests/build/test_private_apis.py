@@ -20,9 +20,12 @@ PLACES = {
     r"\b_api\b|\b_module\b|\.API\b|emscripten_|webloop": {
         "pyodide-internals.js",
         "stack-limit.js",
+        "snapshot-internals.js",
         "pyodide_internals.py",
     },
-    r"ThreadState|HEAPU32|promisingApply": {"stack-limit.js"},
+    r"ThreadState|promisingApply": {"stack-limit.js"},
+    r"HEAPU32": {"stack-limit.js", "snapshot-internals.js"},
+    r"_(load|make)Snapshot|LDSO|wasmTable|HashSecret": {"snapshot-internals.js"},
     r"\b_resolver\b": {"references.py"},
     r"\._response\b": {"for_requests.py"},
 }

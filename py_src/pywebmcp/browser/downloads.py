@@ -12,7 +12,7 @@ import js
 from pyodide.ffi import JsException
 
 from ..core.errors import AuthorError
-from ..core.stages import StageName
+from ..core.stages import STAGES, StageName
 from ..tool_host import libraries
 from ..tool_host.packages import (
     PROVIDED_BY_BUNDLE,
@@ -21,7 +21,7 @@ from ..tool_host.packages import (
     naming_text,
     package_name,
 )
-from . import pyodide_internals
+from . import deferred_modules, pyodide_internals
 from .live_objects import Bundle
 
 STALL_SECONDS = 20
@@ -54,6 +54,8 @@ class BundleDownloads:
         await self._load_stage("authoring")
 
     async def load_libraries_named_in(self, text: str) -> None:
+        if deferred_modules.are_imported_by(text):
+            await self._load_stage("stdlib")
         for library in libraries.named_in(text):
             await self._load_stage(library.stage)
             libraries.install_adapter(library)
@@ -129,6 +131,8 @@ class BundleDownloads:
             await asyncio.shield(self._bundle.load(stage))
         except JsException as error:
             raise AuthorError(error.message) from None
+        if "stdlib" in (stage, *STAGES[stage].needs):
+            deferred_modules.mark_arrived()
 
 
 async def _download_wheel(bundle: Bundle, path: str) -> Path:

@@ -7,7 +7,7 @@ from typing import Literal
 from ..core import advice, stack_limit
 from ..protocol.provider import Provider
 from ..tool_host.host import ToolHost
-from . import blocking, channel, console, rpds_standin, worker_globals, worker_output
+from . import blocking, channel, console, deferred_modules, rpds_standin, worker_globals, worker_output
 from .downloads import BundleDownloads
 from .live_objects import Bundle, PageObjects, Port
 
@@ -15,6 +15,8 @@ from .live_objects import Bundle, PageObjects, Port
 rpds_standin.install()
 
 _tool_host: ToolHost | None = None
+
+defer_modules = deferred_modules.install
 
 
 def start_server(port: Port, forms_port: Port, page: PageObjects) -> None:

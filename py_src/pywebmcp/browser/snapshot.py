@@ -27,6 +27,8 @@ def prepare() -> None:
     package.tool(echo)
     package.remove_tool("echo")
     del os.environ["PYTHONHASHSEED"]
+    # Pyodide adds this again when it restores the snapshot.
+    sys.path.remove("")
     # Each finder remembers the files of its folder.
     sys.path_importer_cache.clear()
     gc.collect()

@@ -5,7 +5,9 @@ The build makes the archives from this table, and writes what it needs of it int
 
 from typing import Literal, NamedTuple
 
-StageName = Literal["start", "server", "jsonschema", "extension", "authoring", "installer", "mcp", "http"]
+StageName = Literal[
+    "start", "server", "jsonschema", "extension", "authoring", "stdlib", "installer", "mcp", "http"
+]
 
 
 class Stage(NamedTuple):
@@ -28,14 +30,16 @@ STAGES: dict[StageName, Stage] = {
     "jsonschema": Stage(paths=("jsonschema", "referencing")),
     # A start from the snapshot links this, even if it needs no authoring.
     "extension": Stage(paths=("pydantic_core/_pydantic_core.",)),
-    # It also has the rest of the library: pydantic, and most of the standard library.
+    # It also has the other pinned wheels, and what they and `authoring` import of the standard library.
     "authoring": Stage(
         paths=("pywebmcp/authoring/", "pywebmcp/page."),
         imports=("pywebmcp.authoring.sources",),
         needs=("extension",),
     ),
+    # The rest of the standard library. browser/deferred_modules.py gets it for an import that needs it.
+    "stdlib": Stage(),
     # Only third-party packages import pydantic.v1.
-    "installer": Stage(paths=("micropip", "pydantic/v1/")),
-    "mcp": Stage(paths=("pywebmcp/compat/", "mcp_types")),
-    "http": Stage(paths=("pywebmcp/browser/http/",)),
+    "installer": Stage(paths=("micropip", "pydantic/v1/"), needs=("stdlib",)),
+    "mcp": Stage(paths=("pywebmcp/compat/", "mcp_types"), needs=("stdlib",)),
+    "http": Stage(paths=("pywebmcp/browser/http/",), needs=("stdlib",)),
 }

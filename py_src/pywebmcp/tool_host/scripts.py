@@ -18,7 +18,7 @@ class Downloads(Protocol):
     """What the tool host needs from the network. Each method raises `AuthorError` with the cause."""
 
     async def load_authoring(self) -> None:
-        """Make pydantic, `pywebmcp.authoring` and the whole standard library importable."""
+        """Make pydantic and `pywebmcp.authoring` importable."""
 
     async def load_libraries_named_in(self, text: str) -> None:
         """Make those of `libraries.LIBRARIES` importable that the text names."""

@@ -43,14 +43,14 @@ def test_each_kind_of_page_stays_within_its_download_budget(page, site):
     page.evaluate(REGISTER)
     assert fetched() == ["/webmcp/webmcp.js"]
     loader = gzip_size(site, ["/webmcp/webmcp.js"])
-    assert gzip_size(site, [largest_file(site.bundle, "boot.js")[0]]) <= 3 * 1024
+    assert gzip_size(site, [largest_file(site.bundle, "boot.js")[0]]) <= 4 * 1024
 
     assert page.evaluate(CALL) == "8"
     started = loader + gzip_size(site, fetched())
     assert started <= 5.5e6
 
     page.evaluate("() => WebMCP.runPython('from pywebmcp import tool\\n@tool\\ndef one() -> int: return 1')")
-    assert started + gzip_size(site, fetched()) <= 9.3e6
+    assert started + gzip_size(site, fetched()) <= 7.5e6
 
 
 @functools.cache

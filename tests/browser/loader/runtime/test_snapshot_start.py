@@ -6,7 +6,7 @@ import pytest
 
 from support.visit import Visit
 
-TOOLS = '''
+TOOLS = """
 import datetime, gc, os, random, secrets, sys, time, uuid
 from pywebmcp import tool
 
@@ -28,7 +28,7 @@ def wait(seconds: float) -> str:
     "Blocks, which needs the stack to be switched."
     import asyncio
     return asyncio.run(asyncio.sleep(seconds, "waited"))
-'''
+"""
 CALL = "return navigator.modelContext.callTool({name: given[0], arguments: given[1]})"
 IS_NOTED = "() => 'pywebmcp:snapshot' in localStorage"
 

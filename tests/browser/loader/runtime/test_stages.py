@@ -1,5 +1,7 @@
 """Each stage downloads and imports what it needs, and nothing of the others."""
 
+import pytest
+
 from support.visit import Scenarios
 
 scenarios = Scenarios(__file__)
@@ -31,6 +33,7 @@ def archives(visit):
         "jsonschema",
         "authoring",
         "installer",
+        "stdlib",
     }
 
 
@@ -39,7 +42,7 @@ def test_a_tool_host_needs_no_server_and_can_still_import_any_library(visit, bun
     visit.open(tag="").call(scenarios.startToolHost, f"/webmcp/{boot.relative_to(bundle).as_posix()}")
     assert visit.call(scenarios.run, DECLARE) == "ran"
     assert visit.call(scenarios.run, NO_SERVER) == "ran"
-    assert visit.call(scenarios.run, "import attrs, csv, pprint, rpds, uuid") == "ran"
+    assert visit.call(scenarios.run, "import attrs, rpds, uuid") == "ran"
     assert archives(visit) == {"authoring"}
 
     validate = "import jsonschema; assert not jsonschema.Draft7Validator({'type': 'string'}).is_valid(1)"
@@ -50,6 +53,20 @@ def test_a_tool_host_needs_no_server_and_can_still_import_any_library(visit, bun
     assert visit.call(scenarios.run, "assert 'pywebmcp.mcp.session' in sys.modules") == "ran"
     assert archives(visit) == {"authoring", "jsonschema", "server"}
     assert visit.console == []
+
+
+@pytest.mark.parametrize("thread", ["page", "worker"])
+@pytest.mark.parametrize("load", ["import tomllib", "tomllib = __import__('toml' + 'lib')"])
+def test_the_rest_of_the_standard_library_arrives_when_a_function_imports_it(visit, thread, load):
+    visit.open(
+        attributes=f'data-webmcp-thread="{thread}"', before="<script>delete WebAssembly.Suspending</script>"
+    )
+    visit.run("await WebMCP.runPython(given)", DECLARE)
+    assert not any(path.endswith("/stdlib.bin") for path in visit.downloads)
+    source = f"def read():\n    {load}\n    return tomllib.loads('a = 1')\nassert read() == dict(a=1)"
+    visit.run("await WebMCP.runPython(given)", source)
+    visit.run('await WebMCP.runPython(\'import xml.dom.minidom; "é".encode("cp850")\')')
+    assert sum(path.endswith("/stdlib.bin") for path in visit.downloads) == 1
 
 
 def test_a_server_needs_no_authoring(visit):
