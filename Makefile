@@ -80,4 +80,5 @@ conformance: setup browsers build
 	$(PYTEST) -raP --show-capture=stdout tests/conformance tests/agents
 
 bench: setup browsers
+	$(BIN)/python scripts/make_runtime.py --brotli
 	PYTHONPATH=tests:scripts $(BIN)/python benchmarks/compare.py $(BENCH)

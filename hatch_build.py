@@ -10,6 +10,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class RuntimeHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        options = [] if version == "editable" else ["--brotli"]
         # The script has said why it failed, and a traceback would bury that.
-        if status := subprocess.call([sys.executable, Path(self.root, "scripts/make_runtime.py")]):
+        if status := subprocess.call([sys.executable, Path(self.root, "scripts/make_runtime.py"), *options]):
             sys.exit(status)

@@ -1,4 +1,7 @@
-"""Writes the runtime into the package, unless it is up to date. The build hook and a clone run this."""
+"""Writes the runtime into the package, unless it is up to date. The build hook and a clone run this.
+
+With --brotli it also writes the copies that a wheel holds.
+"""
 
 import sys
 from pathlib import Path
@@ -11,5 +14,9 @@ if __name__ == "__main__":
 
     try:
         update()
+        if "--brotli" in sys.argv:
+            from runtime_build.brotli import write_brotli_copies
+
+            write_brotli_copies()
     except BuildError as error:
         sys.exit(str(error))

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
+import zipfile
 from importlib.metadata import version
 from pathlib import Path
 
@@ -25,7 +26,7 @@ WHEEL = ROOT / f"release/pywebmcp-{VERSION}-py3-none-any.whl"
 SDIST = ROOT / f"release/pywebmcp-{VERSION}.tar.gz"
 NPM_TARBALL = ROOT / f"release/pywebmcp-{VERSION}.tgz"
 REPOSITORY = f"git+{ROOT.as_uri()}"
-MAX_WHEEL_BYTES = 15_000_000
+MAX_WHEEL_BYTES = 25_000_000
 USERS_TEST = """
 import pytest
 
@@ -88,6 +89,12 @@ def npm_package(tmp_path_factory):
 def test_the_release_has_three_files_and_a_small_wheel():
     assert set(WHEEL.parent.iterdir()) == {WHEEL, SDIST, NPM_TARBALL}
     assert WHEEL.stat().st_size <= MAX_WHEEL_BYTES
+
+
+def test_the_wheel_has_a_first_calls_files_in_brotli():
+    with zipfile.ZipFile(WHEEL) as wheel:
+        sizes = [file.file_size for file in wheel.infolist() if file.filename.endswith(".br")]
+    assert 4e6 < sum(sizes) <= 6e6
 
 
 @pytest.mark.parametrize("source", [WHEEL, SDIST], ids=["wheel", "sdist"])

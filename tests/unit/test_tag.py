@@ -136,7 +136,7 @@ def test_a_backend_module_is_refused(folder, line):
 
 def test_each_file_arrives_whole_with_its_type_and_lifetime():
     for path, file in runtime_paths().items():
-        status, headers, body = serve(path, "br, gzip")
+        status, headers, body = serve(path, "deflate, gzip")
         is_compressed = "Content-Encoding" in headers
         assert (status, gzip.decompress(body) if is_compressed else body) == (200, file.read_bytes())
         assert ("immutable" in headers["Cache-Control"]) == path.startswith("runtime/")
@@ -145,7 +145,7 @@ def test_each_file_arrives_whole_with_its_type_and_lifetime():
             assert headers["Content-Type"] == ("text/javascript" if ".js" in path else "application/wasm")
 
 
-@pytest.mark.parametrize("accepted", ["", "br", "gzip;q=0, br"])
+@pytest.mark.parametrize("accepted", ["", "zstd", "gzip;q=0, zstd"])
 def test_gzip_goes_only_to_those_who_accept_it(accepted):
     assert serve("webmcp.js", accepted).body == runtime_paths()["webmcp.js"].read_bytes()
 

@@ -10,6 +10,8 @@ from ..devtools.builder.files import digest
 from ..devtools.builder.runtime import STATIC, update_runtime
 
 ENTRY = "webmcp.js"
+BROTLI = Path(__file__).with_name("brotli")
+"""Copies of the files that a first call needs, under their hashes. Building a wheel writes them."""
 # `mimetypes` depends on the machine, and on Windows often calls a script text/plain. These all compress well.
 _MEDIA_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
 _GZIPPED_WASM = "pyodide.asm.wasm"
@@ -46,20 +48,25 @@ def serve(path: str, accept_encoding: str = "", if_none_match: str = "", query: 
     if not file:
         return FileResponse(404, {"Content-Type": "text/plain"}, b"pywebmcp has no such file.")
     is_hashed = path.startswith("runtime/")
-    version = f'"{file.parent.name if is_hashed else digest(file.read_bytes())}"'
+    version = file.parent.name if is_hashed else digest(file.read_bytes())
     never_changes = is_hashed or (path == ENTRY and query == entry_query())
     headers = {
         "Content-Type": _MEDIA_TYPES.get(file.suffix, "application/octet-stream"),
         "Cache-Control": "public, max-age=31536000, immutable" if never_changes else "no-cache",
-        "ETag": f"W/{version}",
+        "ETag": f'W/"{version}"',
         "Vary": "Accept-Encoding",
     }
-    if version in if_none_match:
+    if f'"{version}"' in if_none_match:
         return FileResponse(304, headers, b"")
-    accepts_gzip = re.search(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", accept_encoding, re.IGNORECASE)
-    if accepts_gzip and file.suffix in _MEDIA_TYPES and file.name != _GZIPPED_WASM:
+    if _accepts(accept_encoding, "br") and (copy := BROTLI / f"{version}.br").is_file():
+        return FileResponse(200, headers | {"Content-Encoding": "br"}, copy.read_bytes())
+    if _accepts(accept_encoding, "gzip") and file.suffix in _MEDIA_TYPES and file.name != _GZIPPED_WASM:
         return FileResponse(200, headers | {"Content-Encoding": "gzip"}, _gzipped(file))
     return FileResponse(200, headers, file.read_bytes())
+
+
+def _accepts(accept_encoding: str, encoding: str) -> bool:
+    return bool(re.search(rf"\b{encoding}\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", accept_encoding, re.IGNORECASE))
 
 
 @functools.cache
