@@ -125,6 +125,13 @@ class Bench:
             self.site.requests.clear()
             page.wait_for_timeout(QUIET_MILLISECONDS)
 
+    def warm_up(self, urls: dict[str, str], setup: str = "plain") -> None:
+        for runtime, url in [*urls.items()] * WARM_UP_VISITS:
+            with self.visit(url, setup) as page:
+                page.evaluate("outcome")
+                if runtime == "ours":
+                    self.finish_downloads(page)
+
     def cached_visits(
         self, urls: dict[str, str], setup: str = "plain", rounds: int | None = None, *, second: bool = False
     ) -> Samples:
@@ -132,15 +139,12 @@ class Bench:
 
         With `second`, the measure of that name is the `time` of the tab's next page, except for the baseline.
         """
+        self.warm_up(urls, setup)
         samples = new_samples()
-        for number in range(WARM_UP_VISITS + (rounds or self.rounds)):
+        for _ in range(rounds or self.rounds):
             for runtime, url in urls.items():
                 with self.visit(url, setup) as page:
                     outcome = page.evaluate("outcome")
-                    if number < WARM_UP_VISITS:
-                        if runtime == "ours":
-                            self.finish_downloads(page)
-                        continue
                     if second and runtime != "baseline":
                         page.goto(f"{url}?second")
                         outcome["second"] = page.evaluate("outcome")["time"]
