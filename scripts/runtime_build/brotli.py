@@ -12,7 +12,8 @@ from pywebmcp.devtools.builder.runtime import STATIC
 from .cache import cached
 from .toolchain import program, run
 
-FIRST_CALL = ("*.js", "pyodide.plain.wasm", "start.bin", "server.bin", "jsonschema.bin", "authoring.bin")
+FIRST_CALL_STAGES = ("start", "server", "jsonschema", "extension", "authoring")
+FIRST_CALL = ("*.js", "pyodide.plain.wasm", *(f"{stage}.bin" for stage in FIRST_CALL_STAGES))
 """Each copy adds to the wheel, so the files that few pages load have none."""
 SCRIPT = """
 const { readFileSync, writeFileSync } = require("node:fs");
