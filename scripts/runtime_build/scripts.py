@@ -21,10 +21,10 @@ _FIXED_OPTIONS = ("--minify", "--tsconfig-raw={}")
 # One that Python, a page, another frame or stored data sees must not be here.
 INTERNAL_PROPERTIES = """
     abortController agentSubmissions askClient backends callFrame callHistory changeListeners
-    completeRegistrations createRegistration createTransport descendantFrames dispatchToolCall
-    eventInterfaces externalToolCount externalTools hasAllowedOrigins hasToolCallListener hasTools
-    iframeChannel installation isCalledByFile isFromFile isStandard loadModule loadRecords loadRuntime
-    mocks needsToolHost nextTask onCallEnd pageInterpreter parsers pendingWaits
+    completeRegistrations createRegistration createTransport deliver descendantFrames dispatchToolCall
+    eventInterfaces exposed externalToolCount externalTools hasAllowedOrigins hasToolCallListener hasTools
+    iframeChannel inputType installation isCalledByFile isFromFile isStandard loadModule loadRecords
+    loadRuntime mocks needsToolHost nextTask onCallEnd openCalls pageInterpreter parsers pendingWaits
     queueToolsChanged registerPythonTools registrations resolveAddress runCallback scriptUrl shadows
     standardDescriptor startsEagerly tabChannel takeServerCalls thisFrame toListedTool toolsOf
     untilServing usesPagePyodide ValidationError wrapped

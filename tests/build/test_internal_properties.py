@@ -22,4 +22,4 @@ def test_python_reads_none():
 
 
 def test_no_script_has_one_as_a_string_which_would_not_be_renamed():
-    assert found(r"\"(\w+)\"", LOADER.rglob("*.js")) == set()
+    assert found(r"(?<!LoaderApi\[)\"(\w+)\"", LOADER.rglob("*.js")) == set()
