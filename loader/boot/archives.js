@@ -3,7 +3,9 @@
 /** @import { Asset } from "./download.js" */
 
 import { download } from "./download.js";
-import { inShortTasks } from "./tasks.js";
+import { inShortTasks, yieldToPage } from "./tasks.js";
+
+const SLICE_BYTES = 512 * 1024;
 
 /**
  * Make a function that does its work once for each key, compared as text. Only a failure is tried again.
@@ -26,11 +28,24 @@ export function onceEach(work) {
   };
 }
 
-/** @param {Response} response */
-export async function gunzip(response) {
-  const stream = response.body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+/**
+ * The browser inflates each chunk in one go, on this thread, and its cache gives chunks of megabytes.
+ * @param {Response} response
+ */
+export function inflate({ body }) {
+  const slices = new TransformStream({
+    async transform(/** @type {Uint8Array} */ chunk, controller) {
+      for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
+        if (start) await yieldToPage();
+        controller.enqueue(chunk.subarray(start, start + SLICE_BYTES));
+      }
+    },
+  });
+  return body?.pipeThrough(slices).pipeThrough(new DecompressionStream("gzip"));
 }
+
+/** @param {Response} response */
+export const gunzip = async (response) => new Uint8Array(await new Response(inflate(response)).arrayBuffer());
 
 /** Make a function that downloads an archive, once. */
 export const archiveFetcher = () => onceEach((/** @type {Asset} */ asset) => download(asset, gunzip));

@@ -119,7 +119,9 @@ export async function boot(stages, site) {
   // Whatever goes wrong with the snapshot, the ordinary start still works, or says why it does not.
   const restored =
     saved &&
-    (await start(safeguards.restoreOptions(createModule, saved.snapshot, saved.extension)).catch(() => {}));
+    (await start(safeguards.restoreOptions(createModule, saved.snapshot, saved.extension, yieldToPage)).catch(
+      () => {},
+    ));
   const pyodide = restored || (await start(coldOptions(createModule)));
   crashes.watchFatalErrors(pyodide);
   const swapStackLimit = safeguards.limitStack(pyodide);
@@ -128,7 +130,7 @@ export async function boot(stages, site) {
   /** @param {string} stage */
   const importStage = (stage) =>
     restored
-      ? undefined
+      ? yieldToPage()
       : inShortTasks(importOrder(pyodide.FS, stage), (name) => importModule(name).destroy());
   const addArchive = onceEach(async (/** @type {Asset} */ asset) => {
     await unpack(pyodide.FS, await fetchArchive(asset));
@@ -140,8 +142,8 @@ export async function boot(stages, site) {
     await importStage(stage);
   });
 
-  if (restored) importModule("pywebmcp.browser.snapshot").resume(navigator.language);
   await importStage("start");
+  if (restored) importModule("pywebmcp.browser.snapshot").resume(navigator.language);
   const interpreter = importModule("pywebmcp.browser.entry_points");
   interpreter.use_stack_limit(swapStackLimit);
   const [[deferredPath]] = BUILD.archives.stdlib;

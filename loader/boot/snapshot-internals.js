@@ -128,8 +128,9 @@ function restoreMemory(module, snapshot) {
  * @param {CreateModule} createModule
  * @param {Promise<Snapshot>} snapshot
  * @param {Promise<Extension>} extension
+ * @param {() => Promise<unknown>} pause ends the task, after each long step
  */
-export function restoreOptions(createModule, snapshot, extension) {
+export function restoreOptions(createModule, snapshot, extension, pause) {
   // Pyodide waits for this before it creates the module, and reads it only afterwards.
   const header = new Uint8Array(BLOCK_BYTES);
   return {
@@ -137,7 +138,9 @@ export function restoreOptions(createModule, snapshot, extension) {
     async createPyodideModule(/** @type {any} */ settings) {
       const [module, parts] = await Promise.all([createLinked(createModule, settings, extension), snapshot]);
       header.set(/** @type {Uint8Array} */ (parts.get("header")));
+      await pause();
       restoreMemory(module, parts);
+      await pause();
       return module;
     },
   };

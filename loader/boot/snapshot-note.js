@@ -15,8 +15,11 @@ async function save({ site, python }) {
   else localStorage.removeItem(STORAGE_KEY);
 }
 
-/** @param {LoaderApi} loader */
-export function useSnapshot(loader) {
+/**
+ * @param {LoaderApi} loader
+ * @param {() => boolean} isPythonUsed
+ */
+export function useSnapshot(loader, isPythonUsed) {
   // Pyodide's memory says whether the engine has JSPI, and the snapshot's says that it has.
   if (!("Suspending" in WebAssembly)) return;
   try {
@@ -27,6 +30,7 @@ export function useSnapshot(loader) {
     return;
   }
   loader.page.onCallEnd = () => {
+    if (!isPythonUsed()) return;
     loader.page.onCallEnd = undefined;
     // The call's result goes out first.
     setTimeout(() => save(loader).catch(() => {}));

@@ -4,7 +4,7 @@
 
 import { addressOf } from "../addresses.js";
 import { gunzip, readArchive } from "./archives.js";
-import { loadFile } from "./download.js";
+import { download, downloadFrom, loadFile } from "./download.js";
 
 /**
  * The browser rejects a snapshot that does not have the build's hash.
@@ -27,8 +27,11 @@ export async function cacheSnapshot(site) {
   const { headers } = await fetch(addressOf(site, BUILD.wasm.probe[0]), { cache: "force-cache" });
   const control = headers.get("cache-control");
   if (control?.includes("no-store") || !(control || headers.has("last-modified"))) return false;
+  downloadFrom(site);
   const url = addressOf(site, BUILD.snapshot.path);
   // The cache may hold a damaged copy.
   await fetchSnapshot(url, { priority: "low" }).catch(() => fetchSnapshot(url, { cache: "reload" }));
+  // A page with only JavaScript tools has not needed this yet.
+  await download(BUILD.archives.extension[0], (response) => response.arrayBuffer());
   return true;
 }

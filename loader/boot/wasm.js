@@ -1,5 +1,6 @@
 // Downloads and compiles the interpreter's WebAssembly, from whichever of its two copies suits the host.
 
+import { inflate } from "./archives.js";
 import { download, fetchFile, loadFile, readFile } from "./download.js";
 
 const WASM_TYPE = "application/wasm";
@@ -31,7 +32,7 @@ async function loadPlain() {
 
 /** @param {Response} response */
 function compileGzip(response) {
-  const stream = response.body?.pipeThrough(new DecompressionStream("gzip"));
+  const stream = inflate(response);
   return WebAssembly.compileStreaming(new Response(stream, { headers: { "content-type": WASM_TYPE } }));
 }
 

@@ -44,7 +44,7 @@ const pageObjects = (loader, clients) => ({
  * @returns {Runtime}
  */
 export default function createRuntime(loader) {
-  useSnapshot(loader);
+  useSnapshot(loader, () => Boolean(pageInterpreter.running || loader.python.workerTransfers));
   const pageInterpreter = new PageInterpreter(loader, onCrash);
   /** @type {ServerConnection} */
   const server = new ServerConnection(loader, () =>

@@ -10,6 +10,7 @@ from importlib.machinery import BuiltinImporter
 from importlib.util import module_from_spec
 
 from ..core.stages import STAGES
+from . import ffi
 
 
 def prepare() -> None:
@@ -26,6 +27,10 @@ def prepare() -> None:
     package = import_module("pywebmcp")
     package.tool(echo)
     package.remove_tool("echo")
+    # jsonschema builds its validator's class, and its registry of metaschemas, for the first schema.
+    schema = {"type": "object", "properties": {"text": {"type": "string"}}}
+    validator = import_module("pywebmcp.schema.validator").Validator(schema, ffi.search)
+    validator.validation_errors({"text": ""}, "arguments")
     del os.environ["PYTHONHASHSEED"]
     # Pyodide adds this again when it restores the snapshot.
     sys.path.remove("")
