@@ -15,7 +15,7 @@ const NO_CLIENT = 0;
  * Return the tool's input as JSON text, or throw the error that Chromium gives for it.
  * @param {StandardCall} call
  */
-function readInput({ name, inputType, json }) {
+function readInput({ name, inputType, json, registration }) {
   // Chromium took JSON text at first, and callers still send it.
   const text = inputType === "string" ? JSON.parse(json) : json;
   let args;
@@ -24,11 +24,22 @@ function readInput({ name, inputType, json }) {
   } catch (error) {
     throw TypeError(`The input for "${name}" is not JSON: ${messageOf(error)}`);
   }
+  if (inputType === "string" && registration?.source !== "python") refuseInexactIntegers(text);
   if (Object(args) === args) return text;
   // An object such as a Date passes Web IDL's check, and fails only once it is serialised.
   throw (inputType === "object" && args !== null ? unknownError : TypeError)(
     "A tool's input must be an object.",
   );
+}
+
+/** @param {string} json */
+function refuseInexactIntegers(json) {
+  // This finds each string and each number, so that digits within a string are passed over.
+  for (const [token] of json.matchAll(/"(?:[^"\\]|\\.)*"|[\d.eE+-]+/g)) {
+    if (/^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token))) {
+      throw TypeError(`JavaScript would round the integer ${token}. Send it as a string.`);
+    }
+  }
 }
 
 /** @param {unknown} value */

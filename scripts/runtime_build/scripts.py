@@ -25,7 +25,7 @@ INTERNAL_PROPERTIES = """
     eventInterfaces exposed externalToolCount externalTools hasAllowedOrigins hasToolCallListener hasTools
     iframeChannel inputType installation isCalledByFile isFromFile isStandard loadModule loadRecords
     loadRuntime mocks needsToolHost nextTask onCallEnd openCalls pageInterpreter parsers pendingWaits
-    queueToolsChanged registerPythonTools registrations resolveAddress runCallback scriptUrl shadows
+    queueToolsChanged registerPythonTools registrations resolveAddress runCallback shadows
     standardDescriptor startsEagerly tabChannel takeServerCalls thisFrame toListedTool toolsOf
     untilServing usesPagePyodide ValidationError wrapped
 """.split()  # noqa: SIM905

@@ -58,6 +58,15 @@ def test_a_large_integer_is_exact_in_text_or_is_refused(awake):
     """)
     assert result == text("1234567890123456789")
     assert "the integer 9007199254740993 at id" in refusal
+    outcomes = awake.run("""
+        const context = document.modelContext, [listed] = await context.getTools();
+        const texts = ['{"id": 9007199254740993}', '{"id": "9007199254740993", "n": 0.9007199254740993}'];
+        return Promise.all(texts.map((text) => failure(() => context.executeTool(listed, text))));
+    """)
+    assert outcomes == [
+        "TypeError: JavaScript would round the integer 9007199254740993. Send it as a string.",
+        "no failure",
+    ]
 
 
 def test_arguments_are_checked_and_a_failure_names_the_field_and_the_rule(awake):

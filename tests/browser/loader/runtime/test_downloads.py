@@ -29,7 +29,7 @@ def gzip_size(site, paths):
 
 
 def test_a_visit_with_no_agent_stays_within_its_download_budget(site):
-    assert gzip_size(site, ["/webmcp/webmcp.js"]) <= 11 * 1024
+    assert gzip_size(site, ["/webmcp/webmcp.js"]) <= 11.2 * 1024
 
 
 def test_each_kind_of_page_stays_within_its_download_budget(page, site):
