@@ -26,14 +26,14 @@ const trampolineIndex = (/** @type {any} */ module) =>
  * Create Emscripten's module with the extension linked first, which gives it the same addresses every time.
  * @param {CreateModule} createModule
  * @param {any} settings
- * @param {Promise<Extension> | Extension} extension
+ * @param {() => Promise<Extension>} getExtension
  * @returns {Promise<any>}
  */
-function createLinked(createModule, settings, extension) {
+function createLinked(createModule, settings, getExtension) {
   /** @param {any} module */
   async function link(module) {
     module.addRunDependency("extension");
-    const { path, wasm } = await extension;
+    const { path, wasm } = await getExtension();
     module.wasmTable.grow(TABLE_ALIGNMENT - (module.wasmTable.length % TABLE_ALIGNMENT));
     const exports = await module.loadWebAssemblyModule(wasm, { loadAsync: true }, path);
     Object.assign(module.newDSO(path, undefined, exports), { global: false, exports });
@@ -131,12 +131,16 @@ function restoreMemory(module, snapshot) {
  * @param {() => Promise<unknown>} pause ends the task, after each long step
  */
 export function restoreOptions(createModule, snapshot, extension, pause) {
+  const getExtension = () => pause().then(() => extension);
   // Pyodide waits for this before it creates the module, and reads it only afterwards.
   const header = new Uint8Array(BLOCK_BYTES);
   return {
     _loadSnapshot: header,
     async createPyodideModule(/** @type {any} */ settings) {
-      const [module, parts] = await Promise.all([createLinked(createModule, settings, extension), snapshot]);
+      const [module, parts] = await Promise.all([
+        createLinked(createModule, settings, getExtension),
+        snapshot,
+      ]);
       header.set(/** @type {Uint8Array} */ (parts.get("header")));
       await pause();
       restoreMemory(module, parts);
@@ -197,7 +201,7 @@ export async function takeSnapshot(loadPyodide, createModule, extension, code) {
     createPyodideModule(/** @type {any} */ settings) {
       settings.instantiateWasm = withFixedAnswers(settings);
       settings.onRuntimeInitialized = () => beforeStart(settings);
-      return createLinked(createModule, settings, extension);
+      return createLinked(createModule, settings, async () => extension);
     },
   });
   pyodide.runPython(code, { globals: pyodide.toPy({}) });
