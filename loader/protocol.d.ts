@@ -58,6 +58,7 @@ export interface Invoke {
   name: string;
   capabilities: Record<string, any> | null;
   json: string;
+  traceId?: string | null;
 }
 
 /** `json` is `{progress, total, message}`. */
@@ -302,9 +303,10 @@ export interface TimeLimit {
   seconds: number;
 }
 
-/** Write to the page's console. */
+/** Write to the page's console. `callId` is the request whose code wrote this, if any. */
 export interface Console {
   type: "console";
+  callId: number | null;
   level: ConsoleLevel;
   text: string;
 }

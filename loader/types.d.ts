@@ -18,6 +18,8 @@ export interface Call {
   capabilities: Record<string, any> | null;
   /** The arguments as the server wrote them, in which large integers are still exact. */
   json?: string;
+  /** The name that the client gave the call, to find its problems by. */
+  traceId?: string | null;
   /** The caller follows the standard, so it reads the whole result as text. */
   isStandard?: boolean;
 }

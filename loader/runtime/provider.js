@@ -36,7 +36,10 @@ export class ProviderConnection {
    * @type {Map<number, {message: Register, registration?: Registration}>}
    */
   #declarations = new Map();
-  /** The running calls, by the provider's id. @type {Map<number, {serverCallId: number | null, timeLimit: TimeLimit}>} */
+  /**
+   * The running calls, by the provider's id.
+   * @type {Map<number, {serverCallId: number | null, traceId: Call["traceId"], timeLimit: TimeLimit}>}
+   */
   #calls = new Map();
   #isGone = false;
   /** The provider's pending requests to the client and the page. @type {Map<number, AbortController>} */
@@ -90,6 +93,11 @@ export class ProviderConnection {
     this.#isGone = true;
     for (const controller of this.#requests.values()) controller.abort();
     this.channel.close((id) => failure(notBegun.includes(id) ? "NotBegun" : "ExecutionError", message));
+  }
+
+  /** @param {number | null} callId the provider's */
+  traceIdOf(callId) {
+    return this.#calls.get(callId ?? ENDED_CALL_ID)?.traceId;
   }
 
   /** @param {Exclude<FromToolHost, Answer>} message */
@@ -205,7 +213,7 @@ export class ProviderConnection {
     const id = this.channel.nextId();
     if (this.#isGone) return { ...failure("NotBegun", "Python restarted."), id };
     const timeLimit = new TimeLimit();
-    this.#calls.set(id, { serverCallId, timeLimit });
+    this.#calls.set(id, { serverCallId, traceId: call.traceId, timeLimit });
     try {
       return await this.channel.requestAsync(
         { type: "invoke", id, registrationId, callback, name, capabilities, json },

@@ -4,8 +4,9 @@
 /** @import { LoaderApi, Registration, Runtime, WithoutId } from "../types.js" */
 /** @import { ServerConnection } from "../server/connection.js" */
 
-import { logProblem, rememberProblem } from "../problems.js";
+import { logProblem } from "../problems.js";
 import { failure, valueIn } from "../runtime/answers.js";
+import { rememberCallProblem } from "../runtime/call-problems.js";
 import { unknownMessage } from "../runtime/channel.js";
 import { ProviderConnection } from "../runtime/provider.js";
 import { removePlaceholders } from "./placeholders.js";
@@ -149,7 +150,10 @@ export class ToolHost {
   #receive(message) {
     switch (message.type) {
       case "console":
-        if (message.text.startsWith(LOG_PREFIX)) rememberProblem(message.text.slice(LOG_PREFIX.length));
+        if (message.text.startsWith(LOG_PREFIX)) {
+          const traceId = this.provider.traceIdOf(message.callId);
+          rememberCallProblem(traceId, message.level, message.text.slice(LOG_PREFIX.length));
+        }
         return console[message.level](message.text);
       case "files_status":
         return this.#onFilesStatus(message);

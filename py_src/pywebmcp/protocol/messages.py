@@ -112,7 +112,8 @@ class Invoke(TypedDict):
     """Run a callback, with the arguments in `json`.
 
     `registrationId` is null for a tool that is not registered, which a `toolcall` listener may still answer.
-    `capabilities` is null unless the caller is an MCP client.
+    `capabilities` is null unless the caller is an MCP client. The loader keeps the problems of a call that
+    has a `traceId` under that name.
     """
 
     type: Literal["invoke"]
@@ -122,6 +123,7 @@ class Invoke(TypedDict):
     name: str
     capabilities: dict[str, Any] | None
     json: str
+    traceId: NotRequired[str | None]
 
 
 # From a running callback, back along the same path. `callId` is the id of its `invoke`.
@@ -431,9 +433,10 @@ class TimeLimit(TypedDict):
 
 
 class Console(TypedDict):
-    """Write to the page's console."""
+    """Write to the page's console. `callId` is the request whose code wrote this, if any."""
 
     type: Literal["console"]
+    callId: int | None
     level: ConsoleLevel
     text: str
 

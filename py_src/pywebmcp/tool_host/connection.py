@@ -102,7 +102,9 @@ class PageConnection:
                 self.provider.receive(message)
 
     def write_console(self, level: ConsoleLevel, text: str) -> None:
-        self._send({"type": "console", "level": level, "text": text})
+        scope = current.scope()
+        call_id = scope.request_id if scope else None
+        self._send({"type": "console", "callId": call_id, "level": level, "text": text})
 
     def request(self, action: PageAction, json: str, done: Done) -> Callable[[], object]:
         return self.provider.requests.send(
