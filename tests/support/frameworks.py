@@ -1,4 +1,4 @@
-"""Runs a web framework's own server, and reads the code that the README and docs/frameworks.md show."""
+"""Runs a web framework's own server, and reads the code that the README and the guides show."""
 
 import re
 import subprocess
@@ -9,9 +9,15 @@ from urllib.request import Request, urlopen
 
 from .site import ROOT
 
+
+def named_blocks(markdown):
+    """Return the code blocks whose first line is a comment that names them."""
+    pattern = r"```(?:python|html|yaml)\n(?:#|<!--) (.*?)(?: -->)?\n(.*?)```"
+    return dict(re.findall(pattern, markdown, re.DOTALL))
+
+
 MANUAL = "".join((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/frameworks.md"))
-# Each block's first line is a comment that names it.
-SNIPPETS = dict(re.findall(r"```(?:python|html)\n(?:#|<!--) (.*?)(?: -->)?\n(.*?)```", MANUAL, re.DOTALL))
+SNIPPETS = named_blocks(MANUAL)
 
 
 @contextmanager
