@@ -325,7 +325,7 @@ export interface Ping {
   id: number;
 }
 
-/** `page.call`, `page.fetch` or `page.cookie`. Here and in the answer, `json` can hold bytes. */
+/** `page.call`, `fetch`, `cookie` or `storage`. Here and in the answer, `json` can hold bytes. */
 export interface UsePage {
   type: "use_page";
   id: number;
@@ -381,7 +381,7 @@ export type Kind = "tool" | "resource" | "prompt";
 
 export type ConsoleLevel = "log" | "warn" | "error";
 
-export type PageAction = "call" | "fetch" | "cookie";
+export type PageAction = "call" | "fetch" | "cookie" | "storage";
 
 export type Source = "page" | "python" | "form" | "backend";
 

@@ -10,4 +10,12 @@ DEFAULT_GROUPS = [
     "calls",
     "frames",
 ]
-GROUPS = [*DEFAULT_GROUPS, "threads", "validation_growth", "form_growth", "backend_first_result", "endpoint"]
+GROUPS = [
+    *DEFAULT_GROUPS,
+    "threads",
+    "validation_growth",
+    "form_growth",
+    "backend_first_result",
+    "endpoint",
+    "storage",
+]

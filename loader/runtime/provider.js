@@ -233,12 +233,7 @@ export class ProviderConnection {
     const { id } = message;
     const controller = new AbortController();
     this.#requests.set(id, controller);
-    const answer = await answerPageAction(
-      message,
-      this.#loader.exposed,
-      controller.signal,
-      this.#host?.runPageCall,
-    );
+    const answer = await answerPageAction(message, this.#loader, controller.signal, this.#host?.runPageCall);
     if (this.#requests.delete(id)) this.channel.send({ ...answer, id });
   }
 

@@ -6,19 +6,20 @@
 import { messageOf } from "../errors.js";
 import { failure } from "../runtime/answers.js";
 import { pack, unpack } from "./page-values.js";
+import { useStorage } from "./storage.js";
 
 /** @typedef {(callback: () => unknown) => unknown} RunCall surrounds the call of an exposed function */
 
 /**
  * @param {UsePage} message
- * @param {LoaderApi["exposed"]} exposed
+ * @param {LoaderApi} loader
  * @param {AbortSignal} signal
  * @param {RunCall} [runCall]
  * @returns {Promise<WithoutId<Answer>>}
  */
 export async function answerPageAction(
   { action, json },
-  exposed,
+  { exposed, attributes },
   signal,
   runCall = (callback) => callback(),
 ) {
@@ -32,6 +33,8 @@ export async function answerPageAction(
         return result(await fetchWhole(details, signal), "The response");
       case "cookie":
         return result(document.cookie, "The cookie");
+      case "storage":
+        return result(await useStorage(details, attributes.user, signal), "The store");
     }
   } catch (error) {
     return failure("ExecutionError", messageOf(error));

@@ -1,9 +1,9 @@
-"""The web page, as Python code sees it from any thread: its functions, requests, cookies and address."""
+"""The web page, as Python sees it from any thread: its functions, requests, cookies, address and storage."""
 
 import asyncio
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote
 
 from .authoring import exposing, http, page_values
@@ -13,7 +13,10 @@ from .core import current
 from .core.errors import AuthorError, ExecutionError, NotFound
 from .core.limits import encode_exact
 
-__all__ = ["Response", "call", "cookie", "expose", "fetch", "navigate"]
+if TYPE_CHECKING:
+    from .authoring.storage import Block
+
+__all__ = ["Response", "call", "cookie", "expose", "fetch", "navigate", "storage"]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Browsers skip these at the start of a URL, and some of them anywhere in it.
@@ -77,6 +80,15 @@ def navigate(url: str) -> None:
     scope = _scope("navigate")
     if not (scope.call and scope.call.was_cancelled):
         scope.page.navigate(url, scope.request_id if scope.is_in_call else None)
+
+
+def storage(name: str) -> "Block":
+    """Open a folder that the browser keeps, for `async with` or `with`. Only a normal end saves it."""
+    from .authoring.storage import Block
+
+    return Block(
+        name, lambda: _scope("storage"), lambda step: _request("storage", page_values.pack(step, "The store"))
+    )
 
 
 def _decode_cookie(value: str) -> str:

@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from .call import Call, Done
 
 ConsoleLevel = Literal["log", "warn", "error"]
-PageAction = Literal["call", "fetch", "cookie"]
+PageAction = Literal["call", "fetch", "cookie", "storage"]
 
 
 class Page(Protocol):

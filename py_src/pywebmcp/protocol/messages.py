@@ -458,7 +458,7 @@ class Ping(TypedDict):
 
 
 class UsePage(TypedDict):
-    """`page.call`, `page.fetch` or `page.cookie`. Here and in the answer, `json` can hold bytes."""
+    """`page.call`, `fetch`, `cookie` or `storage`. Here and in the answer, `json` can hold bytes."""
 
     type: Literal["use_page"]
     id: int

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from pywebmcp.testing import FakePage
+
 MANUAL = Path(__file__).parents[3] / "docs/python.md"
 
 
@@ -15,3 +17,5 @@ def test_the_manuals_examples_work(declared):
     assert [message["role"] for message in declared.get("rewrite", name="welcome")] == ["user", "assistant"]
     declared.answers = [{"action": "accept", "content": {"city": "Oslo"}}]
     assert declared.value("order", item="Tea") == "Tea is on its way to Oslo."
+    with FakePage():
+        assert [declared.value("stock", item=item) for item in ("tea", "rice")] == [1, 2]

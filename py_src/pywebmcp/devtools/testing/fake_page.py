@@ -16,6 +16,7 @@ from pywebmcp.core.errors import AuthorError, ExecutionError
 from pywebmcp.core.limits import decode, encode, encode_exact
 from pywebmcp.core.tasks import spawn
 from pywebmcp.devtools.client.messages import PageError
+from pywebmcp.devtools.testing.fake_storage import FakeStorage
 
 _REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _MAX_REDIRECTS = 20
@@ -55,10 +56,12 @@ class FakePage:
         self.navigations: list[str] = []
         self._functions: dict[str, Callable[..., Any]] = {}
         self._responses: dict[tuple[str | None, str], http.Response] = {}
+        self._storage = FakeStorage()
         self._exit_stack = ExitStack()
 
     def __enter__(self) -> Self:
-        earlier = current.set_only_page(_Connection(self._answer, lambda url: self.navigations.append(url)))
+        connection = _Connection(self._answer, lambda url: self.navigations.append(url), self._storage)
+        earlier = current.set_only_page(connection)
         self._exit_stack.callback(current.set_only_page, earlier)
         return self
 
@@ -113,6 +116,8 @@ class FakePage:
                 return page_values.pack(await self._fetch(details), "The response")
             case "cookie":
                 return "; ".join(f"{quote(name)}={quote(value)}" for name, value in self.cookies.items())
+            case "storage":
+                return page_values.pack(await self._storage.run_step(details), "The store")
 
     async def _call(self, name: str, args: list[Any]) -> Any:
         if name not in self._functions:
@@ -170,6 +175,7 @@ class _Connection:
 
     answer: Callable[[current.PageAction, Any], Any]
     on_navigate: Callable[[str], None]
+    storage: FakeStorage
     is_shared: bool = False
 
     def write_console(self, level: current.ConsoleLevel, text: str) -> None:
@@ -179,9 +185,12 @@ class _Connection:
         self.on_navigate(url)
 
     def request(self, action: current.PageAction, json: str, done: Done) -> Callable[[], object]:
+        details = page_values.unpack(decode(json, "The request"))
+        if action == "storage" and details["step"] == "hold":
+            return self.storage.hold(details["block"], details["name"])
+
         async def answer() -> None:
             try:
-                details = page_values.unpack(decode(json, "The request"))
                 done(_through_json(await self.answer(action, details)))
             except asyncio.CancelledError:
                 raise
