@@ -112,8 +112,8 @@ class Block:
     async def _save(self) -> None:
         old = self._chunks
         try:
-            _check_no_open_file(self._folder)
             new = _read_folder(self._folder, old)
+            _check_writes_finished(self._folder, new)
         except ValueError as error:
             raise RuntimeError(f"{self._label} saved nothing, because {error}") from None
         changes = [[*key, content] for key, content in new.items() if content is not old.get(key)]
@@ -164,15 +164,22 @@ def _read_folder(folder: Path, old: Chunks) -> Chunks:
             for index in range(max(1, -(-entry.stat().st_size // CHUNK_BYTES))):
                 content = file.read(CHUNK_BYTES)
                 chunks[path, index] = old[path, index] if old.get((path, index)) == content else content
-    for (path, _), content in chunks.items():
-        # Between transactions, SQLite's journal is absent or empty, or its header is zeros.
-        if content.startswith(b"SQLite format 3\0") and any(chunks.get((f"{path}-journal", 0), b"")[:28]):
-            raise ValueError(f"{path} has an open transaction. Commit it inside the block.")
     return chunks
 
 
-def _check_no_open_file(folder: Path) -> None:
-    """What is still in a file's buffer would be missing from the store."""
+def _check_writes_finished(folder: Path, chunks: Chunks) -> None:
+    """Raise if a connection or a file object holds changes that would be missing from the store."""
+    heads = {path: content for (path, index), content in chunks.items() if index == 0}
+    databases = [path for path, head in heads.items() if head.startswith(b"SQLite format 3\0")]
+    for path in databases:
+        # Between transactions, the journal is absent or empty, or its header is zeros.
+        if any(heads.get(f"{path}-journal", b"")[:28]):
+            raise ValueError(f"{path} has an open transaction. Commit it inside the block.")
+        # Such a connection would go on accepting writes after the block.
+        if f"{path}-wal" in heads:
+            raise ValueError(f"{path} is still open in WAL mode. Close it inside the block.")
+    if len(databases) == len(heads):
+        return  # The search below takes milliseconds.
     writers = {io.BufferedWriter, io.BufferedRandom}
     for file in [each for each in gc.get_objects() if type(each) in writers]:
         if file.raw and not file.closed and folder.name in str(getattr(file, "name", "")):

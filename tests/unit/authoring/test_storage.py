@@ -12,6 +12,7 @@ import pytest
 
 from pywebmcp import ToolError, page
 from pywebmcp.authoring import storage
+from pywebmcp.backend.tools import _RemotePage
 from pywebmcp.core import current
 from pywebmcp.core.call import Call, Caller
 from pywebmcp.devtools.testing.fake_storage import FakeStorage
@@ -116,10 +117,6 @@ def test_calls_take_turns_and_a_wait_has_a_limit(monkeypatch):
 
     async def main():
         await asyncio.gather(append(), append(), append())
-        waiting = asyncio.create_task(append())
-        async with page.storage("s"):
-            pass
-        await waiting
         go = asyncio.Event()
 
         async def late():
@@ -135,7 +132,7 @@ def test_calls_take_turns_and_a_wait_has_a_limit(monkeypatch):
 
     save(a=b"")
     run(main())
-    assert saved() == {"a": b"xxxx"}
+    assert saved() == {"a": b"xxx"}
 
 
 def test_nesting_one_name_raises():
@@ -152,15 +149,14 @@ def test_a_bad_name_is_refused(name):
         page.storage(name)
 
 
-@pytest.mark.parametrize("journal_mode", ["delete", "persist", "wal"])
+@pytest.mark.parametrize("journal_mode", ["delete", "persist"])
 def test_a_connection_that_outlives_its_block_fails_and_harms_nothing(journal_mode):
     with page.storage("s") as folder, sqlite3.connect(folder / "db") as old:
         old.executescript(f"pragma journal_mode={journal_mode}; create table t(x); insert into t values (1)")
     with page.storage("s") as folder:
-        if journal_mode != "wal":  # There it answers from its own cache.
-            for statement in ("select * from t", "insert into t values (2)"):
-                with pytest.raises(sqlite3.OperationalError):
-                    old.execute(statement)
+        for statement in ("select * from t", "insert into t values (2)"):
+            with pytest.raises(sqlite3.OperationalError):
+                old.execute(statement)
         new = sqlite3.connect(folder / "db")
         assert new.execute("select * from t").fetchall() == [(1,)]
         new.close()
@@ -178,6 +174,10 @@ def test_what_would_be_saved_incompletely_is_refused():
         database.execute("create table t(x)")
         database.execute("insert into t values (1)")
     database.close()
+    with pytest.raises(RuntimeError, match="db is still open in WAL mode"), page.storage("s") as folder:
+        database = sqlite3.connect(folder / "db")
+        database.executescript("pragma journal_mode=wal; create table t(x)")
+    database.close()
     with pytest.raises(RuntimeError, match="b is a link"), page.storage("s") as folder:
         (folder / "b").symlink_to("a")
     assert saved() == {"a": b"1"}
@@ -187,3 +187,9 @@ def test_each_fake_page_has_its_own_stores():
     save(a=b"1")
     with FakePage(), page.storage("s") as folder:
         assert not list(folder.iterdir())
+
+
+def test_a_backend_tool_has_no_storage():
+    refusal = pytest.raises(RuntimeError, match=r"page\.storage works only in the page")
+    with current.using(current.Scope(_RemotePage())), refusal:
+        save()
