@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { z } from "zod";
+import "./build-constants.js";
 import { checkOrigins, createRegistration, standardDescriptor } from "../../loader/descriptors.js";
 
 const TOOL = { name: "t", description: "A tool", execute() {} };
