@@ -118,6 +118,11 @@ NOT_RECORDED = {
 # The same for files that would fail in a page too.
 FAILED = {
     "fails": ("import pywebmcp\npywebmcp.remove_tool('one')\n1 / 0", 3, "ZeroDivisionError"),
+    "beside": (
+        "import pathlib\nopen(pathlib.Path(__file__).parent / 'data.csv')",
+        2,
+        "'data.csv'\n  A tools file's __file__ is a URL",
+    ),
     "syntax": ("\ndef", 2, "SyntaxError"),
     "unclosed": ("\nprint(f'{1}', 't'", 2, "SyntaxError"),
     "lazy": ("lazy import json", 1, "SyntaxError"),

@@ -17,6 +17,8 @@ SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 # A browser drops or replaces these without a word, and a server's answer can depend on them.
 _FORBIDDEN_HEADERS = ("cookie", "date", "host", "origin", "referer")
 _CHARSET = re.compile(r'charset\s*=\s*"?([\w.:-]+)', re.IGNORECASE)
+_READABLE_TYPE = re.compile(r"(text/plain|application/([\w.-]+\+)?json)\s*(;|$)", re.IGNORECASE)
+MAX_ERROR_BODY_CHARACTERS = 2000
 
 
 class Headers(Mapping[str, str]):
@@ -64,7 +66,17 @@ class Response:
     def raise_for_status(self) -> None:
         """Raise a `ToolError` unless the status is 200 to 299."""
         if not self.ok:
-            raise ToolError(f"{without_query(self.url)} answered with status {self.status}.")
+            summary = f"{without_query(self.url)} answered with status {self.status}"
+            raise ToolError(f"{summary}: {body}" if (body := self._error_body()) else f"{summary}.")
+
+    def _error_body(self) -> str:
+        """Return what a 4xx answer says to its caller. A 5xx body or a page may show the server's insides."""
+        if self.status // 100 != 4 or not _READABLE_TYPE.match(self.headers.get("content-type", "")):
+            return ""
+        body = self.text.strip()
+        if body.startswith("<"):
+            return ""
+        return body if len(body) <= MAX_ERROR_BODY_CHARACTERS else f"{body[:MAX_ERROR_BODY_CHARACTERS]}…"
 
 
 class Request(TypedDict):

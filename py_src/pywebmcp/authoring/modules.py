@@ -11,8 +11,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from types import ModuleType
+from urllib.parse import urlsplit
 
-from ..core import current
+from ..core import advice, current
 from ..core.catalogue import Declaration, catalogue
 from ..core.errors import AuthorError, DeclarationsRefused, SourceFailed
 from . import tracebacks
@@ -20,6 +21,11 @@ from . import tracebacks
 _log = logging.getLogger("pywebmcp")
 _Undo = Callable[[], None]
 _LastStep = Callable[[ModuleType], None]
+_UNNAMED_PATH_ERRORS = ("unable to open database file", "no host given")
+_PATH_ADVICE = (
+    "A tools file's __file__ is a URL, and no files lie beside it. Put the data in a package, "
+    "build with --package, and read it with importlib.resources."
+)
 
 
 @dataclass
@@ -98,6 +104,24 @@ async def run_file(source: str, url: str) -> None:
     except AuthorError:
         sys.modules.pop(name, None)
         raise
+
+
+def _find_path_advice(error: BaseException) -> str | None:
+    """Explain a path that was made from a tools file's `__file__`. `pathlib` drops one of its slashes."""
+    urls = [vars(module).get("__file__", "") for module in _files.values()]
+    if isinstance(error, FileNotFoundError):
+        path = f"{error.filename}/".replace("://", ":/")
+        is_from_file = any(f":/{urlsplit(url).netloc}/" in path for url in urls)
+    else:
+        # SQLite does not name the path, nor does urllib, to which pandas passes it.
+        names = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)}
+        is_from_file = any(arg in _UNNAMED_PATH_ERRORS for arg in error.args if isinstance(arg, str)) and any(
+            "__file__" in line for url in urls if url in names for line in linecache.getlines(url)
+        )
+    return _PATH_ADVICE if is_from_file else None
+
+
+advice.finders.append(_find_path_advice)
 
 
 async def run(source: str, filename: str, module: ModuleType) -> None:

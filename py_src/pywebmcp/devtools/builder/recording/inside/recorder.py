@@ -10,6 +10,7 @@ import zipfile
 from importlib import import_module
 
 from pywebmcp.authoring import modules
+from pywebmcp.core.advice import advice_for
 from pywebmcp.core.catalogue import catalogue
 from pywebmcp.core.errors import AuthorError, SourceFailed
 from pywebmcp.tool_host import libraries
@@ -75,7 +76,9 @@ async def _run(file: ToolsFile, job: Job) -> None:
     except AuthorError as error:
         explanation = str(error).removeprefix(attempt.url).partition("\nTraceback")[0]
         place, _, reason = explanation.partition("\n  File ")[0].partition(": ")
-        reason = re.sub(rf"https://{re.escape(HOST)}/\d+/", "", reason)
+        reason = re.sub(rf"https://?{re.escape(HOST)}/\d+/", "", reason)
+        if error.__context__ and (hint := advice_for(error.__context__)):
+            reason += f"\n  {hint}"
         line = int(place.removeprefix(", line ")) if re.fullmatch(r", line \d+", place) else None
         if attempt.problem:
             attempt.problem["line"] = attempt.problem["line"] or line
