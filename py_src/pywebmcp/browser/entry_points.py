@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..core import advice, stack_limit
 from ..protocol.provider import Provider
+from ..tool_host import lost_writes
 from ..tool_host.host import ToolHost
 from . import blocking, channel, console, deferred_modules, rpds_standin, worker_globals, worker_output
 from .downloads import BundleDownloads
@@ -52,6 +53,7 @@ def start_tool_host(
     if _tool_host is None:
         console.install()
         blocking.install()
+        lost_writes.install()
         if thread != "page":
             worker_output.install()
             advice.finders.append(worker_globals.find_advice)
