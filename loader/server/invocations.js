@@ -4,8 +4,8 @@
 /** @import { LoaderApi, Registration, WithoutId } from "../types.js" */
 
 import { stackOf } from "../errors.js";
-import { rememberProblem } from "../problems.js";
 import { describeThrown, describeValue, failure } from "../runtime/answers.js";
+import { rememberCallProblem } from "../runtime/call-problems.js";
 
 export class Invocations {
   /** @type {Map<number, AbortController>} */
@@ -52,13 +52,13 @@ export class Invocations {
    * @param {AbortSignal} signal
    * @returns {Promise<WithoutId<Answer>>}
    */
-  async #run({ id, callback, name, capabilities, json }, registration, signal) {
+  async #run({ id, callback, name, capabilities, json, traceId }, registration, signal) {
     const { runCallback, dispatchToolCall, ValidationError } = this.#loader;
     try {
       const args = JSON.parse(json);
       if (registration) {
         return describeValue(
-          await runCallback(registration, callback, args, { id, signal, capabilities, json }),
+          await runCallback(registration, callback, args, { id, signal, capabilities, json, traceId }),
         );
       }
       await undefined; // Leave Python's stack.
@@ -66,7 +66,7 @@ export class Invocations {
       return answer ? describeValue(await answer.response) : failure("NotFound", `Unknown tool: ${name}`);
     } catch (error) {
       if (!(error instanceof ValidationError)) {
-        if (!signal.aborted) rememberProblem(`"${name}" failed.\n${stackOf(error)}`);
+        if (!signal.aborted) rememberCallProblem(traceId, "error", `"${name}" failed.\n${stackOf(error)}`);
         return describeThrown(error);
       }
       return error.side === "input"

@@ -34,6 +34,8 @@ class Caller:
 
     is_client = False
     """Whether this is an MCP client."""
+    trace_id: str | None = None
+    """The client's name for the call, under which the loader keeps the call's tracebacks and warnings."""
 
     def progress(self, progress: float, total: float | None = None, message: str | None = None) -> None:
         """Report how far the work has come."""

@@ -14,6 +14,7 @@ from .request import Request
 from .revisions import META_PREFIX
 
 LOG_LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
+TRACE_ID_KEY = "pywebmcp/traceId"
 
 
 def not_running_error(method: str) -> ClientError:
@@ -26,6 +27,8 @@ class RequestContext(Caller):
     def __init__(self, request: Request, connection: Connection, client: LegacyClient) -> None:
         self.request = request
         self.client = client
+        if isinstance(trace_id := request.meta.get(TRACE_ID_KEY), str):
+            self.trace_id = trace_id
         self._connection = connection
         self._last_progress = -inf
         self._cancel_functions: list[Callable[[], None]] = []

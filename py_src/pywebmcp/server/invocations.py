@@ -63,6 +63,7 @@ class Invocations:
                 "name": name,
                 "capabilities": call.caller.capabilities() if call.caller.is_client else None,
                 "json": text,
+                "traceId": call.caller.trace_id,
             }
         )
 

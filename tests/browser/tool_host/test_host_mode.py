@@ -26,6 +26,10 @@ LATE = """import js, pywebmcp
 listed = await js.document.modelContext.getTools()
 pywebmcp.tool("late")(lambda: str(len(listed)))
 """
+WRITES = """import js, pathlib, pyodide.ffi
+write = lambda name="page.txt": pathlib.Path(name).write_text("a")
+js.writeForPage = pyodide.ffi.create_proxy(write)
+"""
 CALL_LATE = "navigator.modelContext.callTool({name: 'late'}).then((result) => result.content[0].text, String)"
 OWN_PYODIDE = """<script type="module">
 import { loadPyodide } from "/pyodide/pyodide.mjs";
@@ -84,10 +88,9 @@ def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
     assert webmcp.call("double", n=2).text == "4"
     with pytest.raises(ToolFailed, match="integer"):
         webmcp.call("double", n="two")
-    traceback = page.expect_console_message(lambda message: "IndexError" in message.text)
-    with traceback as logged, pytest.raises(ToolFailed):
+    with pytest.raises(ToolFailed) as raised:
         webmcp.call("crash")
-    assert "in crash" in logged.value.text
+    assert "in crash" in raised.value.traceback
 
     page.evaluate("WebMCP.expose('keep', (value) => void (window.kept = value))")
     page.evaluate(
@@ -101,6 +104,13 @@ def test_tools_share_the_pages_interpreter(page, webmcp, site, wheel, host):
     run = "source => WebMCP.runPython(source).then(() => 'ran', String)"
     assert page.evaluate(run, asking_for("six") + "import six") == "ran"
     assert "data-webmcp-index" in page.evaluate(run, asking_for("unlocked"))
+
+    # Neither that installation nor the page's own code is warned of a lost write.
+    assert page.evaluate(run, WRITES) == "ran"
+    page.evaluate("writeForPage()")
+    assert page.evaluate(run, "write('tool.txt')") == "ran"
+    (warning,) = [text for text in page.evaluate("__pywebmcp.problems") if "page.storage" in text]
+    assert "tool.txt" in warning
 
     assert "late.py: the server answered 404" in page.evaluate(CALL_LATE)
     site.add("/late.py", LATE)

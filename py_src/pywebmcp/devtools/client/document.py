@@ -122,6 +122,14 @@ class Document:
         """Whether the page has begun to navigate since the last call was sent, or does so in a moment."""
         return self.is_gone or await self._evaluate("client => client.isLeaving()") is not False
 
+    async def logged_errors(self, trace_id: str) -> list[str]:
+        """The tracebacks that a pywebmcp page has kept for a call. They are not for agents."""
+        problems: list[Json] = []
+        with suppress(TimeoutError):  # A navigation that is pending holds back our scripts.
+            async with asyncio.timeout(self._timeout.seconds):
+                problems = await self._evaluate("() => globalThis.__pywebmcp?.callProblems") or []
+        return [each["text"] for each in problems if (each["traceId"], each["level"]) == (trace_id, "error")]
+
     async def tools_change(self, seconds: float) -> bool:
         """Whether `are_tools_outdated` is set in that time."""
         return seconds > 0 and await self._changes.wait_until(lambda: self.are_tools_outdated, seconds)

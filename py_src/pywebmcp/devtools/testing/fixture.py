@@ -1,6 +1,7 @@
 """A blocking MCP client for a Playwright page, for tests."""
 
 import asyncio
+import secrets
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -16,6 +17,7 @@ from pywebmcp.devtools.client.messages import Json, PageError, RequestInterrupte
 from pywebmcp.devtools.client.navigation import Navigation
 from pywebmcp.devtools.client.page_client import PageClient
 from pywebmcp.devtools.testing import playwright_internals
+from pywebmcp.mcp.request_context import TRACE_ID_KEY
 
 T = TypeVar("T")
 
@@ -37,12 +39,20 @@ class ToolResult:
     """The page that the call led to, or None if the page stayed."""
 
 
+class ToolTraceback(Exception):
+    """Shows the page's traceback as a cause. `pytest.raises(match=)` would search a note too."""
+
+
 class ToolFailed(Exception):
     """The tool's result has `isError`, or it led to an error page. The message is the result's text."""
 
-    def __init__(self, result: ToolResult) -> None:
+    def __init__(self, result: ToolResult, traceback: str | None = None) -> None:
         super().__init__(result.text)
         self.result = result
+        self.traceback = traceback
+        """The traceback of a Python tool's unexpected exception, or the stack of a JavaScript tool's."""
+        if traceback:
+            self.__cause__ = ToolTraceback(traceback)
         if result.navigation:
             self.add_note(result.navigation.describe())
 
@@ -87,16 +97,19 @@ class WebMCP:
         """Calls a tool. Raises `ToolFailed` if it fails, and `RequestFailed` if there is no such tool."""
         document = self._run(self._client.document())
         before = self._client.tracker.position()
+        trace_id = secrets.token_hex(8)
+        params = {"name": name, "arguments": arguments, "_meta": {TRACE_ID_KEY: trace_id}}
         try:
-            raw = self._request(document, "tools/call", {"name": name, "arguments": arguments})
+            raw = self._request(document, "tools/call", params)
         except RequestInterrupted as error:
             raw = client.error_result(str(error))
+        errors = self._run(document.logged_errors(trace_id)) if raw.get("isError") else []
         navigation = self._run(self._client.destination(document, before))
         result = ToolResult(
             client.text_of(raw), raw.get("structuredContent"), raw.get("content", []), navigation
         )
         if raw.get("isError") or (navigation and navigation.is_error):
-            raise ToolFailed(result)
+            raise ToolFailed(result, "\n".join(errors) or None)
         return result
 
     def request(self, method: str, params: Json | None = None) -> Json:
