@@ -3,8 +3,7 @@
 export { untilListed } from "../loader/records.js";
 
 /** A worker has a timeline of its own. */
-export const startedOnPage = () =>
-  performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/boot.js"));
+export const startedOnPage = () => window.__pywebmcp.hasInterpreter();
 
 export async function useEveryFeature(kind) {
   const modern = kind === "modern";
