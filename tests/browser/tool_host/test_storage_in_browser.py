@@ -75,13 +75,20 @@ def test_tabs_take_turns_and_only_a_block_that_ends_normally_is_saved(context, s
     assert "newer version of this site" in call(first, "add", item="old")
 
 
-def test_a_shared_worker_saves_nothing_for_a_tab_that_dies(context, site):
+def test_a_shared_worker_saves_nothing_for_a_dead_tab_or_a_stuck_call(context, site):
     first, second = (open_tools(context.new_page(), site, "shared") for _ in range(2))
     assert call(second, "add", item="tea") == "tea"
     enter(first, "lost", "wait")
     with first.page.expect_event("crash"), pytest.raises(PlaywrightError):
         first.page.goto("chrome://crash")
     assert call(second, "add", item="rice") == "tea rice"
+
+    # The stuck worker runs on, since no page can end it.
+    enter(second, "stuck", "spin")
+    second.run("controller.abort()")
+    second.logged("Python restarted")
+    assert call(second, "add", item="oil") == "tea rice oil"
+    assert not [line for line in second.console if "page.storage" in line]
 
 
 def test_data_outlasts_a_full_quota_a_reload_and_the_browser(
