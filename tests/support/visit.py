@@ -28,6 +28,11 @@ def inline_script(path):
     return f"<script>{path.read_text('utf-8')}</script>"
 
 
+def skip_snapshot(page):
+    """Keep the download that follows a first call out of a test that counts the call's own."""
+    page.add_init_script("Object.defineProperty(navigator.connection, 'saveData', { value: true })")
+
+
 class Scenarios:
     """The functions that `name.js` exports for the `test_name.py` beside it.
 

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from pywebmcp.devtools.builder.files import read_tree
-from support.visit import PAGES, TAG
+from support.visit import PAGES, TAG, skip_snapshot
 
 REGISTER = """() => { navigator.modelContext.registerTool({
   name: "double", description: "Doubles a number.", execute: ({n}) => String(2 * n),
@@ -39,6 +39,7 @@ def test_each_kind_of_page_stays_within_its_download_budget(page, site):
         assert len(paths) == len(set(paths))
         return paths
 
+    skip_snapshot(page)
     page.goto(site.add("/", TAG))
     page.evaluate(REGISTER)
     assert fetched() == ["/webmcp/webmcp.js"]
@@ -124,6 +125,7 @@ def test_the_plain_wasm_is_compiled_only_if_the_host_compresses_it(
 
 
 def test_a_host_that_compresses_starts_python_within_the_budget(page, site):
+    skip_snapshot(page)
     serve_wasm(site, [PROBE, PLAIN, GZIP])
     page.goto(site.add("/", TAG))
     page.evaluate(REGISTER)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support.visit import TAG
+from support.visit import TAG, skip_snapshot
 
 NGINX = Path("/usr/sbin/nginx")
 IS_INSTALLED = NGINX.exists() and Path("/etc/nginx/sites-enabled").is_dir()
@@ -58,6 +58,7 @@ def test_python_starts_within_its_budget_and_the_module_loads(page, nginx, tmp_p
     process, origin = nginx
     (tmp_path / "site/index.html").write_text(TAG)
     (tmp_path / "site/empty.html").write_text("")
+    skip_snapshot(page)
     page.goto(origin)
     assert page.evaluate(CALL) == "Hello"
 
