@@ -1,6 +1,6 @@
 // An official TypeScript client starts the bridge, drives the two examples, and prints what it saw.
-// Usage: node drive.mjs v1|v2|v2-auto CSV_URL COMMAND ARGUMENTS...
-const [kind, csvUrl, command, ...args] = process.argv.slice(2);
+// Usage: node drive.mjs v1|v2|v2-auto SQLITE_URL COMMAND ARGUMENTS...
+const [kind, sqliteUrl, command, ...args] = process.argv.slice(2);
 
 const isV1 = kind === "v1";
 const { Client } = await import(
@@ -38,9 +38,9 @@ seen.added = (await call("add_todo", { text: "milk" })).structuredContent;
 seen.isRefused = (await call("add_todo", { text: 5 })).isError;
 seen.resource = (await client.readResource({ uri: "todo://list" })).contents[0].text;
 seen.cleared = (await call("clear_todos")).content[0].text;
-await call("go", { url: csvUrl });
+await call("go", { url: sqliteUrl });
 await hasQuery;
 await call("open_sample");
-seen.rows = (await call("query", { sql: "SELECT count(*) > 0, NULL FROM data" })).structuredContent.rows;
+seen.rows = (await call("query", { sql: "SELECT count(*) > 0, NULL FROM sales" })).structuredContent.rows;
 await client.close();
 console.log(JSON.stringify(seen));

@@ -13,8 +13,9 @@ from support.site import ROOT
 # What a person would do with the mouse.
 OPEN_SAMPLE = """
 tool("open_sample", () => new Promise((resolve) => {
-  new MutationObserver(() => document.querySelector("#summary h2") && resolve("opened"))
-    .observe(document.querySelector("#summary"), { childList: true });
+  const status = document.querySelector("#status");
+  new MutationObserver(() => status.textContent.endsWith("is open.") && resolve("opened"))
+    .observe(status, { childList: true });
   document.querySelector("#sample").click();
 }));
 """
@@ -38,22 +39,22 @@ def example_with(site, name, script):
 
 @pytest.fixture(scope="module")
 def urls(site):
-    return example_with(site, "todo", NAVIGATION_TOOLS), example_with(site, "csv", OPEN_SAMPLE)
+    return example_with(site, "todo", NAVIGATION_TOOLS), example_with(site, "sqlite", OPEN_SAMPLE)
 
 
 @pytest.mark.parametrize(
     ("kind", "revision"), [("v1", None), ("v2", "2025-11-25"), ("v2-auto", "2026-07-28")]
 )
 def test_typescript(urls, kind, revision):
-    todo, csv = urls
-    line = ["node", Path(__file__).with_name("drive.mjs"), kind, csv, COMMAND, "bridge", todo, *BROWSER]
+    todo, database = urls
+    line = ["node", Path(__file__).with_name("drive.mjs"), kind, database, COMMAND, "bridge", todo, *BROWSER]
     seen = json.loads(subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout)
     assert seen.pop("revision", None) == revision
     assert seen == SEEN
 
 
 def test_python(urls):
-    todo, csv = urls
+    todo, database = urls
     seen = {}
 
     async def elicit(context, params):
@@ -66,10 +67,10 @@ def test_python(urls):
         seen["resource"] = bridge.read_resource("todo://list").contents[0].text
         seen["cleared"] = bridge.call("clear_todos")
         with bridge.listening(tools_list_changed=True):
-            bridge.call("go", url=csv)
+            bridge.call("go", url=database)
             while "query" not in bridge.tools():
                 bridge.wait_for(TOOLS_CHANGED)
         bridge.call("open_sample")
-        answer = bridge.call_tool("query", {"sql": "SELECT count(*) > 0, NULL FROM data"})
+        answer = bridge.call_tool("query", {"sql": "SELECT count(*) > 0, NULL FROM sales"})
         seen["rows"] = answer.structured_content["rows"]
     assert seen == SEEN

@@ -16,7 +16,7 @@ from support.site import ROOT
 from support.visit import shared_visit
 
 PYTHONS = {"current": sys.executable, "newest": ROOT / ".venv/newest/bin/python"}
-CSV_NAMES = re.search(r'data-webmcp-python="(.*?)"', (ROOT / "examples/csv/index.html").read_text())[1]
+EXAMPLE_FILES = re.search(r'data-webmcp-python="(.*?)"', (ROOT / "examples/sqlite/index.html").read_text())[1]
 PATTERNS = [
     "tests/browser/pages/*_tools.py",
     "tests/cases/servers/*.py",
@@ -25,7 +25,7 @@ PATTERNS = [
 ]
 FOR_OWN_PYODIDE = "basket_tools.py"
 FILES = [
-    *(ROOT / "examples/csv" / name for name in CSV_NAMES.split(", ")),
+    *(ROOT / "examples/sqlite" / name for name in EXAMPLE_FILES.split(", ")),
     *(path for pattern in PATTERNS for path in sorted(ROOT.glob(pattern)) if path.name != FOR_OWN_PYODIDE),
 ]
 # What CPython 3.11 does not do as the page's Python does.
