@@ -23,10 +23,16 @@ PATTERNS = [
     "benchmarks/pages/*.py",
     "py_src/pywebmcp/devtools/demo/page/tools.py",
 ]
-FOR_OWN_PYODIDE = "basket_tools.py"
+# One is for a page's own Pyodide, and the other is a command that serves over HTTP.
+NOT_TOOLS_FILES = ("basket_tools.py", "over_http.py")
 FILES = [
     *(ROOT / "examples/sqlite" / name for name in EXAMPLE_FILES.split(", ")),
-    *(path for pattern in PATTERNS for path in sorted(ROOT.glob(pattern)) if path.name != FOR_OWN_PYODIDE),
+    *(
+        path
+        for pattern in PATTERNS
+        for path in sorted(ROOT.glob(pattern))
+        if path.name not in NOT_TOOLS_FILES
+    ),
 ]
 # What CPython 3.11 does not do as the page's Python does.
 VERSION_DIFFERENCES = '''
