@@ -4,8 +4,9 @@
 
 import { yieldToPage } from "../boot/tasks.js";
 import { messageOf } from "../errors.js";
-import { logProblem, rememberProblem } from "../problems.js";
+import { logProblem } from "../problems.js";
 import { withoutRepeatedData } from "../runtime/agent-result.js";
+import { rememberCallProblem } from "../runtime/call-problems.js";
 import { navigate } from "../tool-host/navigation.js";
 import { Connection } from "./connection.js";
 import { HttpError } from "./http.js";
@@ -140,7 +141,7 @@ class BackendTools {
    * @param {unknown} args
    * @param {Call} call
    */
-  async #call(name, args, { id, signal, isStandard }) {
+  async #call(name, args, { id, signal, isStandard, traceId }) {
     /** @param {object} fields */
     const report = async (fields) => (await this.#loader.loadRuntime()).report("progress", id, fields);
     try {
@@ -155,7 +156,7 @@ class BackendTools {
       // This is a result, since Chromium drops a rejection's message.
       const isLost = error instanceof HttpError && error.status === undefined;
       const text = this.#describe(error) + (isLost ? " The call may have run." : "");
-      rememberProblem(`"${name}" failed. ${text}`);
+      rememberCallProblem(traceId, "error", `"${name}" failed. ${text}`);
       return { content: [{ type: "text", text }], isError: true };
     } finally {
       this.#refreshQuietly();

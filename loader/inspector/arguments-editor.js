@@ -2,32 +2,50 @@
 
 /** @import { Schema } from "./schemas.js" */
 
+import { messageOf } from "../errors.js";
 import { jsonControl } from "./controls.js";
 import { element } from "./dom.js";
 import { objectFields } from "./fields.js";
-import { resolve } from "./schemas.js";
+import { isObject, resolve } from "./schemas.js";
+
+/**
+ * Whether all that was typed is in what the fields read. They may add to it, such as defaults.
+ * @param {any} read
+ * @param {any} typed
+ * @returns {boolean}
+ */
+function contains(read, typed) {
+  if (typeof typed !== "object" || !typed) return read === typed;
+  const isAlike = Array.isArray(typed) ? Array.isArray(read) && read.length === typed.length : isObject(read);
+  return isAlike && Object.keys(typed).every((key) => contains(read[key], typed[key]));
+}
 
 export class ArgumentsEditor {
   #asJson = element("input", { type: "checkbox", onchange: () => this.#onToggle() });
   /** The box that switches between the two. */
   toggle = element("label", { className: "check" }, this.#asJson, "Edit as JSON");
   #json = jsonControl("The text", undefined);
-  /** What the fields held when the JSON was written from them. */
-  #copiedJson = "";
+  #problem = element("p", { className: "invalid", role: "alert", hidden: true });
+  /** What the fields held when the JSON was written from them. @type {string | undefined} */
+  #copiedJson;
+  #schema;
   #fields;
 
-  /**
-   * @param {Schema} schema
-   * @param {unknown} [initial]
-   */
-  constructor(schema, initial) {
-    const resolved = resolve(schema, schema);
-    this.#fields = objectFields(resolved, { initial, root: schema, ancestors: [] });
-    Object.assign(this.#json.element, { ariaLabel: "Arguments as JSON", hidden: true });
-    this.element = element("div", { className: "arguments" }, this.#fields.element, this.#json.element);
+  /** @param {Schema} schema */
+  constructor(schema) {
+    this.#schema = schema;
+    this.#fields = this.#createFields({});
+    this.#json.element.ariaLabel = "Arguments as JSON";
+    this.element = element(
+      "div",
+      { className: "arguments" },
+      this.#fields.element,
+      this.#json.element,
+      this.#problem,
+    );
     // The arguments may be a union, or an object of any names.
-    this.#asJson.checked =
-      !resolved.properties && !!(resolved.anyOf ?? resolved.oneOf ?? resolved.additionalProperties);
+    const { properties, anyOf, oneOf, additionalProperties } = resolve(schema, schema);
+    this.#asJson.checked = !properties && !!(anyOf ?? oneOf ?? additionalProperties);
     this.#onToggle();
   }
 
@@ -36,28 +54,55 @@ export class ArgumentsEditor {
     return this.#asJson.checked ? (this.#json.read() ?? {}) : this.#fields.read();
   }
 
-  /** The arguments, or nothing if they cannot be read. */
-  readIfValid() {
+  /** Change the fields, and keep what was typed. @param {Schema} schema */
+  setSchema(schema) {
+    this.#schema = schema;
+    this.#copiedJson = undefined;
+    if (this.#asJson.checked) return;
     try {
-      return this.read();
+      this.#setFields(this.#createFields(this.#fields.read()));
     } catch {
-      return undefined;
+      this.#setFields(this.#createFields({}));
     }
   }
 
+  /** @param {unknown} initial */
+  #createFields(initial) {
+    return objectFields(resolve(this.#schema, this.#schema), { initial, root: this.#schema, ancestors: [] });
+  }
+
+  /** @param {import("./controls.js").Control} fields */
+  #setFields(fields) {
+    this.#fields.element.replaceWith(fields.element);
+    this.#fields = fields;
+  }
+
+  /** A switch that would lose some of what was typed is refused. */
   #onToggle() {
-    if (this.#asJson.checked) this.#copyToJson();
+    try {
+      if (this.#asJson.checked) this.#copyToJson();
+      else if (this.#json.element.value !== this.#copiedJson) this.#copyToFields();
+      this.#problem.hidden = true;
+    } catch (error) {
+      this.#asJson.checked = !this.#asJson.checked;
+      Object.assign(this.#problem, { textContent: messageOf(error), hidden: false });
+    }
     this.#fields.element.hidden = this.#asJson.checked;
     this.#json.element.hidden = !this.#asJson.checked;
   }
 
-  /** Edits to the JSON stay, unless the fields have changed since. */
   #copyToJson() {
-    try {
-      const json = JSON.stringify(this.#fields.read(), null, 2);
-      if (json !== this.#copiedJson) this.#json.element.value = this.#copiedJson = json;
-    } catch {
-      // The field with the broken JSON keeps its text.
-    }
+    this.#json.element.value = this.#copiedJson = JSON.stringify(this.#fields.read(), null, 2);
+  }
+
+  #copyToFields() {
+    const typed = /** @type {any} */ (this.#json.read() ?? {});
+    if (!isObject(typed)) throw Error("The fields can hold only a JSON object.");
+    const fields = this.#createFields(typed);
+    const read = /** @type {any} */ (fields.read());
+    const lost = Object.keys(typed).filter((name) => !contains(read[name], typed[name]));
+    if (lost.length)
+      throw Error(`The fields cannot hold the value of ${lost.join(", ")}. Change it, or go on in JSON.`);
+    this.#setFields(fields);
   }
 }

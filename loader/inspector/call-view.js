@@ -3,13 +3,11 @@
 /** @import { Connection } from "./connection.js" */
 /** @import { Entry } from "./entries.js" */
 /** @import { RequestOptions } from "../mcp-client/client.js" */
-/** @import { ProblemsView } from "./problems-view.js" */
 
 import { messageOf } from "../errors.js";
-import { button, element, hasFocus, note } from "./dom.js";
+import { problemsOfCall } from "../runtime/call-problems.js";
+import { button, element, hasFocus, note, uniqueId } from "./dom.js";
 import { textBlock } from "./text.js";
-
-/** @typedef {{connection: Connection, problems: ProblemsView}} CallServices */
 
 const MAX_LOG_LINES = 100;
 
@@ -30,11 +28,11 @@ export class CallView {
     this.#log,
     this.#output,
   );
-  #services;
+  #connection;
 
-  /** @param {CallServices} services */
-  constructor(services) {
-    this.#services = services;
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
   }
 
   /**
@@ -51,27 +49,24 @@ export class CallView {
       return this.#show("Not sent", "bad", [textBlock(messageOf(error))]);
     }
     const controller = new AbortController();
-    const stopRecording = this.#services.problems.record();
+    const traceId = `inspector-${uniqueId()}`;
     const began = performance.now();
     const elapsed = () => `${Math.round(performance.now() - began)} ms`;
     this.#setRunning(controller);
     this.#show("Running…", "busy", []);
     try {
-      const result = await this.#services.connection.request(
-        entry.method,
-        params,
-        this.#options(controller.signal),
-      );
+      const options = { ...this.#options(controller.signal), traceId };
+      const result = await this.#connection.request(entry.method, params, options);
       const [heading, tone] = result.isError ? ["Error", "bad"] : ["Result", "good"];
       this.#show(`${heading} after ${elapsed()}`, tone, entry.showResult(result));
     } catch (error) {
       if (controller.signal.aborted) this.#show(`Cancelled after ${elapsed()}`, "idle", []);
       else this.#show(`Error after ${elapsed()}`, "bad", [textBlock(messageOf(error))]);
     }
-    const problems = stopRecording();
+    const problems = problemsOfCall(traceId);
     if (problems.length)
       this.#output.append(
-        note("Problems during the call, which a client does not see"),
+        note("Problems of this call, which a client does not see"),
         ...problems.map(textBlock),
       );
     this.#setRunning(undefined);

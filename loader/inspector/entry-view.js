@@ -1,6 +1,6 @@
 // One tool, resource or prompt: a row that opens to its form and its last result.
 
-/** @import { CallServices } from "./call-view.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { Entry } from "./entries.js" */
 
 import { ArgumentsEditor } from "./arguments-editor.js";
@@ -15,15 +15,15 @@ export class EntryView {
   /** Both are built when the row is first opened. @type {{editor: ArgumentsEditor, call: CallView} | undefined} */
   #content;
   #entry;
-  #services;
+  #connection;
 
   /**
    * @param {Entry} entry
-   * @param {CallServices} services
+   * @param {Connection} connection
    */
-  constructor(entry, services) {
+  constructor(entry, connection) {
     this.#entry = entry;
-    this.#services = services;
+    this.#connection = connection;
     const summary = element(
       "summary",
       {},
@@ -64,8 +64,9 @@ export class EntryView {
   #buildForm() {
     const { schema, action, listed } = this.#entry;
     const hadFocus = hasFocus(this.#form);
-    const editor = new ArgumentsEditor(schema, this.#content?.editor.readIfValid());
-    const call = this.#content?.call ?? new CallView(this.#services);
+    this.#content?.editor.setSchema(schema);
+    const editor = this.#content?.editor ?? new ArgumentsEditor(schema);
+    const call = this.#content?.call ?? new CallView(this.#connection);
     this.#content = { editor, call };
     call.submitButton.textContent = action;
     this.#form.replaceChildren(

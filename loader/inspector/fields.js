@@ -3,6 +3,7 @@
 /** @import { Control } from "./controls.js" */
 /** @import { Schema } from "./schemas.js" */
 
+import { describeBounds } from "./constraints.js";
 import { choiceControl, jsonControl, numberControl, stringControl } from "./controls.js";
 import { button, element, focusFirstControl, note, uniqueId } from "./dom.js";
 import { choicesIn, hasTypeOf, isObject, listIn, resolve, splitUnion, typeOf } from "./schemas.js";
@@ -58,6 +59,7 @@ function createField(written, given) {
   const control = isRecursive ? jsonControl(context.name, context.initial) : createControl(members, context);
   const types = [...new Set(members.map((member) => member.format ?? typeOf(member)))];
   const hints = [[...types, ...(isNullable ? ["null"] : [])].join(" or "), given.isRequired && "required"];
+  if (members.length === 1) hints.push(...describeBounds(members[0]));
   const read = () => {
     const value = control.read();
     if (value !== undefined || !given.isRequired) return value;
@@ -65,7 +67,7 @@ function createField(written, given) {
     return members.length === 1 && members[0].type === "string" ? "" : undefined;
   };
   return {
-    element: labelled(control.element, context.name, hints.filter(Boolean).join(", "), schema.description),
+    element: labelled(control.element, context.name, hints.filter(Boolean).join(", "), schema),
     read,
   };
 }
@@ -74,20 +76,23 @@ function createField(written, given) {
  * @param {HTMLElement} control
  * @param {string} name
  * @param {string} hint
- * @param {unknown} description
+ * @param {Schema} schema
  */
-function labelled(control, name, hint, description) {
-  const title = [element("b", {}, name), " ", element("i", {}, hint)];
+function labelled(control, name, hint, { title, description }) {
+  // pydantic makes a title of every field's name.
+  const isTitled =
+    typeof title === "string" && title.toLowerCase() !== name.toLowerCase().replaceAll("_", " ");
+  const label = [element("b", {}, name), isTitled ? ` ${title} ` : " ", element("i", {}, hint)];
   const help =
     typeof description === "string" && description && Object.assign(note(description), { id: uniqueId() });
   if (control.localName === "div")
-    return element("fieldset", {}, element("legend", {}, ...title), help, control);
+    return element("fieldset", {}, element("legend", {}, ...label), help, control);
   control.id = uniqueId();
   if (help) control.setAttribute("aria-describedby", help.id);
   return element(
     "div",
     { className: "field" },
-    element("label", { htmlFor: control.id }, ...title),
+    element("label", { htmlFor: control.id }, ...label),
     control,
     help,
   );
@@ -189,7 +194,7 @@ function listControl(schema, context) {
   }
   for (const initial of listIn(context.initial)) addItem(initial, context.ancestors);
   // Leaving out a list that has a default would bring back the items that were removed.
-  const isAlwaysSent = context.isRequired || items.size > 0;
+  const isAlwaysSent = context.isRequired || Array.isArray(context.initial);
   const read = () => (items.size || isAlwaysSent ? [...items].map((item) => item.read() ?? null) : undefined);
   return { element: element("div", {}, rows, addButton), read };
 }

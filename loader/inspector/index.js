@@ -65,7 +65,7 @@ class Inspector {
     };
     this.#connection = new Connection(loader, handlers, (...args) => this.#messages.add(...args));
     this.#lists = LIST_TABS.map(([kind, name]) => {
-      const view = new ListView(kind, { connection: this.#connection, problems: this.#problems });
+      const view = new ListView(kind, this.#connection);
       return { kind, view, setCount: this.#tabs.add(name, view.element) };
     });
     this.#tabs.add("Messages", this.#messages.element);
@@ -95,7 +95,9 @@ class Inspector {
     this.#problems.update(this.#connection.fileFailures);
     const problemCount = this.#problems.count + failures.length;
     this.#setProblemCount(this.#problems.count);
-    this.#status.update(describeState(this.#loader, this.#connection, problemCount));
+    this.#status.update(
+      describeState(this.#loader, this.#connection, problemCount, this.#requests.isWaiting),
+    );
   }
 
   /**

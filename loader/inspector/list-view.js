@@ -1,6 +1,6 @@
 // The rows of one kind. A change to the list leaves the other rows, and what is typed in them, as they are.
 
-/** @import { CallServices } from "./call-view.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { Entry } from "./entries.js" */
 
 import { element, note, setText } from "./dom.js";
@@ -16,15 +16,15 @@ export class ListView {
   #rows = element("div");
   element = element("div", {}, this.#filter, this.#message, this.#rows);
   #kind;
-  #services;
+  #connection;
 
   /**
    * @param {string} kind
-   * @param {CallServices} services
+   * @param {Connection} connection
    */
-  constructor(kind, services) {
+  constructor(kind, connection) {
     this.#kind = kind;
-    this.#services = services;
+    this.#connection = connection;
     this.#filter.ariaLabel = this.#filter.placeholder = `Filter ${kind}s by name`;
   }
 
@@ -58,7 +58,7 @@ export class ListView {
 
   /** @param {Entry} entry */
   #add(entry) {
-    const view = new EntryView(entry, this.#services);
+    const view = new EntryView(entry, this.#connection);
     this.#views.set(entry.key, view);
     this.#rows.append(view.element);
   }

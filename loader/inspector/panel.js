@@ -18,9 +18,25 @@ const CONTAINED_EVENTS = [
   "mousedown",
 ];
 
+/**
+ * Calls are real, so the second half of a double click, or an Enter that is held down, must not send another.
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+function ignoreRepeat(event) {
+  const isRepeat =
+    event instanceof KeyboardEvent
+      ? event.repeat && event.key === "Enter"
+      : event.detail > 1 && /** @type {Element} */ (event.target).matches(".actions > button");
+  if (!isRepeat) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 export class Panel {
   #host = document.createElement("webmcp-inspector");
   #toggle = button("Collapse", () => this.#setExpanded(!!this.#body.hidden), { ariaExpanded: "true" });
+  /** Lets the page's end scroll clear of a panel that is at the bottom. */
+  #spacer = element("div", { className: "spacer" });
   #body;
   #frame;
 
@@ -35,6 +51,8 @@ export class Panel {
     const properties = { className: "panel", ariaLabel: "WebMCP inspector", lang: "en", popover: "manual" };
     this.#frame = element("aside", { ...properties, tabIndex: -1 }, header, this.#body);
     this.#frame.addEventListener("keydown", (event) => this.#onKeyDown(event));
+    this.#frame.addEventListener("keydown", ignoreRepeat, { capture: true });
+    this.#frame.addEventListener("click", ignoreRepeat, { capture: true });
     for (const type of CONTAINED_EVENTS)
       this.#frame.addEventListener(type, (event) => event.stopPropagation());
 
@@ -43,7 +61,7 @@ export class Panel {
     sheet.replaceSync([controlsCss, panelCss, entriesCss, logsCss].join("\n"));
     const root = this.#host.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
-    root.append(this.#frame);
+    root.append(this.#frame, this.#spacer);
   }
 
   /** Put the panel in the document, or back there if the page has taken it out. */
@@ -52,6 +70,7 @@ export class Panel {
     if (!this.#host.isConnected) document.documentElement?.append(this.#host);
     if (this.#host.isConnected && !this.#frame.matches(":popover-open")) this.#frame.showPopover();
     this.#undoPageScale();
+    this.#fitSpacer();
   }
 
   expand() {
@@ -68,6 +87,7 @@ export class Panel {
     this.#body.hidden = !isExpanded;
     this.#toggle.ariaExpanded = `${isExpanded}`;
     this.#toggle.textContent = isExpanded ? "Collapse" : "Expand";
+    this.#body.querySelector(".requests form")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {KeyboardEvent} event */
@@ -75,6 +95,13 @@ export class Panel {
     if (key !== "Escape" || isComposing) return;
     this.#setExpanded(false);
     this.#toggle.focus();
+  }
+
+  #fitSpacer() {
+    const { body, scrollingElement } = document;
+    // A page may overflow a <body> of fixed height. In quirks mode, that measure would include the spacer.
+    const overflow = body && body !== scrollingElement ? body.scrollHeight - body.clientHeight : 0;
+    this.#spacer.style.height = `${overflow + this.#frame.getBoundingClientRect().height}px`;
   }
 
   /** A phone shrinks a page that has no viewport <meta>, and would shrink the panel with it. */

@@ -10,8 +10,6 @@ const MAX_PROBLEMS = 100;
 export class ProblemsView {
   /** Each distinct text, oldest first. @type {Map<string, {count: number, item: HTMLElement}>} */
   #problems = new Map();
-  /** @type {Set<string[]>} */
-  #recordings = new Set();
   #list = element("ul", { className: "problems" });
   element = logWithToolbar("Newest first.", this.#list, () => this.#clear());
 
@@ -21,29 +19,9 @@ export class ProblemsView {
 
   /** @param {FileFailure[]} failures those are shown elsewhere, and only until they are fixed */
   update(failures) {
-    this.#takeFromLoader();
+    for (const text of /** @type {any} */ (window).__pywebmcp.problems.splice(0)) this.#add(text);
     for (const text of this.#problems.keys()) {
       if (failures.some(({ detail }) => detail.includes(text))) this.#remove(text);
-    }
-  }
-
-  /** Begin to collect what is logged. Return the function that stops, and gives the texts. */
-  record() {
-    this.#takeFromLoader();
-    /** @type {string[]} */
-    const texts = [];
-    this.#recordings.add(texts);
-    return () => {
-      this.#takeFromLoader();
-      this.#recordings.delete(texts);
-      return texts;
-    };
-  }
-
-  #takeFromLoader() {
-    for (const text of /** @type {any} */ (window).__pywebmcp.problems.splice(0)) {
-      for (const texts of this.#recordings) texts.push(text);
-      this.#add(text);
     }
   }
 

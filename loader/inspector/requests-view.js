@@ -1,10 +1,11 @@
 // Has the user answer the server's requests: an elicitation, or sampling in the place of a model.
 
 import { messageOf } from "../errors.js";
+import { unmetConstraint } from "./constraints.js";
 import { button, element, focusFirstControl, hasFocus, note } from "./dom.js";
 import { objectFields } from "./fields.js";
 import { messagesResult } from "./results.js";
-import { isObject, listIn } from "./schemas.js";
+import { isObject, listIn, resolve } from "./schemas.js";
 import { textBlock } from "./text.js";
 
 /**
@@ -18,14 +19,18 @@ import { textBlock } from "./text.js";
 const ELICITATION_OTHER_ANSWERS = { Decline: { action: "decline" }, Dismiss: { action: "cancel" } };
 
 /** @param {any} schema */
-function requiredFields(schema) {
+function checkedFields(schema) {
   const fields = objectFields(schema, { root: schema, ancestors: [] });
   function read() {
     const values = /** @type {Record<string, unknown>} */ (fields.read());
-    const missing = listIn(schema.required).filter(
-      (name) => values[name] === undefined && schema.properties?.[name],
-    );
-    if (missing.length) throw Error(`Fill in ${missing.join(", ")}.`);
+    const problems = Object.entries(schema.properties ?? {}).flatMap(([name, property]) => {
+      const value = Object.hasOwn(values, name) ? values[name] : undefined;
+      const isBlank = value === undefined || (typeof value === "string" && !value.trim());
+      if (isBlank && listIn(schema.required).includes(name)) return `Fill in ${name}.`;
+      const unmet = value != null && unmetConstraint(value, resolve(property, schema));
+      return unmet ? `${name} must be ${unmet}.` : [];
+    });
+    if (problems.length) throw Error(problems.join(" "));
     return values;
   }
   return { element: fields.element, read };
@@ -33,7 +38,7 @@ function requiredFields(schema) {
 
 /** @type {(params: any) => RequestForm} */
 function formElicitation({ message, requestedSchema }) {
-  const fields = requiredFields(isObject(requestedSchema) ? requestedSchema : {});
+  const fields = checkedFields(isObject(requestedSchema) ? requestedSchema : {});
   return {
     title: "The page asks for input",
     content: [element("p", {}, message), fields.element],
@@ -59,7 +64,7 @@ function urlElicitation({ message, url }) {
 
 /** @type {(params: any) => RequestForm} */
 function sampling(params) {
-  const fields = requiredFields({ properties: { reply: { type: "string" } }, required: ["reply"] });
+  const fields = checkedFields({ properties: { reply: { type: "string" } }, required: ["reply"] });
   const systemPrompt = params.systemPrompt ? [note("system"), textBlock(`${params.systemPrompt}`)] : [];
   return {
     title: "The page asks a model, so reply as one",
@@ -75,6 +80,10 @@ function sampling(params) {
 
 export class RequestsView {
   element = element("div", { className: "requests" });
+
+  get isWaiting() {
+    return this.element.hasChildNodes();
+  }
 
   /**
    * Show a request until it is answered, or until the server cancels it.
@@ -92,6 +101,7 @@ export class RequestsView {
     const root = /** @type {ShadowRoot} */ (this.element.getRootNode());
     const previous = /** @type {HTMLElement | null} */ (root.activeElement ?? document.activeElement);
     this.element.append(form);
+    form.scrollIntoView({ block: "nearest" });
     focusFirstControl(form);
     const answer = await promise;
     if (hasFocus(form)) previous?.focus();
@@ -114,6 +124,7 @@ function createForm({ title, content, accept, otherAnswers }, onAnswer) {
       onAnswer(accept());
     } catch (error) {
       problem.textContent = messageOf(error);
+      problem.scrollIntoView({ block: "nearest" });
     }
   }
   const otherButtons = Object.entries(otherAnswers).map(([label, answer]) =>

@@ -11,9 +11,12 @@ import { plural } from "./text.js";
  * @param {LoaderApi} loader
  * @param {Connection} connection
  * @param {number} problemCount
+ * @param {boolean} needsAnswer whether the user has yet to answer a request of the server
  * @returns {State}
  */
-export function describeState({ page, python }, { isReady, fileFailures, isToolHostStarting }, problemCount) {
+export function describeState({ page, python }, connection, problemCount, needsAnswer) {
+  const { isReady, fileFailures, isToolHostStarting } = connection;
+  if (needsAnswer) return { text: "Waiting for your answer", tone: "warning" };
   if (!page.installation) return { text: "Waiting for initializeWebModelContext()", tone: "idle" };
   if (python.state === "failed") return { text: "Python could not start", tone: "bad" };
   if (python.state === "asleep") return { text: "Python has stopped", tone: "bad" };

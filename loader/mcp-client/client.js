@@ -3,11 +3,13 @@
 import { messageOf } from "../errors.js";
 
 const INTERNAL_ERROR = -32603;
+const TRACE_ID = "pywebmcp/traceId";
 
 /**
  * @typedef {object} RequestOptions
  * @property {AbortSignal} [signal]
  * @property {(params: {progress: number, total?: number, message?: string}) => void} [onProgress]
+ * @property {string} [traceId] names the request in its log messages, for which MCP has no means of its own
  * @property {(params: {level: string, data: unknown, logger?: string}) => void} [onLog]
  */
 
@@ -43,7 +45,7 @@ export class McpClient {
    * @returns {Promise<any>}
    */
   async request(method, params, options = {}) {
-    const { signal, onProgress } = options;
+    const { signal, onProgress, traceId } = options;
     signal?.throwIfAborted();
     const id = ++this.#lastId;
     const { promise, resolve, reject } = Promise.withResolvers();
@@ -54,7 +56,9 @@ export class McpClient {
     this.#pending.set(id, { ...options, resolve, reject });
     signal?.addEventListener("abort", cancel);
     try {
-      const meta = onProgress && { _meta: { progressToken: id } };
+      const meta = (onProgress || traceId) && {
+        _meta: { progressToken: onProgress && id, [TRACE_ID]: traceId },
+      };
       this.#send({ id, method, params: { ...params, ...meta } }, signal).catch(reject);
       return await promise;
     } finally {
@@ -100,8 +104,9 @@ export class McpClient {
     } else if (method === "notifications/cancelled") {
       this.#serverRequests.get(params.requestId)?.abort();
     } else if (method === "notifications/message") {
-      // MCP does not say which request a log message belongs to.
-      for (const { onLog } of this.#pending.values()) onLog?.(params);
+      for (const { traceId, onLog } of this.#pending.values()) {
+        if (traceId === params?._meta?.[TRACE_ID]) onLog?.(params);
+      }
     }
   }
 

@@ -55,6 +55,8 @@ class RequestContext(Caller):
             params = {"level": level, "data": data}
             if logger is not None:
                 params["logger"] = str(logger)
+            if self.trace_id is not None:
+                params["_meta"] = {TRACE_ID_KEY: self.trace_id}
             self._connection.notify("notifications/message", params)
 
     def capabilities(self) -> Json:

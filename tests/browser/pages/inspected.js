@@ -33,6 +33,8 @@ mc.registerTool(
     },
   }),
 );
+window.counted = 0;
+mc.registerTool(tool("count", () => `call ${++window.counted}`));
 const oneShot = mc.registerTool(
   tool("one_shot", () => {
     oneShot.unregister();

@@ -2,9 +2,10 @@
 
 import asyncio
 import base64
+import datetime
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from pywebmcp import Context, Image, prompt, resource, tool
 
@@ -70,3 +71,16 @@ def notes(folder: str, limit: int = 10) -> str:
 def greet(name: str) -> str:
     """Greet someone."""
     return f"Say hello to {name}"
+
+
+class Table(BaseModel):
+    name: str
+    day: datetime.date
+    seats: int = Field(title="Number of guests", ge=1, le=10)
+
+
+@tool
+async def reserve(ctx: Context) -> str:
+    """Ask for a table's details."""
+    await ctx.info("asking")
+    return repr(await ctx.elicit("Which table?", Table))

@@ -53,3 +53,12 @@ def test_cleanup_answers_its_calls_and_keeps_its_session(loader):
     loader.initialize()
     send(loader, "tools/list")
     assert "tools" in received(loader)["result"]
+
+
+def test_a_log_message_has_the_trace_id_of_its_call_if_that_has_one(loader):
+    loader.register("t")
+    connect(loader)
+    for meta in [{"_meta": {"pywebmcp/traceId": "first"}}, {}]:
+        send(loader, "tools/call", name="t", **meta)
+        loader.send("log", callId=loader.invocation()["id"], json='{"level":"info","data":"hello"}')
+        assert received(loader)["params"] == {"level": "info", "data": "hello", **meta}

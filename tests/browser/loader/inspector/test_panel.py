@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from support.backends import SmallBackend, reply, text
 from support.inspector import Inspector, field
 from support.site import Site
 from support.visit import PAGES, Visit, html
@@ -52,17 +53,17 @@ def test_it_lists_everything_with_its_source(inspector):
     for key, source in [
         ("echo", "JavaScript"),
         ("search", "Form"),
-        ("add", "Python: tools.py, line 14"),
-        ("notes://{folder}/all{?limit}", "Python: tools.py, line 63"),
-        ("greet", "Python: tools.py, line 69"),
+        ("add", "Python: tools.py, line 15"),
+        ("notes://{folder}/all{?limit}", "Python: tools.py, line 64"),
+        ("greet", "Python: tools.py, line 70"),
     ]:
         expect(inspector.row(key).locator(".source")).to_have_text(source)
 
 
 def test_refused_registrations_are_shown_although_the_page_caught_them(inspector):
     problems = inspector.tab("Problems")
-    for text in ['"two words"', '"no_execute"', "plain.example", '"bad_schema"', '<form toolname="echo">']:
-        expect(problems).to_contain_text(text)
+    for words in ['"two words"', '"no_execute"', "plain.example", '"bad_schema"', '<form toolname="echo">']:
+        expect(problems).to_contain_text(words)
     inspector.expect_state(re.compile(r"Python is serving, with \d problems"))
     problems.get_by_role("button", name="Clear").click()
     inspector.expect_state("Python is serving")
@@ -121,6 +122,90 @@ def test_a_failed_call_shows_its_traceback(inspector):
     expect(inspector.call("divide", by="0")).to_contain_text("return 1 / by")
     expect(inspector.call("throws")).to_contain_text("brokenTool")
     expect(inspector.tab("Problems")).to_contain_text("ZeroDivisionError: division by zero")
+
+
+def test_overlapping_calls_show_only_their_own_log_and_traceback(inspector):
+    waiting = inspector.call("wait")
+    expect(waiting).to_contain_text("info: begun")
+    expect(inspector.call("divide", by="0")).to_contain_text("return 1 / by")
+    expect(inspector.call("throws")).to_contain_text("brokenTool")
+    other = inspector.call("reserve")
+    inspector.press("Decline")
+    expect(other).to_contain_text("Result")
+    inspector.press("Cancel")
+    expect(waiting).to_contain_text("Cancelled")
+    expect(waiting.locator("pre")).to_have_text(["info: begun"])
+    expect(other.locator(".log pre")).to_have_text(["info: asking"])
+
+
+def test_a_backend_tool_has_its_source_and_its_own_failure(inspector, visit):
+    SmallBackend(visit.site, stock=text("7 left"), down=lambda request: reply(request, 500))
+    visit.run("window.backend = await WebMCP.addBackend('/mcp'); await backend.refresh()")
+    expect(inspector.row("stock").locator(".source")).to_have_text("Backend")
+    expect(inspector.call("stock")).to_contain_text("7 left")
+    expect(inspector.call("down")).to_contain_text('"down" failed. The backend')
+    visit.run("backend.close()")
+
+
+def test_a_double_click_or_a_held_enter_calls_once(inspector):
+    row, page = inspector.open("count"), inspector.page
+    button, call = row.get_by_role("button", name="Call"), row.locator(".call")
+    button.click()
+    expect(call).to_contain_text("call 1")
+    # The second click of a double click, after a call that was quicker than the hand.
+    button.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.keyboard.down("Enter")
+    expect(call).to_contain_text("call 2")
+    page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    expect(inspector.call("add", a="20", b="22")).to_contain_text('"result": 42')
+    assert page.evaluate("counted") == 2
+
+
+def test_switching_between_fields_and_json_loses_nothing(inspector):
+    row = inspector.open("add")
+    box, area = row.get_by_label("Edit as JSON"), row.get_by_label("Arguments as JSON")
+    box.check()
+    for typed, reason in [
+        ('{"a": 1,', "not usable JSON"),
+        ("[1]", "only a JSON object"),
+        ('{"a": [1], "b": 2, "c": 3}', "cannot hold the value of a, c."),
+    ]:
+        area.fill(typed)
+        box.click()
+        expect(row.get_by_role("alert")).to_contain_text(reason)
+        expect(box).to_be_checked()
+        expect(area).to_have_value(typed)
+    area.fill('{"a": 30, "b": 4}')
+    box.uncheck()
+    expect(row.get_by_role("alert")).to_have_count(0)
+    expect(inspector.call("add", b="5")).to_contain_text('"result": 35')
+
+
+def test_an_elicitation_shows_its_bounds_and_is_not_sent_until_it_keeps_to_them(inspector):
+    request = inspector.panel.get_by_role("form", name="The page asks")
+    call = inspector.call("reserve")
+    expect(field(request, "seats")).to_have_accessible_name(
+        "seats Number of guests integer, required, at least 1, at most 10"
+    )
+    for answers, problems in [
+        ({"name": " ", "seats": "12"}, "Fill in name. Fill in day. seats must be at most 10."),
+        ({"name": "Zoë", "day": "2030-02-30", "seats": "10"}, "day must be a date such as 2030-12-31."),
+    ]:
+        for name, answer in answers.items():
+            field(request, name).fill(answer)
+        inspector.press("Accept")
+        expect(request.get_by_role("alert")).to_have_text(problems)
+
+    inspector.press("Collapse")
+    inspector.expect_state("Waiting for your answer")
+    inspector.press("Expand")
+    field(request, "day").fill("2030-02-28")
+    inspector.press("Accept")
+    expect(call).to_contain_text("Table(name='Zoë', day=datetime.date(2030, 2, 28), seats=10)")
+    inspector.expect_state(re.compile("Python is serving"))
 
 
 def test_a_call_shows_progress_and_can_be_cancelled(inspector):
@@ -182,6 +267,7 @@ def test_a_change_to_the_lists_keeps_what_was_typed_and_returned(inspector, visi
 
 def test_it_works_by_keyboard_and_the_page_gets_none_of_the_keys(inspector, visit):
     keyboard = visit.page.keyboard
+    inspector.open("add").locator("> summary").click()
     inspector.tab("Problems")
     visit.run("await WebMCP.inspect()")
     for key in ["Tab", "Tab", "ArrowRight", "Tab"]:
@@ -223,7 +309,38 @@ def test_it_follows_dark_mode_and_fits_a_phone(inspector, visit):
     expect(inspector.panel).to_have_css("background-color", "rgb(31, 34, 40)")
     page.set_viewport_size({"width": 360, "height": 700})
     inspector.open("order")
-    assert inspector.panel.bounding_box() == {"x": 0, "y": 210, "width": 360, "height": 490}
+    assert inspector.panel.bounding_box() == {"x": 0, "y": 280, "width": 360, "height": 420}
     assert inspector.panel.locator(".body").evaluate("(body) => body.scrollWidth <= body.clientWidth")
     page.set_viewport_size(size)
     page.emulate_media(color_scheme="light")
+
+
+@pytest.mark.parametrize("width", [390, 700, 895])
+@pytest.mark.parametrize("body_height", ["auto", "100vh"])
+def test_the_pages_end_scrolls_clear_of_the_panel(inspector, visit, width, body_height):
+    page, size = visit.page, visit.page.viewport_size
+    page.set_viewport_size({"width": width, "height": 700})
+    visit.run(f"document.body.style.height = '{body_height}'; document.forms[0].style.height = '2000px'")
+    for button in ["Collapse", "Expand"]:
+        inspector.press(button)
+        visit.run("""
+            const panel = document.querySelector("webmcp-inspector").shadowRoot.querySelector("aside");
+            const end = () => document.body.lastElementChild.getBoundingClientRect().bottom;
+            do {
+                await new Promise(requestAnimationFrame);
+                scrollTo(0, 1e6);
+            } while (end() > panel.getBoundingClientRect().top);
+        """)
+    assert inspector.panel.bounding_box()["width"] == width
+    visit.run("document.body.style.height = document.forms[0].style.height = ''")
+    page.set_viewport_size(size)
+
+
+def test_the_focus_is_never_under_the_tabs(inspector):
+    inspector.open("order")
+    inspector.open("reserve").get_by_role("button", name="Call").focus()
+    tabs, focused = inspector.panel.get_by_role("tablist"), inspector.panel.locator(":focus")
+    while focused.get_attribute("role") != "tab":
+        bar = tabs.bounding_box()
+        assert focused.bounding_box()["y"] >= bar["y"] + bar["height"], focused.evaluate("(e) => e.outerHTML")
+        inspector.page.keyboard.press("Shift+Tab")
