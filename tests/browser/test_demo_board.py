@@ -9,10 +9,15 @@ from support.visit import shared_visit
 DEMO = ROOT / "py_src/pywebmcp/devtools/demo/page"
 COMPOSED, DECOMPOSED = "Pour l\u2019\u00e9t\u00e9.", "un the\u0301"
 
-# A word, and the only note that it finds.
+# A search, and the only note that it finds.
 SEARCHES = [
     ("pasport", "Renew the passport before June"),
     ("library books", "Return the library books"),
+    ("june  renew", "Renew the passport before June"),
+    ("oil chian", "Oil the bicycle chain"),
+    ("zoe", "Call Zoë"),
+    ("ZOË", "Call Zoë"),
+    ("tomátoes", "Water the tomatoes"),
     ("milk", "milk/eggs"),
     ("EGGS", "milk/eggs"),
     ("mlik", "milk/eggs"),
@@ -44,21 +49,21 @@ def board(browser, bundle):
         yield board
 
 
-@pytest.mark.parametrize(("word", "note"), SEARCHES)
-def test_a_search_finds_and_marks_only_its_note(board, word, note):
-    assert board.call("search_notes", word=word).data == {"result": [note]}
+@pytest.mark.parametrize(("words", "note"), SEARCHES)
+def test_a_search_finds_and_marks_only_its_note(board, words, note):
+    assert board.call("search_notes", words=words).data == {"result": [note]}
     assert board.page.locator(".found").all_text_contents() == [note]
 
 
-@pytest.mark.parametrize("word", ["zebra", "牛肉", "ハン", ".*"])
-def test_an_absent_word_finds_nothing(board, word):
-    assert board.call("search_notes", word=word).data == {"result": []}
+@pytest.mark.parametrize("words", ["zebra", "passport zebra", "passport milk", "牛肉", "ハン", ".*", " "])
+def test_an_absent_word_finds_nothing(board, words):
+    assert board.call("search_notes", words=words).data == {"result": []}
     assert board.page.locator(".found").count() == 0
 
 
 def test_an_empty_word_is_refused(board):
     with pytest.raises(ToolFailed, match="at least 1 character"):
-        board.call("search_notes", word="")
+        board.call("search_notes", words="")
 
 
 def test_a_note_that_is_too_long_is_refused_with_the_limit(board):

@@ -33,6 +33,11 @@ def test_an_automated_browser_gets_the_inspector_only_by_the_button(bundle, page
         expect(page.locator("#board .found")).to_have_text("Renew the passport before June")
 
         expect(inspector.call("remove_note", id="the first")).to_contain_text("integer")
+        refused = inspector.call("remove_note", id="99")
+        expect(refused).to_contain_text("There is no note 99.")
+        expect(refused).not_to_contain_text("board.js")
+        expect(inspector.tab("Problems").get_by_role("listitem")).to_have_count(0)
+        inspector.expect_state("Python is serving")
     assert errors == []
 
 

@@ -49,7 +49,8 @@ navigator.modelContext.registerTool({
   /** @param {{id: number}} input */
   execute({ id }) {
     const note = notes().find((each) => describe(each).id === id);
-    if (!note) throw new Error(`There is no note ${id}.`);
+    // The caller's mistake is a result. An exception would be reported as the page's own problem.
+    if (!note) return { content: [{ type: "text", text: `There is no note ${id}.` }], isError: true };
     note.remove();
     return `Removed note ${id}.`;
   },

@@ -12,18 +12,19 @@ from pywebmcp import tool
 
 
 @tool
-def search_notes(word: Annotated[str, Field(min_length=1, examples=["pasport"])]) -> list[str]:
-    """Find the notes that contain a word, even misspelt or in a longer one, and mark them on the board."""
-    found = []
+def search_notes(words: Annotated[str, Field(min_length=1, examples=["pasport"])]) -> list[str]:
+    """Find the notes that have all the words, even misspelt or in longer ones, and mark them on the board."""
+    wanted, found = fold(words).split(), []
     for note in document.querySelectorAll("#board li"):
-        if note.classList.toggle("found", contains(fold(note.textContent), fold(word))):
+        matches = bool(wanted) and all(contains(fold(note.textContent), word) for word in wanted)
+        if note.classList.toggle("found", matches):
             found.append(note.textContent)
     return found
 
 
 def fold(text: str) -> str:
-    """Remove differences of case and of encoding: "é" may be one character, or "e" and an accent."""
-    return normalize("NFKC", text).casefold()
+    """Remove case and accents. The marks of scripts such as Japanese and Hindi make other words, and stay."""
+    return normalize("NFC", re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", text).casefold()))
 
 
 def contains(text: str, word: str) -> bool:
