@@ -41,9 +41,17 @@ class Order(Cart):
     number: int
 
 
+def cart_of(request: HttpRequest) -> models.Order:
+    """`allow` hides a tool. Those for buying are public and refuse here, so that an agent learns why."""
+    if not request.user.is_authenticated:
+        url = request.build_absolute_uri(reverse("sign_in"))
+        raise ToolError(f"The user is signed out. Ask them to sign in at {url}, and then try again.")
+    return models.Order.objects.cart_of(request.user)
+
+
 @tools.tool(public=True, annotations={"readOnlyHint": True})
 def search_products(query: str = "") -> list[Product]:
-    """Find products, with their stock and prices in US dollars. The tools for buying need a signed-in user.
+    """Find products, with their stock and prices in US dollars.
 
     Args:
         query: Words that the name or description must have. Leave it out to get every product.
@@ -54,10 +62,10 @@ def search_products(query: str = "") -> list[Product]:
 @tools.tool(annotations={"readOnlyHint": True})
 def get_cart(request: HttpRequest) -> Cart:
     """Read the user's cart."""
-    return models.Order.objects.cart_of(request.user)
+    return cart_of(request)
 
 
-@tools.tool(annotations={"idempotentHint": True})
+@tools.tool(public=True, annotations={"idempotentHint": True})
 def set_quantity(request: HttpRequest, sku: str, quantity: NonNegativeInt) -> Cart:
     """Put a product in the cart, or change its quantity.
 
@@ -65,15 +73,15 @@ def set_quantity(request: HttpRequest, sku: str, quantity: NonNegativeInt) -> Ca
         sku: The product's SKU, from search_products.
         quantity: How many the cart should have in all. 0 removes the product.
     """
+    cart = cart_of(request)
     product = models.Product.objects.filter(sku=sku).first()
     if product is None:
         raise ToolError(f"No product has the SKU {sku}. Find it with search_products.")
-    cart = models.Order.objects.cart_of(request.user)
     cart.set_quantity(product, quantity)
     return cart
 
 
-@tools.tool(annotations={"consequentialHint": True})
+@tools.tool(public=True, annotations={"consequentialHint": True})
 def place_order(request: HttpRequest, address: str, postcode: str, total: Decimal) -> Order:
     """Buy everything in the cart, and show the user the confirmation.
 
@@ -82,7 +90,7 @@ def place_order(request: HttpRequest, address: str, postcode: str, total: Decima
         postcode: Five digits.
         total: The total that the user agreed to. Nothing is bought if the cart costs anything else.
     """
-    order = models.Order.objects.cart_of(request.user)
+    order = cart_of(request)
     order.place(address, postcode, total)
     page.navigate(reverse("order", args=[order.number]))
     return order

@@ -13,22 +13,31 @@ def open_cart(live_server, client, shopper, page):
     page.goto(f"{live_server.url}/cart/")
 
 
-def test_an_agent_buys_while_the_user_watches(client, page, webmcp):
+def test_an_agent_buys_while_the_user_watches(page, webmcp):
     webmcp.call("set_quantity", sku="green-tea", quantity=1)
     page.get_by_label("Street and town").fill("1 High Street")
     total = webmcp.call("set_quantity", sku="green-tea", quantity=3).data["total"]
     expect(page.get_by_text("Total: $12.30")).to_be_visible()
     expect(page.get_by_label("Street and town")).to_have_value("1 High Street")
 
+    with pytest.raises(ToolFailed, match="Teapot: only 2 in stock"):
+        webmcp.call("set_quantity", sku="teapot", quantity=3)
     with pytest.raises(ToolFailed, match="A postcode has five digits"):
         webmcp.call("place_order", address="1 High Street", postcode="123", total=total)
     order = webmcp.call("place_order", address="1 High Street", postcode="12345", total=total).data
     expect(page.get_by_role("heading")).to_have_text(f"Order {order['number']} is placed")
 
-    assert "place_order" in webmcp.tools()
+
+def test_signed_out_an_agent_is_told_so(client, page, webmcp):
+    assert "list_orders" in webmcp.tools()
     client.logout()  # As in another tab.
-    with pytest.raises(ToolFailed, match="may need to sign in"):
-        webmcp.call("place_order", address="1 High Street", postcode="12345", total=total)
+    with pytest.raises(ToolFailed, match="The user is signed out"):
+        webmcp.call("place_order", address="1 High Street", postcode="12345", total="4.10")
+
+    page.get_by_role("link", name="Tea shop").click()
+    expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+    with pytest.raises(ToolFailed, match="The user is signed out"):
+        webmcp.call("place_order", address="1 High Street", postcode="12345", total="4.10")
 
 
 def test_on_a_phone_an_error_is_in_view_and_the_form_can_be_corrected(page):

@@ -69,9 +69,12 @@ def test_a_refused_order_says_why_and_buys_nothing(client, change, teapots, reas
 def test_signed_out_an_agent_can_only_search(client):
     call(client, "set_quantity", sku="teapot", quantity=2)
     client.logout()
-    assert [tool["name"] for tool in send(client, "tools/list")["result"]["tools"]] == ["search_products"]
+    listed = {tool["name"] for tool in send(client, "tools/list")["result"]["tools"]}
+    assert listed == {"search_products", "set_quantity", "place_order"}
     assert call(client, "search_products", query="iron pot")["structuredContent"]["result"][0]["stock"] == 2
-    assert "error" in send(client, "tools/call", name="place_order", arguments=ORDER)
+    assert "signed out" in refusal(call(client, "set_quantity", sku="teapot", quantity=1))
+    assert "sign in at http://testserver/sign-in/" in refusal(call(client, "place_order", **ORDER))
+    assert "error" in send(client, "tools/call", name="list_orders")
     assert not Order.objects.filter(placed=True)
 
 
