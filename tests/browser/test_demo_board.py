@@ -7,7 +7,7 @@ from support.site import ROOT
 from support.visit import shared_visit
 
 DEMO = ROOT / "py_src/pywebmcp/devtools/demo/page"
-COMPOSED, DECOMPOSED = "Pour l\u2019\u00e9t\u00e9.", "un the\u0301"
+COMPOSED, DECOMPOSED = "Pour l\u2019\u00e9t\u00e9.", "un the\u0301 vert"
 
 # A search, and the only note that it finds.
 SEARCHES = [
@@ -25,7 +25,7 @@ SEARCHES = [
     ("c++", "Learn (C++)"),
     ("\u00e9t\u00e9", COMPOSED),
     ("E\u0301TE\u0301", COMPOSED),
-    ("un th\u00e9", DECOMPOSED),
+    ("th\u00e9 vert", DECOMPOSED),
     ("FUSS", "Fußball"),
     ("牛奶", "明天去买牛奶和鸡蛋"),
     ("买", "明天去买牛奶和鸡蛋"),
