@@ -54,3 +54,18 @@ def test_on_a_phone_an_error_is_in_view_and_the_form_can_be_corrected(page):
     page.get_by_label("Postcode").fill("12345")
     page.get_by_role("button", name="Place order").click()
     expect(page.get_by_text("2 \N{MULTIPLICATION SIGN} Teapot")).to_be_visible()
+
+
+def test_the_typed_address_survives_adding_a_product_and_changing_a_quantity(page):
+    page.get_by_role("link", name="Tea shop").click()
+    page.get_by_label("Add to cart: Teapot").click()
+    page.wait_for_url("**/cart/")
+    page.get_by_label("Street and town").fill("1 High Street")
+    page.get_by_role("link", name="Tea shop").click()
+    page.get_by_label("Add to cart: Green tea").click()
+    expect(page.get_by_label("Street and town")).to_have_value("1 High Street")
+
+    page.get_by_label("Quantity of Teapot").fill("0")
+    page.get_by_role("button", name="Update").click()
+    expect(page.get_by_text("Total: $4.10")).to_be_visible()
+    expect(page.get_by_label("Street and town")).to_have_value("1 High Street")

@@ -6,3 +6,10 @@ document.addEventListener("webmcp:backend-result", async ({ detail }) => {
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("#lines");
   if (fresh) lines.replaceChildren(...fresh.children);
 });
+
+// An address that has not been sent yet outlasts a visit to the products. The form's URL names this cart alone.
+for (const input of document.querySelectorAll(".fields input")) {
+  const key = `${input.form.action}#${input.name}`;
+  input.value = sessionStorage.getItem(key) ?? input.value;
+  input.addEventListener("input", () => sessionStorage.setItem(key, input.value));
+}
