@@ -1,6 +1,7 @@
 // Keeps the visitor's file, and lists every query. Cells and queries are only ever set as text.
 
-const MAX_MEGABYTES = 200;
+/** A larger file might not reach Python within a tool's `timeout`. */
+const MAX_MEGABYTES = 100;
 /** Bytes are copied on the page's thread, so a file goes in pieces that do not stall it. */
 const PIECE_BYTES = 500_000;
 
