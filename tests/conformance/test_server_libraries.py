@@ -3,6 +3,7 @@
 The real libraries also serve as a page's backend.
 """
 
+import fcntl
 import json
 import os
 import re
@@ -53,12 +54,16 @@ FILES = {
 def installed(requirement):
     """Return a folder with the library, which cannot be installed beside the SDK that we pin."""
     folder = Path(sys.prefix, "server-libraries", requirement)
-    if not folder.exists():
-        partial = f"{folder}.partial"
-        subprocess.run(
-            [sys.executable, "-m", "pip", "install", "-qU", "--target", partial, requirement], check=True
-        )
-        os.rename(partial, folder)
+    folder.parent.mkdir(exist_ok=True)
+    # Both of pytest's workers may want the same library at once.
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            partial = f"{folder}.partial"
+            subprocess.run(
+                [sys.executable, "-m", "pip", "install", "-qU", "--target", partial, requirement], check=True
+            )
+            os.rename(partial, folder)
     return str(folder)
 
 
