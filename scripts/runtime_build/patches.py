@@ -20,6 +20,15 @@ REPLACED_CODE = {
     NODE_DETECTION: "false",
     # Python gets a new thread state when a task suspends, and boot/stack-limit.js must limit that too.
     SUSPENSION: f"{SUSPENSION}Module.onSuspend?.();",
+    # Engines compile a function in parentheses while its script loads, off the page's thread.
+    # These two have most of the script's code.
+    "async function _createPyodideModule(": "const _createPyodideModule=(async function(",
+    "return moduleRtn}": "return moduleRtn});",
+    "function assignWasmExports(": "var assignWasmExports=(function(",
+    "}var wasmImports={": "});var wasmImports={",
+    # Linking wraps some 260 functions, which have few signatures between them.
+    "var module=new WebAssembly.Module(bytes);": "var module=bySig[sig]??=new WebAssembly.Module(bytes);",
+    "var convertJsFunctionToWasm=": "var bySig={},convertJsFunctionToWasm=",
 }
 
 
