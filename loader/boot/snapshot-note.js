@@ -11,7 +11,7 @@ const STORAGE_KEY = "pywebmcp:snapshot";
 async function save({ site, python }) {
   if (python.usesPagePyodide || /** @type {any} */ (navigator).connection?.saveData) return;
   const { cacheSnapshot } = await import(addressOf(site, BOOT_PATH));
-  if (await cacheSnapshot(site).catch(() => false)) localStorage.setItem(STORAGE_KEY, BOOT_PATH);
+  if (await cacheSnapshot(site)) localStorage.setItem(STORAGE_KEY, BOOT_PATH);
   else localStorage.removeItem(STORAGE_KEY);
 }
 

@@ -20,18 +20,25 @@ export const loadSnapshot = () =>
   );
 
 /**
- * Put the snapshot in the cache, and say whether it is there.
+ * Put the snapshot in the cache, and say whether it is there. It rejects if the page cannot find out.
  * @param {Site} site
  */
 export async function cacheSnapshot(site) {
-  const { headers } = await fetch(addressOf(site, BUILD.wasm.probe[0]), { cache: "force-cache" });
+  const fetchProbe = () => fetch(addressOf(site, BUILD.wasm.probe[0]), { cache: "force-cache" });
+  const { headers } = await fetchProbe();
   const control = headers.get("cache-control");
   if (control?.includes("no-store") || !(control || headers.has("last-modified"))) return false;
   downloadFrom(site);
   const url = addressOf(site, BUILD.snapshot.path);
-  // The cache may hold a damaged copy.
-  await fetchSnapshot(url, { priority: "low" }).catch(() => fetchSnapshot(url, { cache: "reload" }));
-  // A page with only JavaScript tools has not needed this yet.
-  await download(BUILD.archives.extension[0], (response) => response.arrayBuffer());
-  return true;
+  try {
+    // The cache may hold a damaged copy.
+    await fetchSnapshot(url, { priority: "low" }).catch(() => fetchSnapshot(url, { cache: "reload" }));
+    // A page with only JavaScript tools has not needed this yet.
+    await download(BUILD.archives.extension[0], (response) => response.arrayBuffer());
+    return true;
+  } catch {
+    // Every fetch fails in a page that is leaving, which says nothing of the snapshot.
+    await fetchProbe();
+    return false;
+  }
 }

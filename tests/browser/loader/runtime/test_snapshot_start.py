@@ -82,3 +82,12 @@ def test_a_damaged_or_missing_snapshot_means_an_ordinary_start(visit, site, stat
     assert not facts_of_new_page(visit)["restored"]
     visit.page.wait_for_function(f"() => !({IS_NOTED})()")
     assert not [line for line in visit.console if line.startswith("uncaught")]
+
+
+def test_leaving_while_the_snapshot_is_checked_does_not_forget_it(visit, site):
+    visit.open(state="awake")
+    site.add(address_of(site, "extension.bin")[0], lambda request: site.closed.wait())
+    visit.run("localStorage['pywebmcp:snapshot'] = 'noted'; mc.registerTool(tool('t'))")
+    with visit.page.expect_request("**/extension.bin"):
+        visit.run(CALL, ["t", {}])
+    assert visit.open().run("return localStorage['pywebmcp:snapshot']") == "noted"
