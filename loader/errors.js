@@ -30,3 +30,11 @@ export function stackOf(thrown) {
     return message;
   }
 }
+
+/**
+ * What a caller is told when a schema library has refused a tool's arguments or its result.
+ * @param {string} name the tool's
+ * @param {import("./callbacks.js").ValidationError} error
+ */
+export const describeValidationError = (name, { side, message }) =>
+  `Invalid ${side === "input" ? "arguments for" : "result from"} "${name}": ${message}`;

@@ -2,7 +2,7 @@
 
 /** @import { LoaderApi, Registration, StandardCall } from "../types.js" */
 
-import { messageOf, stackOf, unknownError } from "../errors.js";
+import { describeValidationError, messageOf, stackOf, unknownError } from "../errors.js";
 import { rememberProblem } from "../problems.js";
 import { callFrame } from "./frame-calls.js";
 import { fireToolEvent } from "../server/tool-events.js";
@@ -63,8 +63,7 @@ async function runInPage(loader, tool, args, signal) {
     return toText(await loader.runCallback(tool, "execute", args, call));
   } catch (error) {
     let reason = messageOf(error);
-    if (error instanceof loader.ValidationError)
-      reason = `Invalid ${error.side === "input" ? "arguments for" : "result from"} "${key}": ${reason}`;
+    if (error instanceof loader.ValidationError) reason = describeValidationError(key, error);
     else if (!signal.aborted) rememberProblem(`"${key}" failed.\n${stackOf(error)}`);
     throw unknownError(`The tool "${key}" failed: ${reason}`);
   }

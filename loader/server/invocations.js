@@ -3,7 +3,7 @@
 /** @import { Answer, Invoke } from "../protocol.js" */
 /** @import { LoaderApi, Registration, WithoutId } from "../types.js" */
 
-import { stackOf } from "../errors.js";
+import { describeValidationError, stackOf } from "../errors.js";
 import { describeThrown, describeValue, failure } from "../runtime/answers.js";
 import { rememberCallProblem } from "../runtime/call-problems.js";
 
@@ -69,9 +69,8 @@ export class Invocations {
         if (!signal.aborted) rememberCallProblem(traceId, "error", `"${name}" failed.\n${stackOf(error)}`);
         return describeThrown(error);
       }
-      return error.side === "input"
-        ? failure("InvalidArguments", `Invalid arguments for "${name}": ${error.message}`)
-        : failure("AuthorError", `Invalid result from "${name}": ${error.message}`);
+      const errorName = error.side === "input" ? "InvalidArguments" : "AuthorError";
+      return failure(errorName, describeValidationError(name, error));
     }
   }
 }
